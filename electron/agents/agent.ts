@@ -1,0 +1,135 @@
+/** What Vantage must know about a kind of agent. One folder implements this, and `registry.ts` lists it. */
+import type { Position, SessionEvent } from '../../shared/events.ts'
+import type { JsonObject } from '../../shared/json.ts'
+import type { FileInfo, Files, Listing, ProcessInfo } from '../../shared/observation.ts'
+import type { Fact } from '../../shared/snapshot.ts'
+import type { AgentKind, LimitSource } from '../../shared/vocabulary.ts'
+import type { Digest } from './digest.ts'
+
+/** One stream of events: a session's or a sub-agent's file, or one session in a database. */
+export interface Source {
+  /** Unique on its machine: the path, or `path#part`. */
+  key: string
+  file: FileInfo
+  /** Differs whenever there may be something new to read. */
+  version: string
+  changedAt: number
+}
+
+export type ReadFrom =
+  | { from: 'start' }
+  /** Enough of the start and the end, about `bytes` in all, to tell the present state. */
+  | { from: 'ends'; bytes: number }
+  | { from: 'position'; position: Position }
+  | { from: 'cursor'; cursor: unknown }
+
+export interface EventSink {
+  event(event: SessionEvent): void
+  /** The source was truncated or replaced: forget its events, as it is read again from the start. */
+  restart(): void
+}
+
+/** How much of a source was understood. */
+export interface Tally {
+  understood: number
+  unknown: number
+  corrupt: number
+  /** Rows over the length or nesting limit. */
+  refused: number
+}
+
+export interface SourceReader {
+  /** Reads one bounded piece. Resolves to true once there is nothing more for now. */
+  read(files: Files, source: Source, sink: EventSink): Promise<boolean>
+  /** Plain JSON with no transcript text, from which a later reader goes on. */
+  cursor(): unknown
+  readonly tally: Tally
+  /** Comparable with the file's size. */
+  readonly bytesRead: number
+  /** Part of the source was left out, so its events can't be audited. */
+  readonly skipped: boolean
+}
+
+/** A small side file, such as a pid file. With `pattern`, only its matches are fetched (see `Files.extract`). */
+export interface NoteRequest {
+  path: string
+  pattern?: string
+}
+
+export interface Note {
+  file: FileInfo
+  text: string
+}
+
+/** What is known of one agent's folder on one machine. */
+export interface Survey {
+  folder: string
+  /** The machine's clock. */
+  now: number
+  /** Every reported process of the probe's own user, descendants included. */
+  processes: ProcessInfo[]
+  /** The files of `listings`. */
+  files: FileInfo[]
+  notes: Note[]
+  /** Roots and sub-agents. */
+  sessions: { source: Source; digest: Digest }[]
+}
+
+/** What the process or a side file says that a session is doing. It outranks the transcript. */
+export type Signal = { since: number | null; fact: Fact } & (
+  | { state: 'busy' | 'idle' }
+  /** The turn is over and a command that it started still runs. */
+  | { state: 'background' }
+  | { state: 'waiting'; about: 'approval' | 'question'; request: string | null }
+)
+
+/** What processes and side files add to a root session's transcript. The transcript need not exist yet. */
+export interface Presence {
+  sessionId: string
+  /** The live process that runs it, and how that is known. Null if it has none. */
+  owner: { process: ProcessInfo; fact: Fact } | null
+  /** The process that has the session's terminal, where that is not the owner. */
+  terminal?: ProcessInfo
+  signal?: Signal
+  /** With no owner: the process is known to have left in mid-turn or between turns, whatever the transcript suggests. */
+  left?: { how: 'died' | 'ended'; fact: Fact }
+  cwd?: string
+  title?: string
+  limit?: { limitTokens: number; source: LimitSource; why: string }
+}
+
+export interface Agent {
+  kind: AgentKind
+  label: string
+  /** Its folder, from the environment of a process or of the probe. */
+  folder(home: string, environment: Record<string, string>): string
+  /** What the probe reports for it: see `WatchPlan`. */
+  programs: string[]
+  variables: string[]
+  openFiles: string[]
+  /** Whether this is the agent itself, and not a helper or a namesake. */
+  isAgent(process: ProcessInfo): boolean
+  /** Where its sessions and side files lie. `recent` is the age past which a finished session is not listed. */
+  listings(folder: string, recent: number): Listing[]
+  /** The session sources among listed files. */
+  sources(listed: FileInfo[], files: Files): Promise<Source[]>
+  /** The side files worth reading. They are read again when they change. */
+  notes(folder: string, listed: FileInfo[]): NoteRequest[]
+  /** Files that running processes point to, which are listed however old they are. */
+  liveFiles(survey: Survey): string[]
+  presences(survey: Survey): Presence[]
+  /** Whether a file of any name is a session of this agent, from its first bytes and the rows in them. */
+  recognises(head: { path: string; bytes: Uint8Array; rows: JsonObject[] }): boolean
+  /** Where the sub-agents of the session in this file would lie. */
+  relatives(path: string): Listing[]
+  open(start: ReadFrom): SourceReader
+  resumeCommand(sessionId: string): string[]
+  gate: {
+    /** Where it loads user skills from. */
+    skillFolder(home: string, folder: string): string
+    /** A file of standing instructions, for an agent that may never load a skill. */
+    instructions?(folder: string): string
+    /** Its hook file, in the format that Claude Code and Codex share, if a hook can block the end of a turn. */
+    stopHook?: { file(folder: string): string; events: string[]; note: string | null }
+  }
+}

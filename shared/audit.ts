@@ -1,0 +1,136 @@
+/** What the audit finds in a session. Text is masked and cut short; a position leads to the rest. */
+import type { Position } from './events.ts'
+import type { AgentKind, Verdict } from './vocabulary.ts'
+
+/** Something that happened. `by` names the sub-agent that did it, and is null for the session itself. */
+export interface Moment {
+  at: number
+  position: Position
+  by: string | null
+}
+
+export interface Edit extends Moment {
+  files: string[]
+}
+
+/** From strongest to weakest. `lint` verifies nothing, and `canned` is a demo or a script with fixed output. */
+export type Strength = 'clean-checkout' | 'tests' | 'run' | 'build' | 'lint' | 'canned'
+
+export interface Check extends Moment {
+  command: string
+  strength: Strength
+  result: 'passed' | 'failed' | 'unreadable'
+  /** The line of output, or the exit status, that decided the result. */
+  summary: string
+}
+
+/** A verdict with the evidence that it rests on, and `why` in one plain sentence. */
+export type Judgement = { lastEdit: Edit | null; why: string } & (
+  | { verdict: Exclude<Verdict, 'unverified'>; check: Check }
+  /** `check` is the nearest thing to evidence: a run before the edit, or one too weak to count. */
+  | { verdict: 'unverified'; check: Check | null }
+)
+
+export type Claim = Moment &
+  Judgement & {
+    turn: number
+    sentence: string
+    refutedInTurn: number | null
+  }
+
+export type CycleCause = 'never-run' | 'failure-ignored' | 'only-demo' | 'rebuilt-existing' | 'previous-fix-broke'
+
+export interface Cycle {
+  claimTurn: number
+  complaintTurn: number
+  complaint: Moment & { quote: string }
+  cause: { kind: CycleCause; why: string } | null
+  /** Milliseconds from the claim until the work on the complaint ended. */
+  timeLost: number
+}
+
+export type Delegation = Moment & { turn: number; agent: string | null; task: string; sessionId: string | null } & (
+    Judgement | { verdict: 'no-edits' }
+  )
+
+export type Commit = Moment & Judgement & { turn: number; command: string; pushed: boolean; skippedHooks: boolean }
+
+export interface PromptPattern extends Moment {
+  turn: number
+  kind: 'blind-approval' | 'no-criteria' | 'pasted-error' | 'gave-criteria' | 'asked-for-proof'
+  quote: string
+}
+
+export interface Turn {
+  turn: number
+  startedAt: number
+  endedAt: number
+  position: Position
+  prompt: string
+  edits: number
+  checks: number
+  compactions: number
+}
+
+export interface ContextSample {
+  at: number
+  usedTokens: number
+}
+
+export interface Pressure {
+  /** Thinned to a few hundred, keeping peaks and drops. */
+  samples: ContextSample[]
+  peakTokens: number
+  limitTokens: number | null
+  peakHiddenShare: number | null
+  userWordsDroppedInTurn: number | null
+}
+
+export interface Figures {
+  turns: number
+  llmCalls: number
+  agentSpawns: number
+  compactions: number
+  shellCommands: number
+}
+
+export interface SessionAudit {
+  kind: AgentKind
+  sessionId: string
+  source: string
+  cwd: string | null
+  startedAt: number | null
+  endedAt: number | null
+  /** Why this session gets no verdicts, such as a format that is not understood. */
+  problem: string | null
+  figures: Figures
+  turns: Turn[]
+  claims: Claim[]
+  cycles: Cycle[]
+  delegations: Delegation[]
+  commits: Commit[]
+  patterns: PromptPattern[]
+  pressure: Pressure
+}
+
+export interface TimelineItem extends Moment {
+  kind: 'prompt' | 'complaint' | 'edit' | 'check' | 'claim' | 'commit' | 'sub-agent' | 'compaction'
+  turn: number
+  label: string
+  outcome: Verdict | Check['result'] | null
+}
+
+/** The session report as a document, which the app draws and the CLI writes as Markdown. */
+export interface Report {
+  title: string
+  sections: { heading: string | null; level: 2 | 3; blocks: ReportBlock[] }[]
+}
+
+/** Every span is plain text, whatever characters it holds. */
+export type ReportSpan = string | { style: 'strong' | 'code'; text: string }
+
+export type ReportBlock =
+  | { type: 'paragraph'; spans: ReportSpan[] }
+  | { type: 'quote'; speaker: string; text: string; position: Position }
+  | { type: 'list'; ordered: boolean; items: ReportSpan[][] }
+  | { type: 'table'; head: string[]; rows: ReportSpan[][][] }

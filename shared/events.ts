@@ -1,0 +1,113 @@
+/**
+ * The common events that every agent's rows become. Their text is raw and private: a fold keeps only `excerpt`s of it.
+ * Times are milliseconds on the clock of the machine that wrote the session.
+ */
+import type { LimitSource } from './vocabulary.ts'
+
+/** A place in a session. */
+export interface Position {
+  /** The source's key: a file's path, or `path#part` for one session in a database. */
+  source: string
+  /** Counts from 1. Null in a database, and while only the end of a file has been read. */
+  line: number | null
+  /** Where the source's reader finds the row again: in a file, the byte at which it starts. */
+  offset: number
+}
+
+export interface EditedFile {
+  path: string
+  /** The text written, where the row has it. */
+  added: string | null
+  created: boolean
+}
+
+export type Tool =
+  | { kind: 'shell'; command: string; cwd: string | null }
+  | { kind: 'edit'; files: EditedFile[] }
+  | { kind: 'spawn'; agent: string | null; task: string }
+  | { kind: 'question'; question: string }
+  /** Anything else, by the agent's own name for it. `subject` is the file, pattern or address that it works on. */
+  | { kind: 'other'; name: string; subject: string | null }
+
+export interface ToolResult {
+  /**
+   * `ok` and `error` are what the agent recorded, which a pipe can falsify. A `refused` call never ran.
+   * `background` means that it goes on: a second `tool-end` with the same call id may bring the outcome.
+   * `unknown` means that it ended and no status was recorded.
+   */
+  outcome: 'ok' | 'error' | 'refused' | 'interrupted' | 'background' | 'unknown'
+  exitCode: number | null
+  output: string
+  /** Files that the agent itself saw a shell command change. */
+  changedFiles?: string[]
+  /** The session id of the sub-agent that a `spawn` started. */
+  childId?: string
+}
+
+export type ErrorKind = 'quota' | 'login' | 'context' | 'api'
+
+export interface TurnError {
+  kind: ErrorKind
+  message: string
+  resetsAt: number | null
+}
+
+export interface SessionDetails {
+  cwd?: string
+  branch?: string
+  remote?: string
+  pullRequestUrl?: string
+  model?: string
+  version?: string
+  title?: string
+  /** Started with no terminal to answer in, such as `claude -p`. */
+  headless?: boolean
+}
+
+/** How much of the history a trimming agent left out of its latest request. */
+export interface Trimming {
+  hiddenShare: number
+  userWordsDropped: boolean
+  /** Even the trimmed request is over the limit. */
+  overflowing: boolean
+}
+
+export type EventBody =
+  /** Once, as early as possible. A sub-agent has a `parentId` and its own `sessionId`; a fork is a root. */
+  | {
+      type: 'session'
+      sessionId: string
+      parentId: string | null
+      name?: string
+      spawnCallId?: string
+      forkedFrom?: string
+    }
+  /** Only when something in it changed. */
+  | { type: 'details'; details: SessionDetails }
+  /** A human prompt, or a sub-agent's instruction. It starts a turn. `id` stays the same in a fork's copy of the row. */
+  | { type: 'prompt'; text: string; id: string | null }
+  /** The agent goes back to work with no human prompt. It starts no turn. */
+  | { type: 'wake'; cause: 'notification' | 'hook' | 'other' }
+  /** Once for each call of the model. */
+  | { type: 'model-call' }
+  /** Tokens now in the context. */
+  | { type: 'usage'; usedTokens: number }
+  /** Where this session compacts or overflows. Only when it changed. */
+  | { type: 'limit'; limitTokens: number; source: LimitSource; why: string }
+  /** The model's own words to the user: no reasoning, summaries or injected text. */
+  | { type: 'text'; text: string }
+  /** `byUser` marks a command that the user ran inside the session. */
+  | { type: 'tool-start'; callId: string; tool: Tool; byUser?: boolean }
+  | { type: 'tool-end'; callId: string; result: ToolResult }
+  /** The agent waits for the user. A question that `outlastsTurn` stays open until the next prompt. */
+  | { type: 'asked'; about: 'approval' | 'question'; request: string; outlastsTurn?: boolean }
+  | { type: 'answered' }
+  /** `usedTokens` is the context afterwards, where known. */
+  | { type: 'compaction'; trigger: 'auto' | 'manual'; usedTokens: number | null; trimming?: Trimming }
+  | { type: 'turn-end'; reason: 'finished' | 'interrupted' }
+  | { type: 'turn-end'; reason: 'error'; error: TurnError }
+  /** The agent recorded its own clean exit. */
+  | { type: 'exit' }
+
+/** A row with no time of its own takes the time of the row before it, or 0. */
+export type SessionEvent = EventBody & { at: number; position: Position }

@@ -1,0 +1,59 @@
+/** What the evidence window shows of one session. Read on demand, and never part of a snapshot. */
+import type { SessionAudit, TimelineItem } from './audit.ts'
+import type { Position } from './events.ts'
+import type { AgentView, Fact } from './snapshot.ts'
+import type { AgentKind, AgentState, Verdict } from './vocabulary.ts'
+
+export interface Evidence {
+  agent: AgentView
+  /** Why this state. */
+  facts: Fact[]
+  process: { pid: number; command: string; user: string; startedAt: number | null; pane: string | null } | null
+  files: { path: string; size: number; modifiedAt: number; subagent: string | null }[]
+  /** The last few transcript events, oldest first. */
+  recent: TranscriptEntry[]
+  /** Null until the audit has caught up. Its times, and the timeline's, are on the session's own clock. */
+  audit: SessionAudit | null
+  /** The share of the session that the audit has read. */
+  progress: number
+  timeline: TimelineItem[]
+  /** A shell command that resumes the session on its machine. */
+  resumeCommand: string
+}
+
+export interface TranscriptEntry {
+  at: number
+  position: Position
+  role: 'user' | 'agent' | 'tool' | 'result' | 'system'
+  /** Such as `Command` or `Exit 3`. Holds no transcript text. */
+  label: string
+  text: string
+}
+
+export interface TranscriptPage {
+  entries: TranscriptEntry[]
+  /** Where to ask for the pages before and after this one. */
+  earlier: Position | null
+  later: Position | null
+}
+
+export interface PastSession {
+  id: string
+  kind: AgentKind
+  machine: string
+  project: string
+  branch: string | null
+  title: string | null
+  state: AgentState
+  verdict: Verdict | null
+  cycles: number
+  lastActivityAt: number
+}
+
+/** The outcome of a "Test" button, or of one line of `vantage doctor`. */
+export interface Diagnosis {
+  subject: string
+  result: 'ok' | 'warning' | 'failed' | 'skipped'
+  detail: string
+  fix: string | null
+}

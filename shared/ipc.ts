@@ -1,0 +1,137 @@
+/** Every message between the windows and the main process. The main process checks each request against its schema. */
+import { z } from 'zod'
+import type { Report } from './audit.ts'
+import type { Config, ConfigText } from './config.ts'
+import type { Diagnosis, Evidence, PastSession, TranscriptPage } from './evidence.ts'
+import type { GateChange, GateStatus } from './gate.ts'
+import type { IssueChoice } from './issue.ts'
+import type { HostKeyOffer } from './machine.ts'
+import type { Snapshot } from './snapshot.ts'
+import { verdicts } from './vocabulary.ts'
+
+const nothing = z.undefined()
+const id = z.string().min(1).max(4096)
+const agent = z.object({ agentId: id })
+const machine = z.object({ machine: id })
+const position = z.object({ source: id, line: z.int().positive().nullable(), offset: z.int().nonnegative() })
+const subject = z.union([
+  z.object({ type: z.enum(['agent', 'heartbeat', 'machine']), id }),
+  z.object({ type: z.literal('fleet') }),
+  z.object({ type: z.literal('digest') }),
+])
+const page = z.union([subject, z.object({ type: z.enum(['history', 'settings', 'gates', 'doctor']) })])
+const secretName = z.union([z.literal('tailscale'), z.templateLiteral(['gitea:', z.string()])])
+const gateAction = z.object({ action: z.enum(['install', 'uninstall']), repository: id.optional() })
+
+/** What the main window shows. `fleet` is the list of machines. */
+export type Page = z.infer<typeof page>
+
+/** Answered by the engine. */
+export const engineRequests = {
+  evidence: agent,
+  transcript: agent.extend({ position }),
+  report: agent,
+  /** A reply that asks the agent for the proof that the claim of that turn lacks. */
+  replyFor: agent.extend({ turn: z.int().positive() }),
+  searchHistory: z.object({ text: z.string().max(200), machine: id.nullable(), verdict: z.enum(verdicts).nullable() }),
+  /** `key` is that of an `Attention` or a `ReviewItem`. */
+  dismiss: agent.extend({ key: id }),
+  dismissDigest: nothing,
+  /** A null `until` ends the snooze. */
+  snooze: z.object({ subject, until: z.number().nullable() }),
+  awaitFinish: agent.extend({ on: z.boolean() }),
+  finishHeartbeat: z.object({ name: id, on: z.boolean() }),
+  issueChoices: agent,
+  /** `none` says that the session has no issue; `auto` goes back to working it out. */
+  linkIssue: agent.extend({ issue: z.union([z.int().positive(), z.enum(['none', 'auto'])]) }),
+  retry: machine,
+  hostKey: machine,
+  trustHostKey: machine.extend({ fingerprint: id }),
+  readConfig: nothing,
+  /** An undefined value removes the key. Rejects, and writes nothing, if the result is not a valid config. */
+  editConfig: z.array(z.object({ path: z.array(z.union([z.string(), z.int()])).min(1), value: z.json().optional() })),
+  test: z.union([
+    z.object({ what: z.literal('ssh'), destination: id }),
+    z.object({ what: z.literal('gitea'), url: id }),
+    z.object({ what: z.literal('tailscale') }),
+  ]),
+  gateStatus: nothing,
+  planGates: gateAction,
+  applyGates: gateAction,
+  /** The one command that copies the CLI to another machine and installs the gates there. */
+  gateCommand: machine,
+} as const
+
+/** Answered by the desktop shell. */
+export const desktopRequests = {
+  view: nothing,
+  show: page,
+  hidePopover: nothing,
+  fitPopover: z.object({ height: z.number().positive() }),
+  openLink: z.object({ url: z.url({ protocol: /^https?$/ }) }),
+  copy: z.object({ text: z.string() }),
+  jump: agent,
+  /** Asks where to save the Markdown. */
+  exportReport: agent,
+  /** A null value removes the token. Tokens are never sent back to a window. */
+  setSecret: z.object({ name: secretName, value: z.string().min(1).nullable() }),
+  hasSecret: z.object({ name: secretName }),
+  testNotification: nothing,
+  openConfigFile: nothing,
+  doctor: nothing,
+  exportDiagnostics: nothing,
+  installCommand: nothing,
+  quit: nothing,
+} as const
+
+export const requests = { ...engineRequests, ...desktopRequests }
+
+export interface Replies {
+  evidence: Evidence
+  transcript: TranscriptPage
+  report: Report
+  replyFor: string
+  searchHistory: PastSession[]
+  issueChoices: IssueChoice[]
+  hostKey: HostKeyOffer
+  readConfig: { path: string; written: ConfigText }
+  test: Diagnosis
+  gateStatus: GateStatus
+  planGates: GateChange[]
+  gateCommand: string
+  view: View
+  /** The file written, or null if the user cancelled. */
+  exportReport: string | null
+  exportDiagnostics: string | null
+  hasSecret: boolean
+  testNotification: Diagnosis
+  doctor: Diagnosis[]
+  installCommand: Diagnosis
+}
+
+export type RequestName = keyof typeof requests
+export type Request<Name extends RequestName> = z.infer<(typeof requests)[Name]>
+export type Reply<Name extends RequestName> = Name extends keyof Replies ? Replies[Name] : void
+
+export type Handlers<Names extends RequestName> = {
+  [Name in Names]: (request: Request<Name>) => Reply<Name> | Promise<Reply<Name>>
+}
+
+/** All that a window draws from. */
+export interface View {
+  snapshot: Snapshot
+  settings: Config['app']
+}
+
+/** Sent to a window, and only while it is on screen. */
+export interface Pushes {
+  view: View
+  page: Page
+  shown: boolean
+}
+
+/** What the preload script exposes as `window.vantage`. A failed request rejects with a message meant for the user. */
+export interface Bridge {
+  request<Name extends RequestName>(name: Name, request: Request<Name>): Promise<Reply<Name>>
+  on<Name extends keyof Pushes>(name: Name, listener: (value: Pushes[Name]) => void): () => void
+}

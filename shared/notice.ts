@@ -1,0 +1,45 @@
+/** Alerts as they are delivered, and what the user can do to quiet them. */
+import type { AgentState, AlertKind, Verdict } from './vocabulary.ts'
+
+/** What a click lands on. `id` is an agent's id, or a heartbeat's or machine's name. */
+export type Subject = { type: 'agent' | 'heartbeat' | 'machine'; id: string } | { type: 'fleet' } | { type: 'digest' }
+
+export interface Notice {
+  /** The same for a firing, its reminder, its resolution and any repeated delivery. */
+  id: string
+  state: 'firing' | 'resolved'
+  kind: AlertKind
+  subject: Subject
+  /** Holds no transcript text. */
+  title: string
+  /** May quote the transcript. */
+  body: string
+  /** The body without transcript text. */
+  plainBody: string
+  /** On a resolution: true to announce the recovery, false only to withdraw the banner. */
+  announce: boolean
+  issueUrl: string | null
+  at: number
+}
+
+export interface Snooze {
+  subject: Subject
+  until: number
+}
+
+/** "While you were away". */
+export interface AwayDigest {
+  from: number
+  to: number
+  sessions: {
+    agentId: string
+    project: string
+    machine: string
+    outcome: AgentState | 'unobserved'
+    verdict: Verdict | null
+    commits: number
+    issue: { number: number; url: string } | null
+  }[]
+  /** What can't be rebuilt for that time, in words. */
+  unobserved: string[]
+}

@@ -1,0 +1,174 @@
+/** Everything that the tray, the popover, the CLI and the alerts know. Times are milliseconds on the observer's clock. */
+import type { Claim, Commit } from './audit.ts'
+import type { ErrorKind, Position } from './events.ts'
+import type { GiteaRepository, IssueLink } from './issue.ts'
+import type { Obstacle, TailnetInfo, TailscaleCondition } from './machine.ts'
+import type { AwayDigest, Snooze } from './notice.ts'
+import type { Gap } from './observation.ts'
+import type { AgentKind, AgentState, Basis, HeartbeatState, LimitSource } from './vocabulary.ts'
+
+/** One reason for a state, with where it came from. */
+export interface Fact {
+  text: string
+  /** Transcript text that goes with it, kept apart so that privacy mode can hide it. */
+  quote?: string
+  basis: Basis
+  origin: { type: 'row'; position: Position } | { type: 'file'; path: string } | { type: 'command'; command: string }
+  at: number
+}
+
+export type Visibility = { since: number } & (
+  | { state: 'visible' }
+  | { state: 'partial'; reason: Gap['reason']; gaps: Gap[] }
+  | ({ state: 'not-visible' } & Obstacle)
+  /** `obstacle` is what would stand in the way of watching it. */
+  | { state: 'not-watched'; obstacle: Obstacle | null }
+)
+
+export interface MachineView {
+  name: string
+  local: boolean
+  watchable: boolean
+  visibility: Visibility
+  ssh: string | null
+  tailnet: TailnetInfo | null
+  /** The account that the probe ran as. */
+  user: string | null
+  os: string | null
+  checkedAt: number | null
+  /** What the probe looks at, in words. */
+  checked: string[]
+  /** Agent processes whose sessions can't be read. */
+  unseenAgents: number
+  /** When a new boot id was noticed. */
+  rebootedAt: number | null
+}
+
+/** Why an agent needs the user. `key` names this occasion, so that a dismissal covers no later one. */
+export type Attention = { key: string; since: number; detail: string } & (
+  | { cause: 'approval' | 'question' | 'stalled' | 'died' }
+  | { cause: 'failed'; error: ErrorKind; resetsAt: number | null }
+)
+
+export interface ContextView {
+  usedTokens: number
+  limitTokens: number
+  limitSource: LimitSource
+  limitWhy: string
+  /** The share of history left out of requests, for an agent that trims and does not summarise. */
+  hiddenShare: number | null
+  /** What the meter shows: used over limit, or the hidden share once the agent trims. */
+  pressure: number
+  userWordsDropped: boolean
+  overflowing: boolean
+  /** An estimate from the recent rate, in milliseconds. */
+  timeLeft: number | null
+  /** Compacts so often that requirements are probably being lost. */
+  churning: boolean
+}
+
+export interface AuditSummary {
+  /** The newest claim. `answered` means that the user has written since. */
+  claim: (Claim & { answered: boolean }) | null
+  turns: number
+  claims: number
+  cycles: number
+  /** When the newest failure cycle's complaint came. */
+  lastCycleAt: number | null
+  /** The newest commits and pushes, oldest first. */
+  commits: Commit[]
+}
+
+/** Worth a look, and not counted in the tray. */
+export interface ReviewItem {
+  key: string
+  kind: 'claim' | 'push' | 'finished' | 'closed-unverified'
+  at: number
+}
+
+export interface AgentView {
+  /** `machine/kind/sessionId`. */
+  id: string
+  kind: AgentKind
+  /** The agent's product name. */
+  label: string
+  sessionId: string
+  machine: string
+  cwd: string
+  project: string
+  branch: string | null
+  title: string | null
+  model: string | null
+  state: AgentState
+  basis: Basis
+  since: number
+  lastActivityAt: number
+  /** What it is doing, or last said. Transcript text. */
+  activity: string | null
+  attention: Attention | null
+  /** The user dismissed `attention`, so it is no longer counted. */
+  dismissed: boolean
+  /** Set while the machine can't be seen. */
+  lastKnown: { state: AgentState; at: number } | null
+  /** Why the session can't be read. Its state is then `unknown`. */
+  problem: string | null
+  context: ContextView | null
+  subagents: { total: number; working: number }
+  /** Null until the audit has caught up. */
+  audit: AuditSummary | null
+  /** Without those that the user dismissed. */
+  review: ReviewItem[]
+  issue: IssueLink | null
+  repository: GiteaRepository | null
+  /** Other live agents in the same working tree, by id. */
+  sharesTreeWith: string[]
+  /** Whether a terminal can be attached to the running session. */
+  attachable: boolean
+}
+
+export interface HeartbeatView {
+  name: string
+  machine: string
+  state: HeartbeatState
+  since: number
+  lastBeatAt: number | null
+  every: number
+  grace: number
+  /** What is watched and what was found, in words. */
+  detail: string
+  /** Marked as finished by the user, until it beats again. */
+  finished: boolean
+  facts: Fact[]
+}
+
+export interface Observer {
+  /** `settling` is the time after a start, sleep or network change in which machines are looked at again. */
+  state: 'seeing' | 'settling' | 'blind'
+  since: number
+  /** Why it is blind, in words. */
+  reason: string | null
+  /** The latest time in which nothing was watching: asleep, or not running. */
+  away: { from: number; to: number } | null
+}
+
+/** A fault of Vantage's own, such as a bad config or a full disk. */
+export interface Problem {
+  kind: 'config' | 'storage' | 'notifications' | 'delivery' | 'keychain' | 'shortcut'
+  text: string
+}
+
+export interface Snapshot {
+  at: number
+  /** `this Mac`, or `this machine` elsewhere. */
+  here: string
+  observer: Observer
+  tailscale: TailscaleCondition
+  machines: MachineView[]
+  agents: AgentView[]
+  heartbeats: HeartbeatView[]
+  problems: Problem[]
+  snoozes: Snooze[]
+  /** Agents whose finish the user asked to hear of, by id. */
+  awaited: string[]
+  digest: AwayDigest | null
+}

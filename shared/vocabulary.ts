@@ -1,0 +1,37 @@
+/** The public enum values. Programs depend on these: add to them, never rename or remove one. */
+
+export const agentKinds = ['claude-code', 'codex', 'amplifier', 'gemini', 'opencode'] as const
+export type AgentKind = (typeof agentKinds)[number]
+
+export const verdicts = ['verified', 'unverified', 'contradicted', 'unclear'] as const
+export type Verdict = (typeof verdicts)[number]
+
+export const agentStates = ['working', 'needs-you', 'idle', 'stalled', 'failed', 'died', 'ended', 'unknown'] as const
+export type AgentState = (typeof agentStates)[number]
+
+export const heartbeatStates = ['never', 'fresh', 'late', 'stale', 'failed', 'unknown'] as const
+export type HeartbeatState = (typeof heartbeatStates)[number]
+
+export const visibilityStates = ['visible', 'partial', 'not-visible', 'not-watched'] as const
+export type VisibilityState = (typeof visibilityStates)[number]
+
+export const alertKinds = [
+  'heartbeat-stale',
+  'context-high',
+  'needs-you',
+  'stalled',
+  'died',
+  'failed',
+  'unverified-claim',
+  'failure-cycles',
+  'machine-not-visible',
+  'observer-blind',
+  'finished',
+  'digest',
+] as const
+export type AlertKind = (typeof alertKinds)[number]
+
+export type LimitSource = 'recorded' | 'configured' | 'model' | 'assumed'
+
+/** Whether something was read directly, or concluded from what was read. */
+export type Basis = 'observed' | 'inferred'

@@ -1,0 +1,121 @@
+/** `Files` for the machine that Vantage runs on, where a read needs no channel. */
+import { constants, type Stats } from 'node:fs'
+import fs from 'node:fs/promises'
+import path from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { codeOf, messageOf } from '../../shared/errors.ts'
+import { type Chunk, FileError, type FileInfo, type Files, type Listing } from '../../shared/observation.ts'
+import { limits } from './limits.ts'
+import { expandHome, extendedPattern, nameMatcher } from './patterns.ts'
+
+export function localFiles(home: string): Files {
+  const at = (file: string): string => expandHome(file, home)
+  return {
+    list: (listing) => explained(listing.folder, list({ ...listing, folder: at(listing.folder) })),
+    stat: (file) => explained(file, stat(at(file))),
+    read: (file, offset, limit) => explained(file, read(at(file), offset, limit)),
+    extract: (file, pattern) => explained(file, extract(at(file), pattern)),
+    query: (file, sql) => explained(file, query(at(file), sql)),
+  }
+}
+
+const isMissing = (error: unknown): boolean => ['ENOENT', 'ENOTDIR', 'ELOOP'].includes(codeOf(error) ?? '')
+
+async function explained<Result>(file: string, work: Promise<Result>): Promise<Result> {
+  try {
+    return await work
+  } catch (error) {
+    if (error instanceof FileError) throw error
+    if (isMissing(error)) throw new FileError('missing', `${file} does not exist`)
+    if (['EACCES', 'EPERM'].includes(codeOf(error) ?? ''))
+      throw new FileError('denied', `No permission to read ${file}`)
+    throw new FileError('failed', `Could not read ${file}: ${messageOf(error)}`)
+  }
+}
+
+function infoOf(file: string, stats: Stats): FileInfo {
+  return { path: file, size: stats.size, modifiedAt: Math.floor(stats.mtimeMs), inode: String(stats.ino) }
+}
+
+async function stat(file: string): Promise<FileInfo | null> {
+  try {
+    const stats = await fs.stat(file)
+    return stats.isFile() ? infoOf(file, stats) : null
+  } catch (error) {
+    if (isMissing(error)) return null
+    throw error
+  }
+}
+
+async function list({ folder, depth, names, maxAge }: Listing): Promise<FileInfo[]> {
+  const matches = nameMatcher(names)
+  const oldest = maxAge === undefined ? -Infinity : Date.now() - maxAge
+  const found: FileInfo[] = []
+
+  async function walk(current: string, above: string[]): Promise<void> {
+    const { dev, ino } = await fs.stat(current)
+    const identity = `${dev}:${ino}`
+    // A link back to a folder above would repeat its files.
+    if (above.includes(identity)) return
+    const deeper = above.length + 1 < depth
+    const entries = await fs.readdir(current, { withFileTypes: true })
+    await Promise.allSettled(
+      entries.map(async (entry) => {
+        const file = path.join(current, entry.name)
+        if (!entry.isDirectory() && matches(entry.name)) {
+          const info = await stat(file)
+          if (info && info.modifiedAt >= oldest) found.push(info)
+        }
+        if (deeper && !entry.isFile()) await walk(file, [...above, identity])
+      }),
+    )
+  }
+
+  await walk(folder, []).catch((error: unknown) => {
+    if (!isMissing(error)) throw error
+  })
+  return found.sort((a, b) => (a.path < b.path ? -1 : 1))
+}
+
+async function read(file: string, offset: number, limit: number): Promise<Chunk> {
+  // Without O_NONBLOCK, opening a named pipe waits for a writer.
+  const handle = await fs.open(file, constants.O_RDONLY | constants.O_NONBLOCK)
+  try {
+    const before = await handle.stat()
+    if (!before.isFile()) throw new FileError('failed', `${file} is not a regular file`)
+    const buffer = Buffer.allocUnsafeSlow(Math.max(0, Math.min(limit, before.size - offset)))
+    const { bytesRead } = await handle.read(buffer, 0, buffer.length, offset)
+    return { bytes: buffer.subarray(0, bytesRead), file: infoOf(file, await handle.stat()) }
+  } finally {
+    await handle.close()
+  }
+}
+
+async function extract(file: string, pattern: string): Promise<string> {
+  const { bytes } = await read(file, 0, limits.extractBytes)
+  const expression = extendedPattern(pattern)
+  const lines = new TextDecoder().decode(bytes).split('\n')
+  return lines
+    .flatMap((line) => line.match(expression)?.filter(Boolean) ?? [])
+    .map((match) => `${match}\n`)
+    .join('')
+}
+
+async function query(file: string, sql: string): Promise<string[]> {
+  await fs.access(file, constants.R_OK)
+  // Even a read-only connection makes -wal and -shm files. With no log beside it, the database is whole by itself.
+  const logs = await Promise.all(['-wal', '-journal'].map(async (end) => stat(`${await fs.realpath(file)}${end}`)))
+  const address = pathToFileURL(file)
+  address.search = logs.some(Boolean) ? 'mode=ro' : 'immutable=1'
+  // Loaded on demand, as Node 22 prints a warning when it is.
+  const { DatabaseSync } = process.getBuiltinModule('node:sqlite')
+  const database = new DatabaseSync(address, { readOnly: true, timeout: 500 })
+  try {
+    return database
+      .prepare(sql)
+      .all()
+      .map((row) => String(Object.values(row)[0] ?? ''))
+  } finally {
+    database.close()
+  }
+}

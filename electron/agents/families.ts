@@ -1,0 +1,50 @@
+/** Groups the sources of one kind of agent into root sessions with all their sub-agents. */
+import type { Source } from './agent.ts'
+import type { Digest } from './digest.ts'
+
+export interface Member {
+  source: Source
+  digest: Digest
+}
+
+export interface Family<Item extends Member> {
+  sessionId: string
+  root: Item
+  /** At any depth. */
+  children: Item[]
+  /** The root is itself a sub-agent, whose parent is not among the sources. */
+  orphan: boolean
+}
+
+export function familiesOf<Item extends Member>(members: readonly Item[]): Family<Item>[] {
+  const byId = new Map<string, Item>()
+  for (const member of members) {
+    const id = member.digest.sessionId
+    if (id === null) continue
+    // One session can lie in two places, such as a live copy and an archived one. The one that got further counts.
+    const twin = byId.get(id)
+    if (!twin || (member.digest.last?.at ?? 0) > (twin.digest.last?.at ?? 0)) byId.set(id, member)
+  }
+
+  const families = new Map<string, Family<Item>>()
+  for (const [id, member] of byId) {
+    const [sessionId, root] = topOf(id, member, byId)
+    const family = families.get(sessionId) ?? { sessionId, root, children: [], orphan: root.digest.parentId !== null }
+    families.set(sessionId, family)
+    if (member !== root) family.children.push(member)
+  }
+  return [...families.values()]
+}
+
+function topOf<Item extends Member>(id: string, member: Item, byId: Map<string, Item>): [string, Item] {
+  const visited = new Set([id])
+  let top: [string, Item] = [id, member]
+  for (;;) {
+    const { parentId } = top[1].digest
+    const parent = parentId === null ? undefined : byId.get(parentId)
+    if (parentId === null || !parent) return top
+    if (visited.has(parentId)) return [id, member]
+    visited.add(parentId)
+    top = [parentId, parent]
+  }
+}

@@ -1,0 +1,116 @@
+/** Reads the text of a config file, and says where and why it is wrong. */
+import { findNodeAtLocation, getNodeValue, parseTree, printParseErrorCode } from 'jsonc-parser'
+import type { Node, ParseError } from 'jsonc-parser'
+import { ConfigError, configSchema, type Config } from '../../shared/config.ts'
+import { excerpt } from '../../shared/excerpt.ts'
+import { faultsOf, type Fault } from './config-faults.ts'
+
+const maxDepth = 50
+const maxFaults = 5
+
+const stringOrComment = /"(?:[^"\\\r\n]|\\.)*"?|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/.source
+/** Text pasted from a web page brings spaces that JSON doesn't know. */
+const oddSpace = new RegExp(String.raw`(${stringOrComment})|[\p{Zs}\u200b\ufeff]`, 'gu')
+const bracket = new RegExp(String.raw`${stringOrComment}|[[\]{}]`, 'g')
+
+const syntaxFaults: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
+  CommaExpected: 'a comma is missing before this',
+  ColonExpected: 'a colon is missing after the key',
+  ValueExpected: 'a value is missing',
+  PropertyNameExpected: 'a key in double quotes is missing',
+  CloseBraceExpected: 'a closing } is missing',
+  CloseBracketExpected: 'a closing ] is missing',
+  EndOfFileExpected: 'there is more text after the closing }',
+  UnexpectedEndOfComment: 'a comment is never closed with */',
+  UnexpectedEndOfString: 'a closing quote is missing',
+  InvalidEscapeCharacter: String.raw`a backslash in text must be written as \\`,
+  InvalidCharacter: 'text holds a tab or another control character',
+}
+
+/** UTF-8, or what Windows editors save instead: UTF-16 and Windows-1252. */
+export function decodeConfig(bytes: Uint8Array): string {
+  const [first, second] = bytes
+  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) {
+    return new TextDecoder('utf-16le').decode(bytes)
+  }
+  if ((first === 0xfe && second === 0xff) || (first === 0 && second !== 0)) {
+    return new TextDecoder('utf-16be').decode(bytes)
+  }
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes)
+  } catch {
+    return new TextDecoder('windows-1252').decode(bytes)
+  }
+}
+
+/** Undefined for a file that holds only comments, or nothing. */
+export function configTree(file: string, text: string): Node | undefined {
+  refuseDeepNesting(file, text)
+  const errors: ParseError[] = []
+  const plain = text.replace(oddSpace, (_space, kept: string | undefined) => kept ?? ' ')
+  const tree = parseTree(plain, errors, { allowTrailingComma: true, allowEmptyContent: true })
+  const [error] = errors
+  if (error) throw located(file, text, error.offset, syntaxFault(text, error))
+  const repeated = tree && repeatedKey(tree)
+  if (repeated) throw located(file, text, repeated.offset, `"${String(repeated.value)}" is given twice; keep one`)
+  return tree
+}
+
+export function writtenValue(tree: Node | undefined): unknown {
+  // The parser's objects have no prototype, which deep comparison and IPC trip over.
+  return tree ? structuredClone(getNodeValue(tree)) : {}
+}
+
+export function parseConfig(file: string, text: string): Config {
+  const tree = configTree(file, text)
+  const result = configSchema.safeParse(writtenValue(tree), { reportInput: true })
+  if (result.success) return result.data
+  const faults = faultsOf(result.error.issues)
+  const lines = faults.slice(0, maxFaults).map(({ path, message }) => {
+    const key = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`)).join('')
+    return located(file, text, offsetOf(tree, path), `${key.slice(1) || 'the config'}: ${message}`).message
+  })
+  if (faults.length > maxFaults) lines.push(`and ${faults.length - maxFaults} more`)
+  throw new ConfigError(lines.join('\n'))
+}
+
+function located(file: string, text: string, offset: number, message: string): ConfigError {
+  const line = text.slice(0, offset).split(/\r\n?|\n/).length
+  return new ConfigError(`${file}, line ${line}: ${excerpt(message, 300)}`)
+}
+
+/** Where the key is written, or else the nearest thing around it. */
+function offsetOf(tree: Node | undefined, path: Fault['path']): number {
+  const node = tree && findNodeAtLocation(tree, path)
+  if (node) return node.parent?.type === 'property' ? node.parent.offset : node.offset
+  return path.length > 0 ? offsetOf(tree, path.slice(0, -1)) : 0
+}
+
+function syntaxFault(text: string, { error, offset }: ParseError): string {
+  const start = text.charAt(offset)
+  if (/['‘’“”„]/.test(start)) return `use straight double quotes (") in place of ${start}`
+  if (start === '#') return 'comments start with //, not #'
+  return syntaxFaults[printParseErrorCode(error)] ?? 'this is not JSON; keys and text go in double quotes'
+}
+
+/** The parser recurses once for each level. */
+function refuseDeepNesting(file: string, text: string): void {
+  let depth = 0
+  for (const { 0: token, index } of text.matchAll(bracket)) {
+    if (token === '[' || token === '{') depth++
+    else if (token === ']' || token === '}') depth--
+    if (depth > maxDepth) throw located(file, text, index, `nested more than ${maxDepth} levels deep`)
+  }
+}
+
+function repeatedKey(node: Node): Node | undefined {
+  const seen = new Set<unknown>()
+  for (const child of node.children ?? []) {
+    const key = child.type === 'property' ? child.children?.[0] : undefined
+    if (key && seen.has(key.value)) return key
+    if (key) seen.add(key.value)
+    const inner = repeatedKey(child)
+    if (inner) return inner
+  }
+  return undefined
+}

@@ -1,0 +1,100 @@
+/** Opens the SQLite file and brings its schema up to date. */
+import fs from 'node:fs'
+import path from 'node:path'
+import type * as Sqlite from 'node:sqlite'
+import { makePrivateFolder, privateFileMode } from './paths.ts'
+
+export type Database = Sqlite.DatabaseSync
+
+/** The database was written by a later Vantage, and is left untouched. */
+export class NewerStoreError extends Error {}
+
+/** Append only: a database's `user_version` is the number of these that it has had. */
+const migrations: readonly string[] = [
+  `CREATE TABLE records (
+     shelf TEXT NOT NULL,
+     key TEXT NOT NULL,
+     saved_at INTEGER NOT NULL,
+     value TEXT NOT NULL,
+     PRIMARY KEY (shelf, key)
+   ) STRICT;
+   CREATE INDEX records_by_age ON records (shelf, saved_at);`,
+]
+
+const resultCodes = { busy: 5, corrupt: 11, full: 13, notADatabase: 26 }
+
+export function failedWith(error: unknown, ...names: (keyof typeof resultCodes)[]): boolean {
+  const code = error instanceof Error && 'errcode' in error ? Number(error.errcode) & 0xff : null
+  return names.some((name) => resultCodes[name] === code)
+}
+
+export function connect(file: string): Database {
+  makePrivateFolder(path.dirname(file))
+  // SQLite gives its side files the mode of this one. Closing a file drops the process's locks on it, hence the check.
+  if (!fs.existsSync(file)) fs.writeFileSync(file, '', { flag: 'a', mode: privateFileMode })
+  return new (loadSqlite().DatabaseSync)(file)
+}
+
+/** Node 22 and 24 print an ExperimentalWarning on loading the module, which would reach every user of the CLI. */
+function loadSqlite(): typeof Sqlite {
+  // oxlint-disable-next-line typescript/unbound-method -- it is only put back
+  const { emitWarning } = process
+  process.emitWarning = () => {}
+  try {
+    return process.getBuiltinModule('node:sqlite')
+  } finally {
+    process.emitWarning = emitWarning
+  }
+}
+
+export function openDatabase(file: string, steps: readonly string[] = migrations): Database {
+  const database = connect(file)
+  try {
+    database.exec('PRAGMA busy_timeout = 2000')
+    const version = knownVersion(database, file, steps.length)
+    if (version === 0) database.exec('PRAGMA auto_vacuum = INCREMENTAL')
+    database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4194304')
+    if (version < steps.length)
+      inTransaction(database, () => {
+        // Another process may have migrated while this one waited for the lock.
+        for (const step of steps.slice(knownVersion(database, file, steps.length))) database.exec(step)
+        database.exec(`PRAGMA user_version = ${steps.length}`)
+      })
+    // From here on a write that meets another process's is retried later, so that watching never waits long.
+    database.exec('PRAGMA busy_timeout = 250')
+    return database
+  } catch (error) {
+    database.close()
+    throw error
+  }
+}
+
+function knownVersion(database: Database, file: string, newest: number): number {
+  const version = Number(database.prepare('PRAGMA user_version').get()?.user_version)
+  if (version <= newest) return version
+  throw new NewerStoreError(
+    `${file} was written by a newer Vantage (schema ${version}; this one knows ${newest}). ` +
+      'Update Vantage, or set VANTAGE_HOME to another folder.',
+  )
+}
+
+export function inTransaction(database: Database, work: () => void): void {
+  database.exec('BEGIN IMMEDIATE')
+  try {
+    work()
+    database.exec('COMMIT')
+  } catch (error) {
+    if (database.isTransaction) database.exec('ROLLBACK')
+    throw error
+  }
+}
+
+/** Renames a database and its side files, and returns the new name. */
+export function setAside(file: string, now: number): string {
+  const stem = `${file}.corrupt-${new Date(now).toISOString().replace(/\D/g, '').slice(0, 14)}`
+  let aside = stem
+  for (let copy = 2; fs.existsSync(aside); copy++) aside = `${stem}-${copy}`
+  for (const suffix of ['-wal', '-shm', ''])
+    if (fs.existsSync(file + suffix)) fs.renameSync(file + suffix, aside + suffix)
+  return aside
+}

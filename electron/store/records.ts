@@ -1,0 +1,160 @@
+/** Reads and writes the database's records. What the disk refuses stays in memory until it can be written. */
+import fs from 'node:fs'
+import type { SQLInputValue, SQLOutputValue } from 'node:sqlite'
+import { second } from '../../shared/duration.ts'
+import { codeOf, messageOf } from '../../shared/errors.ts'
+import { type Database, failedWith, inTransaction, NewerStoreError, openDatabase, setAside } from './database.ts'
+
+const retryAfter = 5 * second
+
+export class Records {
+  readonly #file: string
+  readonly #now: () => number
+  /** By shelf, then key. Null is a deletion. */
+  readonly #unsaved = new Map<string, Map<string, string | null>>()
+  #database: Database | null = null
+  #inode: number | undefined
+  #failure: { text: string; at: number } | null = null
+  #recovery: string | null = null
+  #depth = 0
+  #closed = false
+
+  constructor(file: string, now: () => number) {
+    this.#file = file
+    this.#now = now
+    this.#attempt(
+      () => {},
+      (error) => error instanceof NewerStoreError,
+    )
+  }
+
+  problems(): string[] {
+    if (this.#failure) this.#flush()
+    return [this.#recovery, this.#failure?.text].filter((text) => typeof text === 'string')
+  }
+
+  get(shelf: string, key: string): string | null {
+    const unsaved = this.#unsaved.get(shelf)?.get(key)
+    if (unsaved !== undefined) return unsaved
+    const [row] = this.#select('SELECT value FROM records WHERE shelf = ? AND key = ?', shelf, key)
+    return row ? String(row.value) : null
+  }
+
+  all(shelf: string): Map<string, string> {
+    const rows = this.#select('SELECT key, value FROM records WHERE shelf = ? ORDER BY rowid', shelf)
+    const values = new Map(rows.map((row) => [String(row.key), String(row.value)]))
+    for (const [key, value] of this.#unsaved.get(shelf) ?? []) {
+      if (value === null) values.delete(key)
+      else values.set(key, value)
+    }
+    return values
+  }
+
+  put(shelf: string, key: string, value: string | null): void {
+    this.#unsaved.set(shelf, (this.#unsaved.get(shelf) ?? new Map<string, string | null>()).set(key, value))
+    this.#flush()
+  }
+
+  atomically(work: () => void): void {
+    this.#depth++
+    try {
+      work()
+    } finally {
+      this.#depth--
+      if (this.#unsaved.size > 0) this.#flush()
+    }
+  }
+
+  /** Removes, from the shelves that match a GLOB pattern, what was saved before a time and all but the newest `most`. */
+  expire(shelves: string, before: number, most: number): void {
+    this.#attempt((database) => {
+      database
+        .prepare(
+          `DELETE FROM records WHERE shelf GLOB :shelves AND (saved_at < :before OR rowid IN
+             (SELECT rowid FROM records WHERE shelf GLOB :shelves ORDER BY saved_at DESC LIMIT -1 OFFSET :most))`,
+        )
+        .run({ shelves, before, most })
+      database.exec('PRAGMA incremental_vacuum')
+    })
+  }
+
+  close(): void {
+    this.#failure = null
+    if (this.#unsaved.size > 0) this.#flush()
+    this.#disconnect()
+    this.#closed = true
+  }
+
+  #select(sql: string, ...values: SQLInputValue[]): Record<string, SQLOutputValue>[] {
+    if (!this.#database && this.#resting()) return []
+    return this.#attempt((database) => database.prepare(sql).all(...values)) ?? []
+  }
+
+  #resting(): boolean {
+    return this.#failure !== null && Math.abs(this.#now() - this.#failure.at) < retryAfter
+  }
+
+  #flush(): void {
+    if (this.#depth > 0 || this.#resting()) return
+    this.#attempt((database) => {
+      const save = database.prepare(
+        'INSERT INTO records VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET saved_at = excluded.saved_at, value = excluded.value',
+      )
+      const remove = database.prepare('DELETE FROM records WHERE shelf = ? AND key = ?')
+      inTransaction(database, () => {
+        for (const [shelf, values] of this.#unsaved)
+          for (const [key, value] of values) {
+            if (value === null) remove.run(shelf, key)
+            else save.run(shelf, key, Math.round(this.#now()), value)
+          }
+      })
+      this.#unsaved.clear()
+      this.#failure = null
+    })
+  }
+
+  #attempt<Result>(work: (database: Database) => Result, fatal?: (error: unknown) => boolean): Result | null {
+    if (this.#closed) return null
+    try {
+      try {
+        return work(this.#connected())
+      } catch (error) {
+        if (!failedWith(error, 'corrupt', 'notADatabase')) throw error
+        this.#startAfresh()
+        return work(this.#connected())
+      }
+    } catch (error) {
+      if (fatal?.(error)) throw error
+      const cause = failedWith(error, 'full') || codeOf(error) === 'ENOSPC' ? 'the disk is full' : messageOf(error)
+      const text = `Can't save to ${this.#file}: ${cause}. Watching goes on, and changes are kept in memory until they can be saved.`
+      this.#failure = { text, at: this.#now() }
+      return null
+    }
+  }
+
+  #connected(): Database {
+    if (this.#database) return this.#database
+    this.#inode = this.#currentInode()
+    this.#database = openDatabase(this.#file)
+    this.#inode = this.#currentInode()
+    return this.#database
+  }
+
+  #startAfresh(): void {
+    // If the name leads to another file by now, a second process has already replaced the damaged one.
+    if (this.#currentInode() === this.#inode) {
+      const aside = setAside(this.#file, this.#now())
+      this.#recovery = `The database was corrupt, so Vantage started a new one. The old one is kept as ${aside}.`
+    }
+    this.#disconnect()
+  }
+
+  #currentInode(): number | undefined {
+    return fs.statSync(this.#file, { throwIfNoEntry: false })?.ino
+  }
+
+  #disconnect(): void {
+    this.#database?.close()
+    this.#database = null
+  }
+}

@@ -1,0 +1,89 @@
+/** Everything that Vantage remembers, in one SQLite file that the app and the CLI share. */
+import path from 'node:path'
+import { day } from '../../shared/duration.ts'
+import type { Shelf, Storage } from '../../shared/storage.ts'
+import type { Problem } from '../../shared/snapshot.ts'
+import { type History, historyOn } from './history.ts'
+import { takeLock } from './lock.ts'
+import { Records } from './records.ts'
+
+export { NewerStoreError } from './database.ts'
+
+export interface Store extends Storage {
+  /** One machine's saved folds, by source. They can be large, so load them one at a time. */
+  folds<Fold>(machine: string): Omit<Shelf<Fold>, 'all'>
+  /** What each machine looked like when it was last seen, by name. */
+  lastKnown<View>(): Shelf<View>
+  history: History
+  /** The keys of the items that the user dismissed, by agent id. */
+  dismissed: Shelf<string[]>
+  /** The issue that the user chose, by agent id. */
+  corrections: Shelf<number | 'none'>
+  /** Applies retention. `history` is how long to keep what has not been written again. */
+  prune(history: number): void
+  /** Also retries any writes that failed. */
+  problems(): Problem[]
+  close(): void
+}
+
+/** A fold can be made again from its transcript, so few are kept, and not for long. */
+const foldRetention = { age: 14 * day, most: 5000 }
+const mostPastSessions = 20_000
+const mostRecords = 200_000
+
+/** Throws only a `NewerStoreError`. Any other trouble shows in `problems()`, and the store then works from memory. */
+export function openStore(dataFolder: string, now: () => number = Date.now): Store {
+  const records = new Records(path.join(dataFolder, 'vantage.db'), now)
+  const locks = new Map<string, () => void>()
+  const shelf = <Value>(name: string): Shelf<Value> => shelfOn(records, name)
+  return {
+    shelf,
+    folds: (machine) => shelf(`folds/${machine}`),
+    lastKnown: () => shelf('last-known'),
+    history: historyOn(shelf('history')),
+    dismissed: shelf('dismissed'),
+    corrections: shelf('corrections'),
+    atomically: (work) => records.atomically(work),
+    lead(role) {
+      const release = locks.get(role) ?? takeLock(path.join(dataFolder, `${role}.lock`))
+      if (release) locks.set(role, release)
+      return release !== null
+    },
+    prune(history) {
+      records.expire('folds/*', now() - Math.min(history, foldRetention.age), foldRetention.most)
+      records.expire('history', now() - history, mostPastSessions)
+      // A short history must not make Vantage forget what it announced, or what the user told it.
+      records.expire('*', now() - Math.max(history, 90 * day), mostRecords)
+    },
+    problems: () => records.problems().map((text) => ({ kind: 'storage', text })),
+    close() {
+      records.close()
+      for (const release of locks.values()) release()
+      locks.clear()
+    },
+  }
+}
+
+function shelfOn<Value>(records: Records, name: string): Shelf<Value> {
+  // SQLite keeps no checksums, so damage inside a value shows only here.
+  const parse = (text: string | null): Value | null => {
+    try {
+      return text === null ? null : (JSON.parse(text) as Value)
+    } catch {
+      return null
+    }
+  }
+  return {
+    get: (key) => parse(records.get(name, key)),
+    set: (key, value) => records.put(name, key, JSON.stringify(value)),
+    delete: (key) => records.put(name, key, null),
+    all() {
+      const values = new Map<string, Value>()
+      for (const [key, text] of records.all(name)) {
+        const value = parse(text)
+        if (value !== null) values.set(key, value)
+      }
+      return values
+    },
+  }
+}

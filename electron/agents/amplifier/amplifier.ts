@@ -1,0 +1,63 @@
+import { minute } from '../../../shared/duration.ts'
+import { objectOf } from '../../../shared/json.ts'
+import type { FileInfo } from '../../../shared/observation.ts'
+import type { Agent, Source } from '../agent.ts'
+import { fileSource } from '../file-source.ts'
+import { openJsonl } from '../jsonl-reader.ts'
+import { placeOf, slugOf, subagentName } from './layout.ts'
+import { agentProcesses, launchOf, presences, sessionArguments } from './presence.ts'
+import { amplifierRows } from './rows.ts'
+
+const log = 'events.jsonl'
+const metadata = 'metadata.json'
+
+export const amplifier: Agent = {
+  kind: 'amplifier',
+  label: 'Amplifier',
+  folder: (home, environment) => environment.AMPLIFIER_HOME || `${home}/.amplifier`,
+  programs: ['amplifier'],
+  variables: ['AMPLIFIER_HOME'],
+  openFiles: [],
+  isAgent: (process) => sessionArguments(process) !== null,
+  listings: (folder, recent) => [{ folder: `${folder}/projects`, depth: 5, names: [log, metadata], maxAge: recent }],
+  sources: (listed) => Promise.resolve(logsAmong(listed)),
+  // A sub-agent's metadata can hold the provider's API key, so only a root's is read, and only two fields of it.
+  notes: (_folder, listed) =>
+    listed
+      .filter(({ path }) => path.endsWith(`/${metadata}`) && subagentName(placeOf(path)?.id ?? '_') === null)
+      .map(({ path }) => ({ path, pattern: String.raw`"(working_dir|name)": ?"([^"\\]|\\.)*"` })),
+  liveFiles: (survey) =>
+    agentProcesses(survey).flatMap((process) => {
+      const { names } = launchOf(process)
+      if (names?.length !== 36 || process.cwd === null) return []
+      const session = `${survey.folder}/projects/${slugOf(process.cwd)}/sessions/${names}`
+      return [`${session}/${log}`, `${session}/context-intelligence/${log}`]
+    }),
+  presences,
+  recognises: ({ rows }) =>
+    rows.some(
+      (row) =>
+        typeof row.event === 'string' &&
+        (objectOf(row.schema).name === 'amplifier.log' || ('workspace' in row && 'session_id' in objectOf(row.data))),
+    ),
+  relatives(path) {
+    const place = placeOf(path)
+    return place ? [{ folder: place.sessions, depth: 3, names: [log] }] : []
+  },
+  open: (start) => openJsonl(amplifierRows, start),
+  resumeCommand: (sessionId) => ['amplifier', 'session', 'resume', sessionId],
+  gate: { skillFolder: (_home, folder) => `${folder}/skills`, instructions: (folder) => `${folder}/AGENTS.md` },
+}
+
+/** A session can log the same events twice. The top-level log is taken unless it has been left behind. */
+function logsAmong(listed: FileInfo[]): Source[] {
+  const chosen = new Map<string, FileInfo>()
+  for (const file of listed) {
+    if (file.path.endsWith(`/${metadata}`)) continue
+    const topLevel = file.path.replace(`/context-intelligence/${log}`, `/${log}`)
+    const rank = ({ path, modifiedAt }: FileInfo): number => modifiedAt + (path === topLevel ? minute : 0)
+    const twin = chosen.get(topLevel)
+    if (!twin || rank(file) > rank(twin)) chosen.set(topLevel, file)
+  }
+  return [...chosen.values()].map(fileSource)
+}

@@ -1,0 +1,49 @@
+import type { Tool, ToolResult } from '../../../shared/events.ts'
+import { type JsonObject, numberOf, objectOf, stringOf } from '../../../shared/json.ts'
+import { addedBy, filesOfPatch } from '../patch-files.ts'
+
+export function toolOf(name: string, input: JsonObject): Tool {
+  const path = stringOf(input.file_path) ?? stringOf(input.path)
+  const command = stringOf(input.command)
+  if (name === 'bash' && command !== null) return { kind: 'shell', command, cwd: null }
+  if (name === 'task' || name === 'delegate') {
+    return { kind: 'spawn', agent: stringOf(input.agent), task: stringOf(input.instruction) ?? '' }
+  }
+  if (path !== null && (name === 'edit_file' || name === 'write_file')) {
+    const added = stringOf(input.new_string) ?? stringOf(input.content)
+    return { kind: 'edit', files: [{ path, added, created: name === 'write_file' }] }
+  }
+  if (name === 'apply_patch') {
+    if (path === null) return { kind: 'edit', files: filesOfPatch(stringOf(input.patch) ?? '') }
+    const added = addedBy(stringOf(input.diff) ?? '')
+    return { kind: 'edit', files: [{ path, added, created: input.type === 'create_file' }] }
+  }
+  const subject = stringOf(input.pattern) ?? path ?? stringOf(input.url) ?? stringOf(input.query)
+  return { kind: 'other', name, subject: subject ?? stringOf(input.skill_name) }
+}
+
+export function resultOf(name: string, result: JsonObject): ToolResult {
+  const output = objectOf(result.output)
+  const exitCode = numberOf(output.returncode)
+  if (exitCode !== null) {
+    const text = [stringOf(output.stdout), stringOf(output.stderr)].filter(Boolean).join('\n')
+    return { outcome: exitCode === 0 ? 'ok' : 'error', exitCode, output: text }
+  }
+  const text = stringOf(result.output) ?? stringOf(output.response) ?? messageIn(result.error) ?? ''
+  if (name === 'bash') return { outcome: shellOutcome(result, text), exitCode, output: text }
+  const outcome = result.success === true ? 'ok' : result.success === false ? 'error' : 'unknown'
+  const childId = name === 'task' || name === 'delegate' ? stringOf(output.session_id) : null
+  return { outcome, exitCode, output: text, ...(childId !== null && { childId }) }
+}
+
+/** For a command with no exit code. */
+function shellOutcome(result: JsonObject, text: string): ToolResult['outcome'] {
+  if (objectOf(result.output).pid !== undefined) return 'background'
+  if (result.success !== false) return 'unknown'
+  if (/timed out/i.test(text)) return 'interrupted'
+  return /denied|not allowed|blocked/i.test(text) ? 'refused' : 'error'
+}
+
+export function messageIn(error: unknown): string | null {
+  return stringOf(error) ?? stringOf(objectOf(error).msg) ?? stringOf(objectOf(error).message)
+}

@@ -1,3 +1,4 @@
 import type { Agent } from './agent.ts'
+import { amplifier } from './amplifier/amplifier.ts'
 
-export const agents: readonly Agent[] = []
+export const agents: readonly Agent[] = [amplifier]

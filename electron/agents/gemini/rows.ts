@@ -1,0 +1,61 @@
+/** A chat file is a log of operations: a header, messages that later copies replace, and `$` rows that amend them. */
+import { isObject, type JsonObject, listOf, objectOf, stringOf, timeOf } from '../../../shared/json.ts'
+import { providerError } from '../provider-error.ts'
+import type { Emit, RowFormat } from '../row-format.ts'
+import { limitOf, noteReply, noteUser, textOf } from './messages.ts'
+import { startState, type State } from './state.ts'
+
+export const geminiRows: RowFormat<State> = {
+  start: startState,
+  // A reply keeps its first time in every copy, and its calls carry the time of their last change.
+  timeOf: (row) => timeOf(objectOf(listOf(row.toolCalls).at(-1)).timestamp ?? row.timestamp ?? row.startTime),
+  parse(state, row, emit) {
+    if (row.type === 'user') noteUser(state, row, emit)
+    else if (row.type === 'gemini') noteReply(state, row, emit)
+    else if (row.type === 'info' || row.type === 'warning' || row.type === 'error') noteNotice(state, row, emit)
+    else if (isObject(row.$set)) noteChange(state, row.$set, emit)
+    else if (isObject(row.$patch)) endReplay(state, emit)
+    else if (row.$rewindTo !== undefined) interrupt(state, emit)
+    else if (isHeader(row)) noteHeader(state, row, emit)
+    else return false
+    return true
+  },
+}
+
+export function isHeader(row: JsonObject): boolean {
+  return typeof row.sessionId === 'string' && typeof row.projectHash === 'string'
+}
+
+function noteHeader(state: State, row: JsonObject, emit: Emit): void {
+  state.startedAt = timeOf(row.startTime)
+  const parentId = row.kind === 'subagent' ? state.folderName : null
+  emit({ type: 'session', sessionId: stringOf(row.sessionId) ?? '', parentId })
+}
+
+function noteChange(state: State, change: JsonObject, emit: Emit): void {
+  if (typeof change.summary === 'string') emit({ type: 'details', details: { title: change.summary } })
+  // The id is set again on a resume, and before a compression.
+  if (change.sessionId !== undefined) Object.assign(state, { repliedAt: null, scripted: false })
+}
+
+function noteNotice(state: State, row: JsonObject, emit: Emit): void {
+  const text = textOf(row.content)
+  if (text.startsWith('Request cancelled')) interrupt(state, emit)
+  else if (row.type === 'error' && text.startsWith('[API Error')) {
+    state.turnOpen = false
+    emit({ type: 'turn-end', reason: 'error', error: providerError(text.replace(/^\[API Error: |\]$/g, '')) })
+  }
+}
+
+function interrupt(state: State, emit: Emit): void {
+  if (state.turnOpen) emit({ type: 'turn-end', reason: 'interrupted' })
+  state.turnOpen = false
+}
+
+/** Nothing says who asked for a compression, or how many tokens it left. */
+function endReplay(state: State, emit: Emit): void {
+  if (!state.replaying) return
+  const due = state.turnOpen || state.usedTokens >= limitOf(state.model ?? '').limitTokens
+  Object.assign(state, { replaying: false, usedTokens: 0 })
+  emit({ type: 'compaction', trigger: due ? 'auto' : 'manual', usedTokens: null })
+}

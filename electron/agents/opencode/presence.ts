@@ -1,0 +1,79 @@
+import type { ProcessInfo } from '../../../shared/observation.ts'
+import type { Presence, Survey } from '../agent.ts'
+import { familiesOf, type Member } from '../families.ts'
+import { type Launch, type Owner, ownersByFolder, processFact, resumedSignal } from '../folder-ownership.ts'
+import { argumentsOf, descendantsOf, outermost } from '../launch.ts'
+import { openCalls, pendingApproval } from '../pending-approval.ts'
+
+const program = /(^|\/)\.?opencode(-cli|\.exe)?$/
+/** `attach` only shows a server's sessions, and `x` or `run <file>` is its runtime running a language server. */
+const housekeeping =
+  /^(completion|mcp|attach|debug|providers|auth|agent|upgrade|uninstall|models|stats|export|import|session|plugin|plug|db|x|-v|--version|-h|--help)$/
+const instantTools = /^(read|list|skill|todowrite)$/
+
+/** Null for a process that runs no session. */
+export function sessionArguments(process: ProcessInfo): string[] | null {
+  const words = argumentsOf(process, program)
+  const [command = '', first = ''] = words ?? []
+  return housekeeping.test(command) || (command === 'run' && first.includes('/node_modules/')) ? null : words
+}
+
+export function agentProcesses({ processes }: Survey): ProcessInfo[] {
+  return outermost(processes.filter((process) => process.reach === 'own' && sessionArguments(process) !== null))
+}
+
+export function presences(survey: Survey): Presence[] {
+  const { now } = survey
+  const families = familiesOf(survey.sessions).filter(({ orphan }) => !orphan)
+  const launches = agentProcesses(survey).map(launchOf)
+  const owners = ownersByFolder(
+    launches,
+    families.map(({ root }) => root),
+    true,
+    now,
+  )
+
+  return families.map((family) => {
+    const { sessionId, root } = family
+    const owner = owners.get(root) ?? sharedOwner(root, launches, now)
+    if (!owner) return { sessionId, owner }
+    const asks = !root.digest.asked && commandOf(owner.process) !== 'run'
+    const started = descendantsOf(owner.process, survey.processes).filter((each) => sessionArguments(each) === null)
+    const signal =
+      resumedSignal(root, owner, now) ?? (asks ? pendingApproval(openCalls(family), started, instantTools, now) : null)
+    return { sessionId, owner, ...(signal && { signal }) }
+  })
+}
+
+function commandOf(process: ProcessInfo): string {
+  return sessionArguments(process)?.[0] ?? ''
+}
+
+function launchOf(process: ProcessInfo): Launch {
+  const line = (sessionArguments(process) ?? []).join(' ')
+  const forks = line.includes('--fork')
+  const resumes = !forks && /(^| )(-c|--continue)( |$)/.test(line)
+  const serves = /^(serve|web|acp)$/.test(commandOf(process))
+  return {
+    process,
+    names: forks ? null : (/(?:^| )(?:-s|--session)[ =](ses_\w+)/.exec(line)?.[1] ?? null),
+    resumes,
+    couldRun: ({ digest: { details } }) =>
+      (serves || details.cwd === process.cwd) &&
+      (resumes || serves || !details.headless || commandOf(process) === 'run'),
+  }
+}
+
+/** A server, or a terminal in which the user has switched sessions, runs several turns at once. */
+function sharedOwner(session: Member, launches: Launch[], now: number): Owner | null {
+  if (session.digest.turn?.phase !== 'running') return null
+  const process = launches.find(
+    (launch) =>
+      commandOf(launch.process) !== 'run' &&
+      launch.couldRun(session) &&
+      session.source.changedAt >= (launch.process.startedAt ?? Infinity),
+  )?.process
+  if (!process) return null
+  const text = `Process ${process.pid} can run several sessions, and this one was written while it ran.`
+  return { process, fact: processFact(text, 'inferred', now) }
+}

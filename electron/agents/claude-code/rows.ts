@@ -1,0 +1,287 @@
+/** Claude Code's transcript rows, from 1.0 on, as common events. */
+import { crc32 } from 'node:zlib'
+import type { ErrorKind, SessionDetails, TurnError } from '../../../shared/events.ts'
+import { type JsonObject, listOf, numberOf, objectOf, stringOf, timeOf } from '../../../shared/json.ts'
+import type { Emit, RowFormat } from '../row-format.ts'
+import { modelLimit, type Reach } from './limits.ts'
+import { type Calls, endCall, noteNotifications, startCall, textsOf } from './tools.ts'
+import { readUserText } from './user-text.ts'
+
+interface State extends Calls, Reach {
+  /** A resumed session can open with rows that bear its predecessor's id, so the file's name comes first. */
+  fileId: string | null
+  role: 'root' | 'subagent' | null
+  cwd?: string
+  branch?: string
+  version?: string
+  entrypoint?: string
+  model?: string
+  titleSum: number
+  titledByUser: boolean
+  limitWhy: string
+  messageId: string | null
+  usedTokens: number
+  /** `blocked` lasts from a stop hook's refusal to the model's next reply. */
+  turn: 'open' | 'blocked' | 'over'
+  userCommand: string | null
+}
+
+const bookkeeping = new Set([
+  ...['mode', 'permission-mode', 'last-prompt', 'atis-latch', 'queue-operation', 'tools-used', 'cost-state', 'tag'],
+  ...['file-history-snapshot', 'file-history-delta', 'call-started', 'declined-call', 'progress', 'summary'],
+  ...['api-request', 'api-request-route', 'api-request-shape', 'api-request-blob', 'attribution-snapshot'],
+  ...['agent-name', 'agent-color', 'agent-setting', 'worktree-state', 'content-replacement', 'bridge-session'],
+])
+
+export const claudeRows: RowFormat<State> = {
+  start: (path) => ({
+    fileId: /(?:^|\/)([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})\.jsonl$/.exec(path)?.[1] ?? null,
+    role: null,
+    titleSum: 0,
+    titledByUser: false,
+    limitWhy: '',
+    messageId: null,
+    usedTokens: 0,
+    peak: 0,
+    held: 0,
+    turn: 'open',
+    userCommand: null,
+    tasks: [],
+    polls: [],
+    questions: [],
+  }),
+  timeOf: (row) => timeOf(row.timestamp),
+  parse,
+}
+
+function parse(state: State, row: JsonObject, emit: Emit): boolean {
+  switch (row.type) {
+    case 'user':
+    case 'assistant':
+    case 'system':
+    case 'attachment':
+      return conversationRow(state, row, emit)
+    case 'ai-title':
+    case 'custom-title':
+      noteTitle(state, row, emit)
+      return true
+    case 'pr-link':
+      if (typeof row.prUrl === 'string') emit({ type: 'details', details: { pullRequestUrl: row.prUrl } })
+      return true
+    default:
+      return typeof row.type === 'string' && bookkeeping.has(row.type)
+  }
+}
+
+function conversationRow(state: State, row: JsonObject, emit: Emit): boolean {
+  if (state.role === null) identify(state, row, emit)
+  const message = objectOf(row.message)
+  const hasContent = typeof message.content === 'string' || Array.isArray(message.content)
+  if (row.isSidechain === true && state.role === 'root') {
+    // Version 1 wrote sub-agents into the parent's file. Their work counts; their words and usage are not the parent's.
+    noteTools(state, row, message.content, emit)
+    return true
+  }
+  noteDetails(state, row, emit)
+  if (row.type === 'system') systemRow(state, row, emit)
+  else if (row.type === 'attachment') attachmentRow(state, row, emit)
+  else if (!hasContent) return false
+  else if (row.type === 'assistant') assistantRow(state, row, message, emit)
+  else if (!noteTools(state, row, message.content, emit)) userRow(state, row, message.content, emit)
+  return true
+}
+
+function identify(state: State, row: JsonObject, emit: Emit): void {
+  const rowId = stringOf(row.sessionId)
+  const agentId = row.isSidechain === true ? stringOf(row.agentId) : null
+  const sessionId = agentId ?? state.fileId ?? rowId
+  if (sessionId === null) return
+  state.role = agentId === null ? 'root' : 'subagent'
+  const forkedFrom = stringOf(objectOf(row.forkedFrom).sessionId)
+  emit({ type: 'session', sessionId, parentId: agentId === null ? null : rowId, ...(forkedFrom && { forkedFrom }) })
+}
+
+function noteDetails(state: State, row: JsonObject, emit: Emit): void {
+  const { cwd, gitBranch, version, entrypoint } = row
+  let details: SessionDetails | undefined
+  // A row's `cwd` follows the shell into sub-folders, which are still the same project.
+  if (typeof cwd === 'string' && cwd !== state.cwd && !(state.cwd && cwd.startsWith(`${state.cwd}/`))) {
+    details = { cwd: (state.cwd = cwd) }
+  }
+  if (typeof gitBranch === 'string' && gitBranch !== state.branch && gitBranch !== '' && gitBranch !== 'HEAD') {
+    details = { ...details, branch: (state.branch = gitBranch) }
+  }
+  if (typeof version === 'string' && version !== state.version)
+    details = { ...details, version: (state.version = version) }
+  if (typeof entrypoint === 'string' && entrypoint !== state.entrypoint) {
+    state.entrypoint = entrypoint
+    details = { ...details, headless: entrypoint === 'sdk-cli' }
+  }
+  if (details) emit({ type: 'details', details })
+}
+
+function noteTitle(state: State, row: JsonObject, emit: Emit): void {
+  const byUser = row.type === 'custom-title'
+  const title = stringOf(byUser ? row.customTitle : row.aiTitle)
+  if (!title || (state.titledByUser && !byUser) || crc32(title) === state.titleSum) return
+  state.titleSum = crc32(title)
+  state.titledByUser = byUser
+  emit({ type: 'details', details: { title } })
+}
+
+/** Whether the content held a call or a result. */
+function noteTools(state: State, row: JsonObject, content: unknown, emit: Emit): boolean {
+  let found = false
+  for (const item of listOf(content)) {
+    const block = objectOf(item)
+    if (block.type === 'tool_use') startCall(state, block, stringOf(row.cwd), emit)
+    else if (block.type === 'tool_result') endCall(state, block, row, emit)
+    else continue
+    found = true
+  }
+  return found
+}
+
+function endTurn(state: State, reason: 'finished' | 'interrupted', emit: Emit): void {
+  state.turn = 'over'
+  emit({ type: 'turn-end', reason })
+}
+
+function userRow(state: State, row: JsonObject, content: unknown, emit: Emit): void {
+  const said = readUserText(row, content)
+  switch (said.is) {
+    case 'prompt':
+      state.turn = 'open'
+      return emit({ type: 'prompt', text: said.text, id: stringOf(row.uuid) })
+    case 'notification':
+      noteNotifications(state, said.text, emit)
+      state.turn = 'open'
+      return emit({ type: 'wake', cause: 'notification' })
+    case 'hook-feedback':
+      state.turn = 'blocked'
+      return emit({ type: 'wake', cause: 'hook' })
+    case 'interrupt':
+    case 'prompt-blocked':
+      return endTurn(state, 'interrupted', emit)
+    case 'exit':
+      state.turn = 'over'
+      return emit({ type: 'exit' })
+    case 'command': {
+      const callId = (state.userCommand = stringOf(row.uuid) ?? 'user-command')
+      return emit({
+        type: 'tool-start',
+        callId,
+        tool: { kind: 'shell', command: said.text, cwd: stringOf(row.cwd) },
+        byUser: true,
+      })
+    }
+    case 'command-output':
+      if (state.userCommand === null) return
+      emit({
+        type: 'tool-end',
+        callId: state.userCommand,
+        result: { outcome: 'unknown', exitCode: null, output: said.text },
+      })
+      state.userCommand = null
+      return
+    case 'aside':
+  }
+}
+
+function assistantRow(state: State, row: JsonObject, message: JsonObject, emit: Emit): void {
+  if (row.isApiErrorMessage === true) {
+    state.turn = 'over'
+    return emit({ type: 'turn-end', reason: 'error', error: apiError(row, textsOf(message.content).join('\n')) })
+  }
+  if (message.model === '<synthetic>') {
+    // Written when a session that was cut off is resumed.
+    if (state.turn !== 'over') endTurn(state, 'interrupted', emit)
+    return
+  }
+  const messageId = stringOf(message.id ?? row.uuid)
+  const isNewReply = messageId === null || messageId !== state.messageId
+  if (isNewReply) {
+    state.messageId = messageId
+    if (state.turn === 'over') emit({ type: 'wake', cause: 'other' })
+    state.turn = 'open'
+    emit({ type: 'model-call' })
+  }
+  noteUsage(state, row, message, isNewReply, emit)
+  const text = textsOf(message.content).join('\n')
+  const speaks = text.trim() !== '' && text !== '(no content)'
+  if (speaks) emit({ type: 'text', text })
+  if (noteTools(state, row, message.content, emit)) state.turn = 'open'
+  // Each row of a reply repeats its stop reason, the rows of its reasoning included.
+  else if (speaks && (message.stop_reason === 'end_turn' || message.stop_reason === 'stop_sequence'))
+    endTurn(state, 'finished', emit)
+}
+
+function noteUsage(state: State, row: JsonObject, message: JsonObject, isNewReply: boolean, emit: Emit): void {
+  const usage = objectOf(message.usage)
+  const used =
+    (numberOf(usage.input_tokens) ?? 0) +
+    (numberOf(usage.cache_creation_input_tokens) ?? 0) +
+    (numberOf(usage.cache_read_input_tokens) ?? 0)
+  if (used <= 0 || (!isNewReply && used === state.usedTokens)) return
+  state.peak = Math.max(state.peak, used)
+  if (isNewReply) state.held = Math.max(state.held, Math.min(used, state.usedTokens))
+  state.usedTokens = used
+  // Only the requested name shows the `[1m]` that widens the window.
+  const requested = stringOf(row.requestedModel)
+  const answered = stringOf(message.model) ?? ''
+  const wide = requested === null ? state.model === `${answered}[1m]` : requested.endsWith('[1m]')
+  noteModel(state, wide ? `${answered}[1m]` : answered, emit)
+  emit({ type: 'usage', usedTokens: used })
+}
+
+function noteModel(state: State, model: string, emit: Emit): void {
+  if (model !== state.model && model !== '') {
+    if (state.model !== undefined) Object.assign(state, { peak: state.usedTokens, held: 0 })
+    emit({ type: 'details', details: { model: (state.model = model) } })
+  }
+  const limit = modelLimit(model, state.version, state)
+  if (limit.why === state.limitWhy) return
+  state.limitWhy = limit.why
+  emit({ type: 'limit', ...limit })
+}
+
+function apiError(row: JsonObject, text: string): TurnError {
+  const clues = `${stringOf(row.error) ?? ''} ${numberOf(row.apiErrorStatus) ?? ''} ${text.slice(0, 500)}`
+  const kinds: [ErrorKind, RegExp][] = [
+    ['context', /prompt is too long|context (window|limit)/i],
+    ['quota', /rate.limit|billing|\b429\b|limit reached|hit your .{0,20}limit|credit balance|out of (extra )?usage/i],
+    ['login', /authentication|\b401\b|\/login|api key|oauth/i],
+  ]
+  // Older versions end a usage-limit message with the reset time, in seconds.
+  const reset = /\|(\d{10})$/.exec(text)
+  return {
+    kind: kinds.find(([, pattern]) => pattern.test(clues))?.[0] ?? 'api',
+    message: reset ? text.slice(0, reset.index) : text,
+    resetsAt: reset ? Number(reset[1]) * 1000 : null,
+  }
+}
+
+function systemRow(state: State, row: JsonObject, emit: Emit): void {
+  if (row.subtype === 'compact_boundary') {
+    const { trigger, postTokens } = objectOf(row.compactMetadata)
+    state.usedTokens = 0
+    emit({ type: 'compaction', trigger: trigger === 'manual' ? 'manual' : 'auto', usedTokens: numberOf(postTokens) })
+  } else if (
+    row.subtype === 'turn_duration'
+      ? state.turn !== 'over'
+      : row.subtype === 'stop_hook_summary' && state.turn === 'open'
+  ) {
+    endTurn(state, 'finished', emit)
+  }
+}
+
+function attachmentRow(state: State, row: JsonObject, emit: Emit): void {
+  const attachment = objectOf(row.attachment)
+  if (attachment.type === 'model') {
+    const model = stringOf(objectOf(attachment.identity).modelId)
+    if (model !== null) noteModel(state, model, emit)
+  } else if (attachment.type === 'queued_command') {
+    // What arrives in mid-turn, from the user or from a background task, is handed to the model this way.
+    userRow(state, { ...attachment, uuid: row.uuid }, attachment.prompt, emit)
+  }
+}

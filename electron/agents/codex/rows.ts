@@ -1,0 +1,306 @@
+/** Codex's rollout rows as common events. Messages come twice; the `response_item` is the one that is used. */
+import { crc32 } from 'node:zlib'
+import type { SessionDetails } from '../../../shared/events.ts'
+import {
+  isObject,
+  type JsonObject,
+  listOf,
+  numberOf,
+  objectOf,
+  parseObject,
+  stringOf,
+  timeOf,
+} from '../../../shared/json.ts'
+import type { Emit, RowFormat } from '../row-format.ts'
+import { abandonCalls, type Calls, endCall, noteRecord, noteSubagent, startCall } from './calls.ts'
+import { errorOf, promptOf, replyOf } from './messages.ts'
+import { textsOf } from './output.ts'
+
+interface State extends Calls {
+  id: string | null
+  isSubagent: boolean
+  createdAt: number
+  /** A sub-agent's file opens with a copy of its parent's history, up to this ordinal. Older files only repeat the header. */
+  ownFrom: number
+  inheriting: boolean
+  model: string | null
+  limitTokens: number
+  usedTokens: number
+  spentTokens: number
+  resetsAt: number | null
+  turnId: string | null
+  /** `starting` is a turn that has had no prompt so far. */
+  turn: 'starting' | 'open' | 'over'
+  /** The model's words are announced by an item just before them; a compaction's summary is not. Null if no item was seen. */
+  announced: boolean | null
+  /** A checksum of the last user message that was taken for Codex's own. */
+  passedOver: number | null
+}
+
+const bookkeeping = new Set([
+  'world_state',
+  'token_usage_record',
+  'retained_context',
+  'inter_agent_communication_metadata',
+])
+const quietItems = new Set([
+  ...['reasoning', 'additional_tools', 'web_search_call', 'tool_search_call', 'tool_search_output', 'ghost_snapshot'],
+  ...['compaction', 'compaction_summary', 'image_generation_call'],
+])
+const quietEvents =
+  /^(agent_(message|reasoning)|context_compacted|thread_|item_|collab_|guardian_|(entered|exited)_review_mode|undo_|view_image|dynamic_tool|stream_error|warning)|_(begin|end)$/
+
+export const codexRows: RowFormat<State> = {
+  start: () => ({
+    id: null,
+    isSubagent: false,
+    createdAt: 0,
+    ownFrom: 0,
+    inheriting: false,
+    model: null,
+    limitTokens: 0,
+    usedTokens: 0,
+    spentTokens: 0,
+    resetsAt: null,
+    turnId: null,
+    turn: 'open',
+    announced: null,
+    passedOver: null,
+    open: [],
+    closed: [],
+    cwd: null,
+    itemised: false,
+    asksUser: true,
+  }),
+  timeOf: (row) => timeOf(row.timestamp),
+  parse,
+}
+
+/** The first releases wrote a bare header and bare items. */
+export function isBareHeader(row: JsonObject): boolean {
+  return row.type === undefined && typeof row.id === 'string' && 'timestamp' in row && 'instructions' in row
+}
+
+function parse(state: State, row: JsonObject, emit: Emit): boolean {
+  const { payload } = row
+  if (!isObject(payload)) {
+    if (!isBareHeader(row)) return row.record_type === 'state' || responseItem(state, row, emit)
+    noteHeader(state, row, emit)
+    return true
+  }
+  if (isInherited(state, row, payload)) return true
+  switch (row.type) {
+    case 'response_item':
+      return responseItem(state, payload, emit)
+    case 'event_msg':
+      return eventMessage(state, payload, emit)
+    case 'session_meta':
+      state.createdAt ||= timeOf(row.timestamp) ?? 0
+      noteHeader(state, payload, emit)
+      return true
+    case 'turn_context':
+      noteSettings(state, payload, emit)
+      return true
+    case 'compacted': {
+      // `/compact` is a turn with no prompt, and so far is one that compacts before it takes its prompt.
+      const asked = state.turn === 'starting' && state.usedTokens < state.limitTokens
+      emit({ type: 'compaction', trigger: asked ? 'manual' : 'auto', usedTokens: null })
+      return true
+    }
+    default:
+      return typeof row.type === 'string' && bookkeeping.has(row.type)
+  }
+}
+
+function isInherited(state: State, row: JsonObject, payload: JsonObject): boolean {
+  if (state.ownFrom > 0) return (numberOf(row.ordinal) ?? Infinity) < state.ownFrom
+  if (!state.inheriting) return false
+  // Ids sort by time, and the copy is written all at once.
+  const ownTurn = payload.type === 'task_started' && (stringOf(payload.turn_id) ?? '') > (state.id ?? '')
+  state.inheriting = !ownTurn && (timeOf(row.timestamp) ?? 0) < state.createdAt + 2000
+  return state.inheriting
+}
+
+function noteHeader(state: State, header: JsonObject, emit: Emit): void {
+  const id = stringOf(header.id)
+  if (id === null) return
+  if (state.id === null) {
+    const spawn = objectOf(objectOf(objectOf(header.source).subagent).thread_spawn)
+    const parentId = stringOf(header.parent_thread_id ?? spawn.parent_thread_id)
+    const name = stringOf(header.agent_path)?.split('/').at(-1) ?? stringOf(header.agent_nickname)
+    const forkedFrom = parentId === null ? stringOf(header.forked_from_id) : null
+    state.id = id
+    state.isSubagent = parentId !== null
+    state.ownFrom = numberOf(header.subagent_history_start_ordinal) ?? 0
+    state.itemised = header.history_mode === 'paginated'
+    emit({ type: 'session', sessionId: id, parentId, ...(name && { name }), ...(forkedFrom && { forkedFrom }) })
+  } else if (id !== state.id) {
+    state.inheriting = state.isSubagent
+    return
+  }
+  const git = objectOf(header.git)
+  const details: SessionDetails = { headless: header.originator === 'codex_exec' || header.source === 'exec' }
+  if (typeof header.cwd === 'string') details.cwd = state.cwd = header.cwd
+  if (typeof header.cli_version === 'string') details.version = header.cli_version
+  if (typeof git.branch === 'string') details.branch = git.branch
+  if (typeof git.repository_url === 'string') details.remote = git.repository_url
+  emit({ type: 'details', details })
+}
+
+function noteSettings(state: State, { cwd, model, approval_policy, approvals_reviewer }: JsonObject, emit: Emit): void {
+  state.asksUser = approval_policy !== 'never' && (approvals_reviewer ?? 'user') === 'user'
+  if (typeof cwd === 'string' && cwd !== state.cwd) emit({ type: 'details', details: { cwd: (state.cwd = cwd) } })
+  if (typeof model === 'string' && model !== state.model)
+    emit({ type: 'details', details: { model: (state.model = model) } })
+}
+
+function prompt(state: State, text: string, id: unknown, emit: Emit): void {
+  state.turn = 'open'
+  emit({ type: 'prompt', text, id: stringOf(id) ?? (state.turnId && `${state.turnId}:${crc32(text)}`) })
+}
+
+/** A turn can start with no prompt, as when a sub-agent reports back. */
+function wake(state: State, emit: Emit): void {
+  if (state.turn !== 'open') emit({ type: 'wake', cause: 'other' })
+  state.turn = 'open'
+}
+
+function responseItem(state: State, item: JsonObject, emit: Emit): boolean {
+  const callId = stringOf(item.call_id ?? item.id) ?? ''
+  switch (item.type) {
+    case 'message':
+      message(state, item, emit)
+      return true
+    case 'agent_message': {
+      const text = textsOf(item.content).join('\n')
+      if (state.isSubagent && text.startsWith('Message Type: NEW_TASK'))
+        prompt(state, text.split('Payload:\n')[1] ?? '', item.id, emit)
+      return true
+    }
+    case 'function_call':
+    case 'custom_tool_call':
+    case 'local_shell_call': {
+      wake(state, emit)
+      const input =
+        typeof item.arguments === 'string' ? (parseObject(item.arguments) ?? {}) : objectOf(item.action ?? item)
+      startCall(state, callId, stringOf(item.name) ?? 'local_shell', input, emit)
+      return true
+    }
+    case 'function_call_output':
+    case 'custom_tool_call_output':
+      endCall(state, callId, item.output, emit)
+      return true
+    default:
+      return typeof item.type === 'string' && quietItems.has(item.type)
+  }
+}
+
+function message(state: State, item: JsonObject, emit: Emit): void {
+  if (item.role === 'assistant') {
+    if (state.announced === false) return
+    state.announced &&= false
+    const text = replyOf(textsOf(item.content).join('\n'))
+    if (text === '') return
+    if (state.turn === 'starting') wake(state, emit)
+    emit({ type: 'text', text })
+  } else if (item.role === 'user') {
+    const parts = textsOf(item.content)
+    const text = promptOf(
+      parts,
+      listOf(item.content).some((part) => objectOf(part).type === 'input_image'),
+    )
+    state.passedOver = text === null ? crc32(parts.join('')) : null
+    if (text !== null) prompt(state, text, item.id, emit)
+    else if (parts[0]?.startsWith('<hook_prompt')) emit({ type: 'wake', cause: 'hook' })
+  }
+}
+
+/** Only what the user typed has a twin, which corrects a prompt that looked like Codex's own text. */
+function noteTyped(state: State, text: string, emit: Emit): void {
+  if (state.passedOver === crc32(text)) prompt(state, text, null, emit)
+  state.passedOver = null
+}
+
+function eventMessage(state: State, event: JsonObject, emit: Emit): boolean {
+  switch (event.type) {
+    case 'token_count':
+      noteTokens(state, event, emit)
+      break
+    case 'item_completed':
+      completedItem(state, objectOf(event.item), emit)
+      break
+    case 'task_started':
+    case 'turn_started':
+      state.turn = 'starting'
+      state.turnId = stringOf(event.turn_id)
+      noteWindow(state, event.model_context_window, emit)
+      break
+    case 'task_complete':
+    case 'turn_complete':
+    case 'turn_aborted':
+    case 'error':
+      endTurn(state, event, emit)
+      break
+    case 'user_message':
+      noteTyped(state, stringOf(event.message) ?? '', emit)
+      break
+    case 'exec_command_end':
+    case 'patch_apply_end':
+      noteRecord(state, event.type === 'patch_apply_end' ? 'edit' : 'shell', event, emit)
+      break
+    case 'sub_agent_activity':
+    case 'collab_agent_spawn_end':
+      noteSubagent(state, event, emit)
+      break
+    default:
+      return typeof event.type === 'string' && quietEvents.test(event.type)
+  }
+  return true
+}
+
+function completedItem(state: State, item: JsonObject, emit: Emit): void {
+  if (item.type === 'CommandExecution') noteRecord(state, 'shell', item, emit)
+  else if (item.type === 'FileChange') noteRecord(state, 'edit', item, emit)
+  else if (item.type === 'SubAgentActivity') noteSubagent(state, item, emit)
+  else if (item.type === 'UserMessage') noteTyped(state, textsOf(item.content).join(''), emit)
+  else if (item.type === 'Plan' && state.announced !== null) state.announced = true
+  else if (item.type === 'AgentMessage' && item.delivery !== 'async') state.announced = true
+}
+
+function endTurn(state: State, event: JsonObject, emit: Emit): void {
+  const error = event.type === 'error' ? event : event.error
+  if (isObject(error)) emit({ type: 'turn-end', reason: 'error', error: errorOf(error, state.resetsAt) })
+  // Older versions follow an `error` event with a plain `task_complete`.
+  else if (state.turn !== 'over')
+    emit({ type: 'turn-end', reason: event.type === 'turn_aborted' ? 'interrupted' : 'finished' })
+  state.turn = 'over'
+  abandonCalls(state)
+}
+
+function noteWindow(state: State, value: unknown, emit: Emit): void {
+  const window = numberOf(value) ?? 0
+  // The recorded window is 95% of the model's, and Codex compacts at 90% of the model's.
+  const limitTokens = Math.round((window * 90) / 95)
+  if (limitTokens <= 0 || limitTokens === state.limitTokens) return
+  state.limitTokens = limitTokens
+  const why = `The session records a usable window of ${window.toLocaleString('en')} tokens, and Codex compacts at 90% of the full one`
+  emit({ type: 'limit', limitTokens, source: 'recorded', why })
+}
+
+function noteTokens(state: State, event: JsonObject, emit: Emit): void {
+  const { primary, secondary } = objectOf(event.rate_limits)
+  if (primary || secondary) {
+    const spent = [primary, secondary].map(objectOf).filter((quota) => (numberOf(quota.used_percent) ?? 0) >= 100)
+    state.resetsAt = Math.max(0, ...spent.map((quota) => numberOf(quota.resets_at) ?? 0)) * 1000 || null
+  }
+  const info = objectOf(event.info)
+  const used = numberOf(objectOf(info.last_token_usage).total_tokens)
+  if (!used) return
+  noteWindow(state, info.model_context_window, emit)
+  // These rows repeat. Only a call of the model moves the running sum.
+  const spentTokens = numberOf(objectOf(info.total_token_usage).total_tokens) ?? used
+  if (spentTokens !== state.spentTokens) emit({ type: 'model-call' })
+  state.spentTokens = spentTokens
+  state.usedTokens = used
+  emit({ type: 'usage', usedTokens: used })
+}

@@ -1,0 +1,119 @@
+/** In code mode the model calls its tools from JavaScript. This finds the calls by parsing it; nothing is run. */
+import { type AnyNode, parse } from 'acorn'
+import { simple } from 'acorn-walk'
+import { isObject, type JsonObject, listOf } from '../../../shared/json.ts'
+
+export interface ScriptCall {
+  name: string
+  /** As far as it is spelt out in the script. A patch is given as `input`. */
+  input: JsonObject
+}
+
+/** The values that each name takes: one for a constant, several for the variable of a loop. */
+type Bindings = Map<string, unknown[]>
+
+const mostValues = 32
+const longestText = 1 << 20
+
+function valuesOf(node: AnyNode | null | undefined, names: Bindings): unknown[] {
+  const one = (part: AnyNode | null): unknown => valuesOf(part, names)[0]
+  switch (node?.type) {
+    case 'Literal':
+      return [node.value]
+    case 'Identifier':
+      return names.get(node.name) ?? []
+    case 'TaggedTemplateExpression':
+      return [node.quasi.quasis.map((part) => part.value.raw).join('…')]
+    case 'TemplateLiteral':
+      return joined(
+        node.quasis.flatMap((part, index) => [
+          [part.value.cooked],
+          index < node.expressions.length ? valuesOf(node.expressions[index], names) : [''],
+        ]),
+      )
+    case 'BinaryExpression':
+      return node.operator === '+' ? joined([valuesOf(node.left, names), valuesOf(node.right, names)]) : []
+    case 'ArrayExpression':
+      return [node.elements.map(one)]
+    case 'MemberExpression':
+      return valuesOf(node.object, names).map((value) =>
+        member(value, node.computed ? one(node.property) : keyOf(node.property)),
+      )
+    case 'ObjectExpression': {
+      const fields = node.properties.flatMap((field) =>
+        field.type === 'Property' ? [{ key: keyOf(field.key), values: valuesOf(field.value, names) }] : [],
+      )
+      return variants(fields.map(({ values }) => values)).map((values) =>
+        Object.fromEntries(fields.map(({ key }, index) => [key, values[index]])),
+      )
+    }
+    default:
+      return []
+  }
+}
+
+/** One list for each pass of a loop, with constants repeated. */
+function variants(parts: unknown[][]): unknown[][] {
+  const length = parts.reduce((most, values) => Math.max(most, values.length), 1)
+  return Array.from({ length }, (_, pass) => parts.map((values) => values[pass] ?? values[0]))
+}
+
+function joined(parts: unknown[][]): string[] {
+  const text = (sum: string, part: unknown): string =>
+    sum.length > longestText ? sum : sum + (typeof part === 'string' || typeof part === 'number' ? part : '…')
+  return variants(parts).map((values) => values.reduce(text, ''))
+}
+
+function keyOf(node: AnyNode): string {
+  return node.type === 'Identifier' ? node.name : node.type === 'Literal' ? String(node.value) : ''
+}
+
+function member(value: unknown, key: unknown): unknown {
+  return isObject(value) ? value[String(key)] : listOf(value)[Number(key)]
+}
+
+function bind(pattern: AnyNode | null | undefined, values: unknown[], names: Bindings): void {
+  const part = (key: unknown): unknown[] => values.map((value) => member(value, key))
+  if (pattern?.type === 'Identifier') names.set(pattern.name, values.slice(0, mostValues))
+  else if (pattern?.type === 'ArrayPattern')
+    pattern.elements.forEach((element, index) => bind(element, part(index), names))
+  else if (pattern?.type === 'ObjectPattern') {
+    for (const field of pattern.properties)
+      if (field.type === 'Property') bind(field.value, part(keyOf(field.key)), names)
+  }
+}
+
+export function callsInScript(script: string): ScriptCall[] {
+  const nodes: AnyNode[] = []
+  const keep = (node: AnyNode): void => void nodes.push(node)
+  try {
+    const program = parse(script, {
+      ecmaVersion: 'latest',
+      allowAwaitOutsideFunction: true,
+      allowReturnOutsideFunction: true,
+    })
+    simple(program, { VariableDeclarator: keep, ForOfStatement: keep, CallExpression: keep })
+  } catch (error) {
+    // Codex could not run it either.
+    if (error instanceof SyntaxError) return []
+    throw error
+  }
+  const names: Bindings = new Map()
+  const items = (list: AnyNode): unknown[] => [...listOf(valuesOf(list, names)[0])]
+  const calls: ScriptCall[] = []
+  for (const node of nodes.sort((a, b) => a.start - b.start)) {
+    if (node.type === 'VariableDeclarator' && node.init) bind(node.id, valuesOf(node.init, names), names)
+    else if (node.type === 'ForOfStatement' && node.left.type === 'VariableDeclaration') {
+      bind(node.left.declarations[0]?.id, items(node.right), names)
+    } else if (node.type === 'CallExpression' && node.callee.type === 'MemberExpression') {
+      const { object, property } = node.callee
+      const [argument] = node.arguments
+      if (keyOf(object) === 'tools') {
+        const inputs = valuesOf(argument, names)
+        for (const input of inputs.length > 0 ? inputs : [{}])
+          calls.push({ name: keyOf(property), input: isObject(input) ? input : { input } })
+      } else if (argument?.type === 'ArrowFunctionExpression') bind(argument.params[0], items(object), names)
+    }
+  }
+  return calls
+}

@@ -2,7 +2,7 @@
 import { crc32 } from 'node:zlib'
 import { z } from 'zod'
 import type { EventBody } from '../../../shared/events.ts'
-import { type JsonObject, numberOf, parseObject, stringOf } from '../../../shared/json.ts'
+import { isObject, type JsonObject, numberOf, parseObject, stringOf } from '../../../shared/json.ts'
 import { FileError, type Files } from '../../../shared/observation.ts'
 import type { EventSink, ReadFrom, Source, SourceReader, Tally } from '../agent.ts'
 import { type Message, replyEvents, requestOf, requests, userEvents } from './messages.ts'
@@ -77,7 +77,7 @@ export class DatabaseReader implements SourceReader {
   async read(files: Files, source: Source, sink: EventSink): Promise<boolean> {
     const sessionId = source.key.slice(source.file.path.length + 1)
     const select = async (sql: string): Promise<JsonObject[]> =>
-      (await files.query(source.file.path, sql)).flatMap((text) => parseObject(text) ?? [])
+      (await files.query(source.file.path, sql)).map(parseObject).filter(isObject)
     if (this.#before === 'restart') this.#restart(sink)
     if (this.#before === 'seek-end') {
       const key = keySchema.safeParse((await select(lastPageQuery(sessionId)))[0])

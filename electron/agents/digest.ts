@@ -48,7 +48,7 @@ export interface Digest {
   /** When the latest automatic compactions that replaced history happened. */
   compactedAt: number[]
   /** The same command failing the same way, with no other command or edit between. */
-  failing: (Mark & { command: string; output: string; count: number }) | null
+  failing: (Mark & { command: string; output: string; count: number; since: number }) | null
 }
 
 const maxCalls = 50
@@ -196,7 +196,13 @@ function endCall(digest: Digest, { callId, result }: SessionEvent & { type: 'too
     // Times and counters differ between runs that fail in the same way.
     const output = excerpt(result.output.slice(-300).replace(/\d+/g, '0'), 300)
     const same = digest.failing?.command === call.subject && digest.failing.output === output ? digest.failing : null
-    digest.failing = { ...mark, command: call.subject, output, count: (same?.count ?? 0) + 1 }
+    digest.failing = {
+      ...mark,
+      command: call.subject,
+      output,
+      count: (same?.count ?? 0) + 1,
+      since: same?.since ?? mark.at,
+    }
   } else digest.failing = null
 }
 

@@ -1,0 +1,57 @@
+/** What the audit adds to an agent's row, and what goes under "To review". */
+import type { SessionAudit } from '../../shared/audit.ts'
+import type { AgentView, AuditSummary, ReviewItem } from '../../shared/snapshot.ts'
+import type { Verdict } from '../../shared/vocabulary.ts'
+
+const commitsKept = 20
+
+export function summaryOf({ claims, cycles, commits, figures }: SessionAudit): AuditSummary {
+  const claim = claims.at(-1)
+  return {
+    claim: claim ? { ...claim, answered: claim.turn < figures.turns } : null,
+    turns: figures.turns,
+    claims: claims.length,
+    cycles: cycles.length,
+    lastCycleAt: cycles.at(-1)?.complaint.at ?? null,
+    commits: commits.slice(-commitsKept),
+  }
+}
+
+export function onObserverClock(summary: AuditSummary, clockOffset: number): AuditSummary {
+  if (clockOffset === 0) return summary
+  const moved = <Item extends { at: number }>(item: Item): Item => ({ ...item, at: item.at - clockOffset })
+  const { claim, commits, lastCycleAt } = summary
+  return {
+    ...summary,
+    claim: claim && moved(claim),
+    commits: commits.map(moved),
+    lastCycleAt: lastCycleAt && lastCycleAt - clockOffset,
+  }
+}
+
+export function lacksProof(verdict: Verdict): boolean {
+  return verdict === 'unverified' || verdict === 'contradicted'
+}
+
+/** Keys name a turn and never a time, so that a dismissal outlasts a change of clock. */
+export function reviewOf({
+  state,
+  since,
+  audit,
+  issue,
+}: Pick<AgentView, 'state' | 'since' | 'audit' | 'issue'>): ReviewItem[] {
+  if (!audit) return []
+  const items: ReviewItem[] = []
+  const { claim } = audit
+  if (claim && lacksProof(claim.verdict)) {
+    if (!claim.answered) items.push({ key: `claim:${claim.turn}`, kind: 'claim', at: claim.at })
+    if (issue?.state === 'closed' && issue.certain)
+      items.push({ key: `closed:${issue.number}`, kind: 'closed-unverified', at: claim.at })
+  }
+  const push = audit.commits.findLast(({ pushed }) => pushed)
+  if (push && lacksProof(push.verdict)) items.push({ key: `push:${push.turn}`, kind: 'push', at: push.at })
+  const unproven = items.some(({ kind }) => kind === 'claim')
+  if (state === 'idle' && audit.turns > 0 && !unproven)
+    items.push({ key: `finished:${audit.turns}`, kind: 'finished', at: since })
+  return items
+}

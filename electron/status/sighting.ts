@@ -1,0 +1,33 @@
+import type { Presence } from '../agents/agent.ts'
+import type { Member } from '../agents/families.ts'
+import type { AgentKind } from '../../shared/vocabulary.ts'
+
+/** All that was seen of one root session. Its times are on its machine's clock. */
+export interface Sighting {
+  kind: AgentKind
+  label: string
+  sessionId: string
+  /** Null for a session that has written nothing yet. */
+  root: Member | null
+  children: Member[]
+  presence: Presence | null
+  /** Why its transcript can't be read. */
+  problem: string | null
+  /** Why finding no process for it proves nothing. */
+  doubt: string | null
+}
+
+export function membersOf({ root, children }: Sighting): Member[] {
+  return root ? [root, ...children] : children
+}
+
+export function cwdOf({ root, presence }: Sighting): string {
+  return root?.digest.details.cwd ?? presence?.cwd ?? presence?.owner?.process.cwd ?? ''
+}
+
+/** When the session or any of its sub-agents last wrote. */
+export function lastActivityOf(sighting: Sighting): number {
+  const times = membersOf(sighting).map(({ digest, source }) => digest.last?.at || source.changedAt)
+  const { signal, owner } = sighting.presence ?? {}
+  return times.length > 0 ? times.reduce((a, b) => Math.max(a, b)) : (signal?.since ?? owner?.fact.at ?? 0)
+}

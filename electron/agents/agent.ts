@@ -111,8 +111,8 @@ export interface Agent {
   isAgent(process: ProcessInfo): boolean
   /** Where its sessions and side files lie. `recent` is the age past which a finished session is not listed. */
   listings(folder: string, recent: number): Listing[]
-  /** The session sources among listed files. */
-  sources(listed: FileInfo[], files: Files): Promise<Source[]>
+  /** The session sources among listed files. A file that holds many may leave out those older than `recent`. */
+  sources(listed: FileInfo[], files: Files, recent?: number): Promise<Source[]>
   /** The side files worth reading. They are read again when they change. */
   notes(folder: string, listed: FileInfo[]): NoteRequest[]
   /** Files that running processes point to, which are listed however old they are. */

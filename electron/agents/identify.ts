@@ -1,0 +1,74 @@
+/** Tells, from the start of a file, whose session it is. */
+import { isObject } from '../../shared/json.ts'
+import { FileError, type FileInfo, type Files } from '../../shared/observation.ts'
+import type { Agent, EventSink, Source, SourceReader } from './agent.ts'
+import { digestEvent, emptyDigest } from './digest.ts'
+import type { Member } from './families.ts'
+import { asBuffer, decodeRow, maxRowBytes } from './row-decoder.ts'
+import { Decompressor, isCompressed } from './zstd.ts'
+
+const firstLook = 16 * 1024
+/** Sessions can open with long bookkeeping rows, but not with this many. */
+const enoughRows = 200
+
+/** Null if it is no agent's session. */
+export async function agentOf(agents: readonly Agent[], files: Files, file: FileInfo): Promise<Agent | null> {
+  for (let limit = firstLook; ; limit *= 8) {
+    const chunk = isCompressed(file.path)
+      ? await new Decompressor().read(files, file, 0, limit)
+      : await files.read(file.path, 0, limit)
+    const bytes = asBuffer(chunk.bytes)
+    if (/^(fffe|feff)/.test(bytes.toString('hex', 0, 2))) {
+      throw new FileError('failed', `${file.path} was saved as UTF-16. Convert it to UTF-8, as agents write it.`)
+    }
+    const lines = linesOf(bytes)
+    const rows = lines.map(decodeRow).filter(isObject)
+    const agent = agents.find((each) => each.recognises({ path: file.path, bytes, rows }))
+    if (agent) return agent
+    if (bytes.length < limit || lines.length >= enoughRows || limit > maxRowBytes) return null
+  }
+}
+
+function linesOf(bytes: Buffer): Buffer[] {
+  const lines: Buffer[] = []
+  for (let start = 0; start < bytes.length && lines.length < enoughRows;) {
+    const newline = bytes.indexOf(0x0a, start)
+    const end = newline < 0 ? bytes.length : newline
+    if (end - start > 1) lines.push(bytes.subarray(start, end))
+    start = end + 1
+  }
+  return lines
+}
+
+export interface Identity extends Member {
+  /** Equal in a session and the forks that copied it. */
+  firstPromptId: string | null
+}
+
+/** Reads no further than the first prompt. */
+export async function identify(agent: Agent, files: Files, source: Source): Promise<Identity> {
+  const identity: Identity = { source, digest: emptyDigest(), firstPromptId: null }
+  const sink: EventSink = {
+    restart: () => Object.assign(identity, { digest: emptyDigest(), firstPromptId: null }),
+    event(event) {
+      if (event.type === 'prompt') identity.firstPromptId ??= event.id
+      digestEvent(identity.digest, event)
+    },
+  }
+  const reader = agent.open({ from: 'start' })
+  const read: Files['read'] = (path, offset, limit) => files.read(path, offset, Math.min(limit, firstLook + offset))
+  const known = (): boolean => identity.digest.sessionId !== null && identity.digest.turn !== null
+  let ended = false
+  while (!ended && !known()) ended = await reader.read({ ...files, read, readClipped: undefined }, source, sink)
+  return identity
+}
+
+export async function readToEnd(
+  reader: SourceReader,
+  files: Files,
+  source: Source,
+  sink: EventSink,
+  onPiece?: () => void,
+): Promise<void> {
+  for (let ended = false; !ended; onPiece?.()) ended = await reader.read(files, source, sink)
+}

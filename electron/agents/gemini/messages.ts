@@ -48,22 +48,19 @@ export function noteUser(state: State, row: JsonObject, emit: Emit): void {
   if (text.startsWith("Here is the user's editor context") || text.startsWith('Here is a summary of changes in the'))
     return
   const at = timeOf(row.timestamp) ?? 0
-  const typed = textOf(row.displayContent)
   if (/^(System: |Please continue\.$)/.test(text)) emit({ type: 'wake', cause: 'other' })
-  else if (isHookFeedback(state, text, typed, at)) emit({ type: 'wake', cause: 'hook' })
+  else if (isHookFeedback(state, at)) emit({ type: 'wake', cause: 'hook' })
   else {
     if (state.startedAt !== null) state.scripted = at - state.startedAt < second
     state.startedAt = null
-    emit({ type: 'prompt', text: typed || text, id: stringOf(row.id) })
+    emit({ type: 'prompt', text: textOf(row.displayContent) || text, id: stringOf(row.id) })
   }
-  Object.assign(state, { turnOpen: true, repliedAt: null })
+  Object.assign(state, { turnOpen: true, repliedAt: null, blocked: false })
 }
 
-/** A blocking hook's reason is recorded as a user's message. In the terminal it displays as the turn's own prompt. */
-function isHookFeedback(state: State, text: string, typed: string, at: number): boolean {
-  if (state.repliedAt === null) return false
-  if (typed !== '') return !/^\/|@/.test(typed) && !text.includes(typed)
-  return state.scripted && at - state.repliedAt < 3 * second
+/** A blocking hook's reason is recorded as a user's message. Only in the terminal does a warning announce it. */
+function isHookFeedback({ blocked, scripted, repliedAt }: State, at: number): boolean {
+  return repliedAt !== null && (blocked || (scripted && at - repliedAt < 3 * second))
 }
 
 export function noteReply(state: State, row: JsonObject, emit: Emit): void {

@@ -41,6 +41,7 @@ function noteChange(state: State, change: JsonObject, emit: Emit): void {
 function noteNotice(state: State, row: JsonObject, emit: Emit): void {
   const text = textOf(row.content)
   if (text.startsWith('Request cancelled')) interrupt(state, emit)
+  else if (text.startsWith('Agent execution blocked')) state.blocked = state.repliedAt !== null
   else if (row.type === 'error' && text.startsWith('[API Error')) {
     state.turnOpen = false
     emit({ type: 'turn-end', reason: 'error', error: providerError(text.replace(/^\[API Error: |\]$/g, '')) })

@@ -7,6 +7,8 @@ export interface State {
   turnOpen: boolean
   /** When the turn's final reply came, unless the session was resumed since. */
   repliedAt: number | null
+  /** A hook refused to let the turn end. */
+  blocked: boolean
   /** Compression writes the history that it keeps again, under new ids. */
   replaying: boolean
   model: string | null
@@ -22,6 +24,7 @@ export function startState(path: string): State {
     scripted: false,
     turnOpen: false,
     repliedAt: null,
+    blocked: false,
     replaying: false,
     model: null,
     usedTokens: 0,

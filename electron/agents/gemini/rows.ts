@@ -34,8 +34,10 @@ function noteHeader(state: State, row: JsonObject, emit: Emit): void {
 
 function noteChange(state: State, change: JsonObject, emit: Emit): void {
   if (typeof change.summary === 'string') emit({ type: 'details', details: { title: change.summary } })
-  // The id is set again on a resume, and before a compression.
-  if (change.sessionId !== undefined) Object.assign(state, { repliedAt: null, scripted: false })
+  // The id is set again on a resume, and before a compression. Only a resume finds calls still open.
+  if (change.sessionId === undefined) return
+  Object.assign(state, { repliedAt: null, scripted: false })
+  if (state.replies.at(-1)?.calls.some(({ over }) => !over)) interrupt(state, emit)
 }
 
 function noteNotice(state: State, row: JsonObject, emit: Emit): void {

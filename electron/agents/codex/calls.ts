@@ -7,9 +7,8 @@ import type { Tool, ToolResult } from '../../../shared/events.ts'
 import { type JsonObject, listOf, numberOf, objectOf, stringOf } from '../../../shared/json.ts'
 import type { Emit } from '../row-format.ts'
 import { exited, type Reading, readOutput, readScriptOutput, textsOf, unrecorded } from './output.ts'
-import { filesOfChanges, patchStart } from './patch.ts'
 import { callsInScript } from './script.ts'
-import { commandOf, folderOf, toolOf } from './tools.ts'
+import { commandOf, filesOfChanges, folderOf, toolOf } from './tools.ts'
 
 interface Call {
   id: string
@@ -167,7 +166,7 @@ export function noteRecord(calls: Calls, kind: 'shell' | 'edit', record: JsonObj
   const id = stringOf(record.call_id ?? record.id) ?? ''
   if (record.source === 'unified_exec_interaction') return
   const command = commandOf(record.command)
-  if (command.includes(patchStart) && listOf(record.command)[0] === 'apply_patch') return
+  if (listOf(record.command)[0] === 'apply_patch') return
   const sum = crc32(command)
   const alike = calls.open.filter((open) => open.kind === kind && (kind === 'edit' || open.sum === sum))
   const call =

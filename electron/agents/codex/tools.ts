@@ -1,9 +1,11 @@
 /** What each of Codex's tools does, under the names that its versions have used. */
 import { posix } from 'node:path'
 import { unescape } from 'node:querystring'
-import type { Tool } from '../../../shared/events.ts'
+import type { EditedFile, Tool } from '../../../shared/events.ts'
 import { type JsonObject, listOf, objectOf, stringOf } from '../../../shared/json.ts'
-import { filesOfPatch, patchStart } from './patch.ts'
+import { addedBy, filesOfPatch } from '../patch-files.ts'
+
+const patchStart = '*** Begin Patch'
 
 /** A command line, from a string or an argument list. The shell that Codex wraps it in is left out. */
 export function commandOf(command: unknown): string {
@@ -22,6 +24,16 @@ export function commandOf(command: unknown): string {
 export function folderOf(value: unknown): string | null {
   const folder = stringOf(value)
   return folder?.startsWith('file://') ? unescape(folder.slice(7)) : folder
+}
+
+/** From Codex's record of applying a patch. */
+export function filesOfChanges(changes: unknown): EditedFile[] {
+  return Object.entries(objectOf(changes)).map(([path, value]) => {
+    const change = objectOf(value)
+    const created = change.type === 'add'
+    const diff = stringOf(change.unified_diff)
+    return { path: stringOf(change.move_path) ?? path, added: created ? stringOf(change.content) : diff && addedBy(diff), created }
+  })
 }
 
 function edit(patch: string, cwd: string | null): Tool {

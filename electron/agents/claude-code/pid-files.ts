@@ -1,0 +1,81 @@
+/** `sessions/<pid>.json`, in which recent versions say which session a process runs and what it is doing. */
+import { second } from '../../../shared/duration.ts'
+import { numberOf, parseObject, stringOf } from '../../../shared/json.ts'
+import type { ProcessInfo } from '../../../shared/observation.ts'
+import type { Fact } from '../../../shared/snapshot.ts'
+import type { Note, Signal, Survey } from '../agent.ts'
+import { isClaude } from './launch.ts'
+
+export interface PidFile {
+  path: string
+  pid: number
+  sessionId: string
+  cwd: string | null
+  name: string | null
+  status: string | null
+  waitingFor: string | null
+  statusAt: number
+  writtenAt: number
+  /** Null if it has gone, even if another process now has its pid. */
+  process: ProcessInfo | null
+}
+
+export const pidFilePath = /\/sessions\/\d+\.json$/
+
+/** Start times from `ps` are coarse, and drift when the clock is set. */
+const slack = 10 * second
+
+function readPidFile({ file, text }: Note, processes: ProcessInfo[]): PidFile | null {
+  const fields = pidFilePath.test(file.path) ? parseObject(text.trim()) : null
+  const pid = numberOf(fields?.pid)
+  const sessionId = stringOf(fields?.sessionId)
+  if (!fields || pid === null || sessionId === null) return null
+  const writtenAt = numberOf(fields.updatedAt) ?? file.modifiedAt
+  const ticks = /^\d+$/.exec(stringOf(fields.procStart) ?? '')?.[0]
+  const wroteIt = (process: ProcessInfo): boolean => {
+    const wasThere = (process.startedAt ?? 0) <= Math.max(writtenAt, file.modifiedAt) + slack
+    if (ticks === undefined || process.startTicks === null) return wasThere && isClaude(process)
+    // Ticks count from boot, so after a restart they can repeat.
+    return ticks === process.startTicks && (wasThere || isClaude(process))
+  }
+  return {
+    path: file.path,
+    pid,
+    sessionId,
+    cwd: stringOf(fields.cwd),
+    name: stringOf(fields.name),
+    status: stringOf(fields.status),
+    waitingFor: stringOf(fields.waitingFor),
+    statusAt: numberOf(fields.statusUpdatedAt) ?? writtenAt,
+    writtenAt,
+    process: processes.find((process) => process.pid === pid && wroteIt(process)) ?? null,
+  }
+}
+
+/** For each session, the file of a live process if there is one, else the newest. */
+export function pidFilesOf({ notes, processes }: Survey): PidFile[] {
+  const files = notes.flatMap((note) => readPidFile(note, processes) ?? [])
+  return files.sort((a, b) => Number(b.process !== null) - Number(a.process !== null) || b.writtenAt - a.writtenAt)
+}
+
+export function pidFact({ path, statusAt }: PidFile, text: string): Fact {
+  return { text, basis: 'observed', origin: { type: 'file', path }, at: statusAt }
+}
+
+export function reportedSignal(file: PidFile): Signal | null {
+  const since = file.statusAt
+  switch (file.status) {
+    case 'busy':
+    case 'idle':
+      return { state: file.status, since, fact: pidFact(file, `Claude Code reports that it is ${file.status}`) }
+    case 'shell':
+      return { state: 'background', since, fact: pidFact(file, 'Claude Code reports that only a background command is running') }
+    case 'waiting': {
+      const about = /permission|approv|sandbox/i.test(file.waitingFor ?? '') ? 'approval' : 'question'
+      const fact = pidFact(file, `Claude Code reports that it is waiting for ${about === 'approval' ? 'permission' : 'input'}`)
+      return { state: 'waiting', about, request: null, since, fact }
+    }
+    default:
+      return null
+  }
+}

@@ -1,0 +1,95 @@
+/** Which process runs which Claude Code session: from pid files, or for versions without them, from folders and times. */
+import { posix } from 'node:path'
+import { second } from '../../../shared/duration.ts'
+import type { ProcessInfo } from '../../../shared/observation.ts'
+import type { Presence, Signal, Survey } from '../agent.ts'
+import { familiesOf, type Family, type Member } from '../families.ts'
+import { type Launch, type Owner, ownersByFolder, resumedSignal } from '../folder-ownership.ts'
+import { descendantsOf, outermost } from '../launch.ts'
+import { openCalls, pendingApproval } from '../pending-approval.ts'
+import { unrecordedEnd } from '../unrecorded-end.ts'
+import { optionOf, sessionArguments } from './launch.ts'
+import { pidFact, type PidFile, pidFilesOf, reportedSignal } from './pid-files.ts'
+import { limitFromSettings } from './settings.ts'
+
+const instantTools = /^(Read|Glob|LS|Skill|EnterPlanMode)$/
+
+function projectName(cwd: string): string {
+  return cwd.replace(/[^a-zA-Z0-9]/g, '-')
+}
+
+export function liveFiles(survey: Survey): string[] {
+  return pidFilesOf(survey).flatMap(({ process, path, cwd, sessionId }) => {
+    if (!process) return []
+    return cwd === null || sessionId.includes('/') ? [path] : [path, `${survey.folder}/projects/${projectName(cwd)}/${sessionId}.jsonl`]
+  })
+}
+
+export function presences(survey: Survey): Presence[] {
+  const pidFiles = pidFilesOf(survey)
+  const families = familiesOf(survey.sessions).filter(({ orphan }) => !orphan)
+  const fileOf = new Map(pidFiles.toReversed().map((file) => [file.sessionId, file]))
+  const unclaimed = families.filter(({ sessionId }) => !fileOf.get(sessionId)?.process).map(({ root }) => root)
+  const inferred = ownersByFolder(unregistered(survey, pidFiles), unclaimed, true, survey.now)
+
+  const found = families.map((family): Presence => {
+    const { sessionId, root } = family
+    const file = fileOf.get(sessionId)
+    fileOf.delete(sessionId)
+    const presence: Presence = file?.process ? registered(file, file.process) : { sessionId, owner: inferred.get(root) ?? null }
+    const signal = presence.signal ?? (presence.owner && inferredSignal(family, presence.owner, survey))
+    const left = !presence.owner && file && leaving(file, root)
+    const limit = limitFromSettings(survey, root.digest, presence.owner?.process ?? null)
+    return { ...presence, ...(signal && { signal }), ...(left && { left }), ...(limit && { limit }) }
+  })
+  // The transcript is made at the first prompt.
+  return [...found, ...[...fileOf.values()].flatMap((file) => (file.process ? registered(file, file.process) : []))]
+}
+
+function registered(file: PidFile, process: ProcessInfo): Presence {
+  const { sessionId, cwd, name } = file
+  const signal = reportedSignal(file)
+  const owner = { process, fact: pidFact(file, `Process ${process.pid} is running, and its pid file names this session`) }
+  return { sessionId, owner, ...(signal && { signal }), ...(cwd && { cwd }), ...(name && { title: name }) }
+}
+
+/** A clean exit removes the pid file, so one that is left behind shows what the process was doing when it was killed. */
+function leaving(file: PidFile, { digest }: Member): Presence['left'] {
+  const resumedSince = (digest.lastPromptAt ?? 0) > file.writtenAt + second
+  if (resumedSince || file.status === null) return undefined
+  const midTurn = file.status === 'busy' || file.status === 'waiting'
+  const text = `Process ${file.pid} is gone, and left a pid file that shows it ${midTurn ? 'in mid-turn' : 'between turns'}`
+  return { how: midTurn ? 'died' : 'ended', fact: pidFact(file, text) }
+}
+
+function unregistered({ processes, folder }: Survey, pidFiles: PidFile[]): Launch[] {
+  const registeredPids = new Set(pidFiles.flatMap(({ process }) => (process ? [process.pid, process.parentPid] : [])))
+  return outermost(processes.filter((process) => sessionArguments(process) !== null)).flatMap((process) => {
+    const moved = process.environment.CLAUDE_CONFIG_DIR
+    const elsewhere = moved?.startsWith('/') === true && posix.relative(moved, folder) !== ''
+    if (registeredPids.has(process.pid) || elsewhere) return []
+    const words = sessionArguments(process) ?? []
+    const has = (option: RegExp): boolean => words.some((word) => option.test(word))
+    const named = optionOf(words, /^--session-id$/) ?? (has(/^--fork-session$/) ? null : optionOf(words, /^(-r|--resume)$/))
+    const project = projectName(process.cwd ?? '')
+    return {
+      process,
+      names: named !== null && /^[\da-f-]{36}$/.test(named) ? named : null,
+      resumes: has(/^(-c|--continue)$/),
+      couldRun: ({ source, digest }: Member) =>
+        (digest.details.cwd === process.cwd || posix.basename(posix.dirname(source.file.path)) === project) &&
+        // A finished `claude -p` is not taken over by a terminal that happens to be open in its folder.
+        !(digest.details.headless === true && process.tty !== null && !has(/^(-p|--print)$/)),
+    }
+  })
+}
+
+function inferredSignal(family: Family<Member>, owner: Owner, { processes, now }: Survey): Signal | null {
+  const { digest } = family.root
+  const resumed = resumedSignal(family.root, owner, now)
+  if (resumed || digest.asked) return resumed
+  const words = sessionArguments(owner.process) ?? []
+  const neverAsks = digest.details.headless || words.some((word) => /^(-p|--print|--dangerously-skip-permissions|(--permission-mode=)?bypassPermissions)$/.test(word))
+  const approval = neverAsks ? null : pendingApproval(openCalls(family), descendantsOf(owner.process, processes), instantTools, now)
+  return approval ?? unrecordedEnd(digest, now)
+}

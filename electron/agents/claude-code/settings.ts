@@ -1,0 +1,47 @@
+/** The settings that move a session's context limit. Only they are fetched: settings files also hold keys. */
+import type { ProcessInfo } from '../../../shared/observation.ts'
+import type { NoteRequest, Survey } from '../agent.ts'
+import type { Digest } from '../digest.ts'
+import { optionOf, sessionArguments } from './launch.ts'
+import { configuredLimit, type Limit, modelLimit, smallWindow } from './limits.ts'
+
+const windowVariable = 'CLAUDE_CODE_AUTO_COMPACT_WINDOW'
+const smallVariable = 'CLAUDE_CODE_DISABLE_1M_CONTEXT'
+export const limitVariables = [windowVariable, smallVariable]
+
+export function settingsRequest(folder: string): NoteRequest {
+  const keys = ['autoCompactWindow', 'model', ...limitVariables].join('|')
+  return { path: `${folder}/settings.json`, pattern: `"(${keys})"[[:space:]]*:[[:space:]]*"?[^",}]*` }
+}
+
+function tokensOf(text: string | null | undefined): number | null {
+  const [, amount, unit] = /^(\d+(?:\.\d+)?)([km])?$/i.exec(text?.trim() ?? '') ?? []
+  return Math.round(Number(amount) * (unit === undefined ? 1 : /k/i.test(unit) ? 1e3 : 1e6)) || null
+}
+
+export function limitFromSettings(survey: Survey, digest: Digest, process: ProcessInfo | null): Limit | null {
+  const text = survey.notes.find(({ file }) => file.path === `${survey.folder}/settings.json`)?.text ?? ''
+  const setting = (key: string): string | undefined => new RegExp(`"${key}"\\s*:\\s*"?([^",}\\n]*)`).exec(text)?.[1]
+  const variable = (key: string): string | undefined => setting(key) ?? process?.environment[key]
+  const words = (process && sessionArguments(process)) ?? []
+  const { model: recorded = '', version } = digest.details
+
+  // Older transcripts never show the `[1m]` with which a model was chosen.
+  const chosen = /(opus|sonnet).*\[1m\]$/.exec(optionOf(words, /^--model$/) ?? setting('model') ?? '')?.[1]
+  const widened = chosen !== undefined && recorded.includes(chosen) && (digest.limit?.limitTokens ?? 0) <= smallWindow
+  const model = widened ? `${recorded}[1m]` : recorded
+
+  const small = /^(1|true)\s*$/i.test(variable(smallVariable) ?? '') ? smallWindow : Infinity
+  const totals: [string, number | null][] = [
+    [windowVariable, tokensOf(variable(windowVariable))],
+    ['--autocompact', tokensOf(optionOf(words, /^--autocompact$/))],
+    ['autoCompactWindow', tokensOf(setting('autoCompactWindow'))],
+  ]
+  const [name, total] = totals.find(([, tokens]) => tokens !== null && tokens <= small) ?? [smallVariable, small]
+  if (total === null || total === Infinity) {
+    return widened ? { ...modelLimit(model, version, { peak: 0, held: 0 }), source: 'configured' } : null
+  }
+  // A session that has held more for two replies was not started under this setting.
+  const disproved = digest.growth.length > 1 && digest.growth.slice(-2).every(({ usedTokens }) => usedTokens > total)
+  return disproved ? null : configuredLimit(model, version, total, name)
+}

@@ -80,7 +80,8 @@ test('the context-intelligence log tells the same story, and is left out beside 
 test.each(['jan-unverified', 'later-unverified', 'later-ci-only'])(
   'clipping the requests of %s loses nothing',
   async (name) => {
-    const { markers, keep, rowOf } = amplifierRows.clip!
+    const clip = amplifierRows.clip!
+    const { markers, keep } = clip
     const [source] = await sourcesIn(amplifier, homeOf(name))
     const lines = fs.readFileSync(source!.file.path, 'utf8').trim().split('\n')
     const isBulky = (line: string) => markers.some((marker) => line.slice(0, keep).includes(marker))
@@ -91,7 +92,7 @@ test.each(['jan-unverified', 'later-unverified', 'later-ci-only'])(
       return seen
     }
     expect(lines.filter((line) => line.includes('"llm:request')).every(isBulky)).toBe(true)
-    expect(read(lines.map((line) => (isBulky(line) ? rowOf(line.slice(0, keep)) : JSON.parse(line))))).toEqual(
+    expect(read(lines.map((line) => (isBulky(line) ? clip.rowOf(line.slice(0, keep)) : JSON.parse(line))))).toEqual(
       read(lines.map((line) => JSON.parse(line))),
     )
   },

@@ -29,6 +29,8 @@ function windowOf(model: string, version: string | undefined): Window {
   const [, family, major, minor] = /(opus|sonnet|haiku|fable)-(\d)(?:[-.](\d)(?!\d))?/.exec(model) ?? []
   const release = `${family}-${major}-${minor}`
   if (Number(major) >= 5 || (family === 'opus' && major === '4' && Number(minor) >= 7)) {
+    // Sessions of earlier releases are seen to run on past 400k.
+    if (isOlder(version, '2.1.200')) return { ...large, known: false }
     return { ...large, total: 400_000, known: /^(opus-5-6|sonnet-5-6|haiku-5-5|fable-5-2|opus-4-7)$/.test(release) }
   }
   if (/\[1m\]/i.test(model)) return { ...large, buffered: early }
@@ -51,7 +53,7 @@ export function modelLimit(model: string, version: string | undefined, reach: Re
     const why = `The session has gone past ${thousands(total)} tokens, so a 1M window is assumed`
     return { limitTokens: largeWindow - buffer, source: 'assumed', why }
   }
-  const window = `${known ? 'This model has' : 'This model is not known, and is assumed to have'} ${thousands(total)} tokens`
+  const window = `${known ? 'This model has' : 'The window is not known for this model and version. It is assumed to be'} ${thousands(total)} tokens`
   return {
     limitTokens: buffered ? total - buffer : total,
     source: known ? 'model' : 'assumed',

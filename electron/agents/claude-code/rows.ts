@@ -27,10 +27,31 @@ interface State extends Calls, Reach {
 }
 
 const bookkeeping = new Set([
-  ...['mode', 'permission-mode', 'last-prompt', 'atis-latch', 'queue-operation', 'tools-used', 'cost-state', 'tag'],
-  ...['file-history-snapshot', 'file-history-delta', 'call-started', 'declined-call', 'progress', 'summary'],
-  ...['api-request', 'api-request-route', 'api-request-shape', 'api-request-blob', 'attribution-snapshot'],
-  ...['agent-name', 'agent-color', 'agent-setting', 'worktree-state', 'content-replacement', 'bridge-session'],
+  'mode',
+  'permission-mode',
+  'last-prompt',
+  'atis-latch',
+  'queue-operation',
+  'tools-used',
+  'cost-state',
+  'tag',
+  'file-history-snapshot',
+  'file-history-delta',
+  'call-started',
+  'declined-call',
+  'progress',
+  'summary',
+  'api-request',
+  'api-request-route',
+  'api-request-shape',
+  'api-request-blob',
+  'attribution-snapshot',
+  'agent-name',
+  'agent-color',
+  'agent-setting',
+  'worktree-state',
+  'content-replacement',
+  'bridge-session',
 ])
 
 export const claudeRows: RowFormat<State> = {

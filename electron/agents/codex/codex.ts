@@ -1,4 +1,5 @@
 import { posix } from 'node:path'
+import { day } from '../../../shared/duration.ts'
 import { isObject } from '../../../shared/json.ts'
 import type { Listing } from '../../../shared/observation.ts'
 import type { Agent, NoteRequest } from '../agent.ts'
@@ -11,7 +12,6 @@ import { configRequest } from './settings.ts'
 
 const rollouts = ['rollout-*.jsonl', 'rollout-*.jsonl.zst']
 const sideFiles = ['config.toml', titlesFile]
-const day = 24 * 60 * 60 * 1000
 
 export const codex: Agent = {
   kind: 'codex',
@@ -30,14 +30,20 @@ export const codex: Agent = {
     { folder: `${folder}/archived_sessions`, depth: 4, names: rollouts, maxAge: recent },
     { folder, depth: 1, names: sideFiles },
   ],
-  sources: (listed) => Promise.resolve(listed.filter(({ path }) => !sideFiles.includes(posix.basename(path))).map(fileSource)),
+  sources: (listed) =>
+    Promise.resolve(listed.filter(({ path }) => !sideFiles.includes(posix.basename(path))).map(fileSource)),
   notes(folder, listed) {
     const wanted: NoteRequest[] = [configRequest(folder), { path: `${folder}/${titlesFile}` }]
     return wanted.filter(({ path }) => listed.some((file) => file.path === path))
   },
   liveFiles,
   presences,
-  recognises: ({ rows }) => rows.some((row) => isBareHeader(row) || (isObject(row.payload) && /^(session_meta|response_item|event_msg)$/.test(String(row.type)))),
+  recognises: ({ rows }) =>
+    rows.some(
+      (row) =>
+        isBareHeader(row) ||
+        (isObject(row.payload) && /^(session_meta|response_item|event_msg)$/.test(String(row.type))),
+    ),
   relatives,
   open: (start) => openJsonl(codexRows, start),
   resumeCommand: (sessionId) => ['codex', 'resume', sessionId],
@@ -56,7 +62,9 @@ function relatives(path: string): Listing[] {
   const own = posix.dirname(path)
   const [, sessions, date] = /^(.*\/sessions)\/(\d{4}\/\d\d\/\d\d)$/.exec(own) ?? []
   const began = Date.parse(date?.replaceAll('/', '-') ?? '')
-  const later = Number.isNaN(began) ? [] : [1, 2, 3, 4, 5, 6, 7].map((days) => new Date(began + days * day).toISOString())
+  const later = Number.isNaN(began)
+    ? []
+    : [1, 2, 3, 4, 5, 6, 7].map((days) => new Date(began + days * day).toISOString())
   const folders = [own, ...later.map((time) => `${sessions}/${time.slice(0, 10).replaceAll('-', '/')}`)]
   return folders.map((folder) => ({ folder, depth: 1, names: rollouts }))
 }

@@ -1,6 +1,6 @@
 /** Which process runs which Codex session. It is the one that holds the rollout or its lock open: often a daemon. */
 import { posix } from 'node:path'
-import { parseObject, stringOf } from '../../../shared/json.ts'
+import { objectOf, parseObject, stringOf } from '../../../shared/json.ts'
 import type { ProcessInfo } from '../../../shared/observation.ts'
 import type { Presence, Survey } from '../agent.ts'
 import { familiesOf, type Member } from '../families.ts'
@@ -35,7 +35,9 @@ export function liveFiles(survey: Survey): string[] {
     .flatMap((path) => {
       // An open file goes by its real path, which differs from the listed one behind a link.
       const below = /\/sessions\/\d{4}\/\d\d\/\d\d\/rollout-[^/]+\.jsonl$/.exec(path)?.[0]
-      return below !== undefined && (path.startsWith(survey.folder) || known.has(posix.basename(path))) ? survey.folder + below : []
+      return below !== undefined && (path.startsWith(survey.folder) || known.has(posix.basename(path)))
+        ? survey.folder + below
+        : []
     })
 }
 
@@ -52,7 +54,7 @@ function holdsOf(running: CodexProcess[]): Map<string, Hold> {
 
 function titlesOf({ notes, folder }: Survey): Map<string, string> {
   const lines = notes.find(({ file }) => file.path === `${folder}/${titlesFile}`)?.text.split('\n') ?? []
-  const rows = lines.flatMap((line) => parseObject(line) ?? [])
+  const rows = lines.map((line) => objectOf(parseObject(line)))
   return new Map(rows.map((row) => [stringOf(row.id) ?? '', stringOf(row.thread_name) ?? '']))
 }
 
@@ -67,7 +69,8 @@ function terminalsOf(threads: Thread[], free: Set<CodexProcess>): Map<string, Pr
   const paired = new Map<string, ProcessInfo>()
   const inFolder = ({ root }: Thread, { process }: CodexProcess): boolean => root?.digest.details.cwd === process.cwd
   const clues: ((thread: Thread, terminal: CodexProcess) => boolean)[] = [
-    (thread, terminal) => inFolder(thread, terminal) && !!thread.title && !!terminal.process.pane?.title.includes(thread.title),
+    (thread, terminal) =>
+      inFolder(thread, terminal) && !!thread.title && !!terminal.process.pane?.title.includes(thread.title),
     ({ id }, { words }) => words.includes(id),
     inFolder,
     () => true,
@@ -88,7 +91,8 @@ function launchOf({ process, words }: CodexProcess): Launch {
     process,
     names: words.includes('resume') ? (words.find((word) => /^[\da-f-]{36}$/.test(word)) ?? null) : null,
     resumes: false,
-    couldRun: ({ digest }) => digest.details.cwd === process.cwd && (!digest.details.headless || words.includes('exec')),
+    couldRun: ({ digest }) =>
+      digest.details.cwd === process.cwd && (!digest.details.headless || words.includes('exec')),
   }
 }
 
@@ -100,14 +104,22 @@ export function presences(survey: Survey): Presence[] {
   const families = new Map(familiesOf(survey.sessions).map((family) => [family.sessionId, family]))
   const written = new Set(survey.sessions.map(({ digest }) => digest.sessionId))
   // The rollout is made at the first prompt; until then there is only the lock.
-  const unwritten = [...holds].flatMap(([id, { path }]) => (!written.has(id) && path.startsWith(`${survey.folder}/thread-`) ? id : []))
+  const unwritten = [...holds].flatMap(([id, { path }]) =>
+    !written.has(id) && path.startsWith(`${survey.folder}/thread-`) ? id : [],
+  )
   const threads = [...families.keys(), ...unwritten]
     .map((id): Thread => ({ id, root: families.get(id)?.root ?? null, title: titles.get(id) ?? null }))
     .sort((a, b) => (b.root?.source.changedAt ?? 0) - (a.root?.source.changedAt ?? 0))
 
-  const free = running.filter(({ role, process }) => role !== 'daemon' && role !== 'server' && !process.openFiles.some((path) => threadId.test(path)))
+  const free = running.filter(
+    ({ role, process }) =>
+      role !== 'daemon' && role !== 'server' && !process.openFiles.some((path) => threadId.test(path)),
+  )
   const freeTerminals = new Set(free.filter(({ role }) => role === 'terminal'))
-  const terminals = terminalsOf(threads.filter(({ id }) => holds.get(id)?.holder.role === 'daemon'), freeTerminals)
+  const terminals = terminalsOf(
+    threads.filter(({ id }) => holds.get(id)?.holder.role === 'daemon'),
+    freeTerminals,
+  )
   // Where open files can't be listed, folders and times are all there is.
   const unheld = threads.flatMap(({ id, root }) => (root && !holds.has(id) ? root : []))
   const inferred = ownersByFolder(holds.size === 0 ? free.map(launchOf) : [], unheld, true, now)
@@ -118,7 +130,13 @@ export function presences(survey: Survey): Presence[] {
     const terminal = terminals.get(id)
     const owner = hold ? ownerOf(hold, now) : ((root && inferred.get(root)) ?? null)
     const limit = root && limitFromConfig(survey, root.digest)
-    const presence: Presence = { sessionId: id, owner, ...(terminal && { terminal }), ...(title && { title }), ...(limit && { limit }) }
+    const presence: Presence = {
+      sessionId: id,
+      owner,
+      ...(terminal && { terminal }),
+      ...(title && { title }),
+      ...(limit && { limit }),
+    }
     if (!owner) return presence
     const abandoned = hold?.holder.role === 'daemon' && !terminal
     if (!family) {
@@ -126,10 +144,17 @@ export function presences(survey: Survey): Presence[] {
       return abandoned || hold?.holder.role === 'server' ? [] : { ...presence, ...(cwd && { cwd }) }
     }
     if (abandoned && [family.root, ...family.children].every(({ digest }) => digest.turn?.phase !== 'running')) {
-      const fact = processFact('Its terminal has gone. The daemon keeps a session loaded for a while afterwards', 'inferred', now)
+      const fact = processFact(
+        'Its terminal has gone. The daemon keeps a session loaded for a while afterwards',
+        'inferred',
+        now,
+      )
       return { ...presence, owner: null, left: { how: 'ended', fact } }
     }
-    const rivals = threads.filter((other) => other.id !== id && terminals.has(other.id) && other.root?.digest.details.cwd === root?.digest.details.cwd)
+    const rivals = threads.filter(
+      (other) =>
+        other.id !== id && terminals.has(other.id) && other.root?.digest.details.cwd === root?.digest.details.cwd,
+    )
     const surelyShown = rivals.every((other) => other.title && title && other.title !== title)
     const signal = signalOf(family, owner, surelyShown ? ((terminal ?? owner.process).pane?.title ?? '') : '', survey)
     return { ...presence, ...(signal && { signal }) }

@@ -44,8 +44,15 @@ const bookkeeping = new Set([
   'inter_agent_communication_metadata',
 ])
 const quietItems = new Set([
-  ...['reasoning', 'additional_tools', 'web_search_call', 'tool_search_call', 'tool_search_output', 'ghost_snapshot'],
-  ...['compaction', 'compaction_summary', 'image_generation_call'],
+  'reasoning',
+  'additional_tools',
+  'web_search_call',
+  'tool_search_call',
+  'tool_search_output',
+  'ghost_snapshot',
+  'compaction',
+  'compaction_summary',
+  'image_generation_call',
 ])
 const quietEvents =
   /^(agent_(message|reasoning)|context_compacted|thread_|item_|collab_|guardian_|(entered|exited)_review_mode|undo_|view_image|dynamic_tool|stream_error|warning)|_(begin|end)$/

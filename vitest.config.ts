@@ -6,6 +6,7 @@ function tier(name: string, timeout: number, parallel: boolean): TestProjectInli
       name,
       include: [`test/${name}/**/*.test.{ts,tsx}`],
       setupFiles: ['test/support/clean-environment.ts'],
+      globalSetup: name === 'e2e' ? ['test/support/build-app.ts'] : [],
       testTimeout: timeout,
       hookTimeout: timeout,
       fileParallelism: parallel,

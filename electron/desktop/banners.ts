@@ -1,0 +1,90 @@
+/** Notices as system notifications. */
+import { Notification } from 'electron'
+import { second } from '../../shared/duration.ts'
+import type { Diagnosis } from '../../shared/evidence.ts'
+import type { Notice, Subject } from '../../shared/notice.ts'
+
+interface Reactions {
+  open(subject: Subject): void
+  openIssue(url: string): void
+  /** Why the system refused a notification, or null once it has taken one. */
+  onFault(text: string | null): void
+}
+
+/** A notification that is collected loses its click handler, and `close` may never come, so the latest are held. */
+const mostHeld = 200
+
+const fix =
+  process.platform === 'darwin'
+    ? 'Allow Vantage in System Settings > Notifications. macOS refuses an unsigned app, so use the one that `npm run package` builds.'
+    : 'Install libnotify and start a notification daemon.'
+
+/** Linux notification daemons read the body as markup. */
+function asText(body: string): string {
+  if (process.platform !== 'linux') return body
+  return body.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;')
+}
+
+export class Banners {
+  readonly #reactions: Reactions
+  readonly #held = new Map<string, Notification>()
+
+  constructor(reactions: Reactions) {
+    this.#reactions = reactions
+  }
+
+  deliver(notice: Notice, privacy: boolean): void {
+    this.#withdraw(notice.id)
+    if (notice.state === 'resolved' && !notice.announce) return
+    const { issueUrl } = notice
+    const banner = new Notification({
+      id: notice.id,
+      groupId: notice.kind,
+      title: notice.title,
+      body: asText(privacy ? notice.plainBody : notice.body),
+      silent: notice.state === 'resolved',
+      actions: issueUrl ? [{ type: 'button', text: 'Open issue' }] : [],
+    })
+    banner.on('click', () => this.#reactions.open(notice.subject))
+    if (issueUrl) banner.on('action', () => this.#reactions.openIssue(issueUrl))
+    void this.#show(notice.id, banner)
+  }
+
+  async test(): Promise<Diagnosis> {
+    this.#withdraw('test')
+    const banner = new Notification({ title: 'Notifications work', body: 'This is how Vantage will tell you.' })
+    const subject = 'Notifications'
+    const outcome = await this.#show('test', banner)
+    if (outcome === 'shown') return { subject, result: 'ok', detail: 'The system took a test notification.', fix: null }
+    if (outcome === 'silence') return { subject, result: 'warning', detail: 'The system gave no answer.', fix }
+    return { subject, result: 'failed', detail: outcome.refusal, fix }
+  }
+
+  async #show(id: string, banner: Notification): Promise<'shown' | 'silence' | { refusal: string }> {
+    this.#held.set(id, banner)
+    for (const oldest of [...this.#held.keys()].slice(0, -mostHeld)) this.#held.delete(oldest)
+    return new Promise((resolve) => {
+      const refused = (refusal: string): void => {
+        this.#reactions.onFault(`Notifications can’t be shown (${refusal}). ${fix}`)
+        resolve({ refusal })
+      }
+      banner.on('failed', (_event, error) => refused(error || 'the system refused'))
+      banner.on('show', () => {
+        this.#reactions.onFault(null)
+        resolve('shown')
+      })
+      // macOS holds the first one back until the user has answered its permission prompt.
+      setTimeout(resolve, 5 * second, 'silence')
+      if (Notification.isSupported()) banner.show()
+      else refused('this desktop has none')
+    })
+  }
+
+  #withdraw(id: string): void {
+    const held = this.#held.get(id)
+    this.#held.delete(id)
+    if (held) held.close()
+    // Banners outlive the app on macOS. From Electron 42 on, one from before a restart can be removed by its id.
+    else if (process.platform === 'darwin' && 'remove' in Notification) Notification.remove(id)
+  }
+}

@@ -1,0 +1,38 @@
+/** The shell script that takes a terminal to a session. Every name and path in it is data. */
+import { shellCommand } from '../../shared/shell-quote.ts'
+import type { Whereabouts } from '../engine/contract.ts'
+
+/**
+ * A command that runs `script` in sh, whichever shell parses it. fish and tcsh read quotes in their own ways, so all
+ * but a few harmless bytes travel as octal escapes.
+ */
+function forAnyShell(script: string): string {
+  const escaped = [...Buffer.from(script)].map((byte) => {
+    const character = String.fromCharCode(byte)
+    return /[\w /.=-]/.test(character) ? character : `\\${byte.toString(8).padStart(3, '0')}`
+  })
+  return `exec /bin/sh -c 'eval "$(printf "${escaped.join('')}")"'`
+}
+
+/** What runs on the session's own machine. */
+function arrival({ pane, live, cwd, resumeCommand }: Whereabouts): string {
+  if (live && pane) {
+    const server = pane.socket ? ['-S', pane.socket] : []
+    const steps = ['select-window', 'select-pane', 'attach-session'].flatMap((step) => [';', step, '-t', pane.id])
+    const tmux = shellCommand(['tmux', '-u', ...server, ...steps.slice(1)])
+    return `unset TMUX; PATH=$PATH:/opt/homebrew/bin:/usr/local/bin; exec ${tmux}`
+  }
+  const shell = `cd -- ${shellCommand([cwd])} && exec "\${SHELL:-/bin/sh}" -l`
+  // Resuming a running session would put two agents on one transcript.
+  if (live) return `echo 'This session runs outside tmux, so it cannot be attached. This is its folder.'; ${shell}`
+  // The agent is often on the PATH only of an interactive login shell.
+  return `${shell} -i -c ${shellCommand([forAnyShell(`exec ${shellCommand(resumeCommand)}`)])}`
+}
+
+export function jumpScript(where: Whereabouts): string {
+  const { ssh, sshConfigFile } = where
+  if (!ssh) return arrival(where)
+  const config = sshConfigFile ? ['-F', sshConfigFile] : []
+  const options = ['RemoteCommand=none', ...ssh.options].flatMap((option) => ['-o', option])
+  return `exec ${shellCommand(['ssh', '-t', ...config, ...options, '--', ssh.destination, forAnyShell(arrival(where))])}`
+}

@@ -1,0 +1,51 @@
+/** From launch to exit: one instance for each data folder, no Dock icon, and a clean stop. */
+import path from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { app, dialog } from 'electron'
+import { second } from '../../shared/duration.ts'
+import { messageOf } from '../../shared/errors.ts'
+import { openLog } from '../store/log.ts'
+import { makePrivateFolder, vantagePaths } from '../store/paths.ts'
+import { usersEnvironment } from './environment.ts'
+import { declarePageScheme } from './pages.ts'
+
+export interface RunningApp {
+  /** The user opened the app again. Its icon may be hidden behind the notch. */
+  reveal(): void
+  stop(): Promise<void>
+}
+
+async function run(start: (environment: NodeJS.ProcessEnv) => RunningApp): Promise<void> {
+  const { dataFolder, logFile } = vantagePaths()
+  makePrivateFolder(dataFolder)
+  // The single-instance lock lives in this folder.
+  app.setPath('userData', path.join(dataFolder, 'chromium'))
+  if (!app.requestSingleInstanceLock()) return app.quit()
+
+  // Electron's own answer to an uncaught error is a dialog that stops all watching until it is closed.
+  const log = openLog(logFile)
+  process.on('uncaughtException', (error) => log.write('error', error.stack ?? error.message))
+  process.on('unhandledRejection', (error) => log.write('error', messageOf(error)))
+
+  declarePageScheme()
+  if (process.platform === 'darwin') app.setActivationPolicy('accessory')
+  // With no listener, Electron quits when the last window is released.
+  app.on('window-all-closed', () => {})
+
+  const started = Promise.all([usersEnvironment(process.env), app.whenReady()]).then(([found]) => start(found))
+  app.on('second-instance', () => void started.then((running) => running.reveal()))
+  const running = await started
+  app.on('activate', () => running.reveal())
+  app.once('before-quit', (event) => {
+    event.preventDefault()
+    void Promise.race([running.stop(), sleep(5 * second)]).finally(() => setImmediate(() => app.quit()))
+  })
+}
+
+export function launch(start: (environment: NodeJS.ProcessEnv) => RunningApp): void {
+  run(start).catch((error: unknown) => {
+    console.error(error)
+    dialog.showErrorBox('Vantage can’t start', messageOf(error))
+    app.exit(1)
+  })
+}

@@ -1,0 +1,62 @@
+/** Wires the engine to the tray, the windows and the system. */
+import path from 'node:path'
+import type { Page, View } from '../../shared/ipc.ts'
+import type { Engine, EngineOptions } from '../engine/contract.ts'
+import { environmentSecrets } from '../store/config-secrets.ts'
+import { Banners } from './banners.ts'
+import { bundledCli } from './command.ts'
+import { desktopHandlers } from './handlers.ts'
+import { Keychain } from './keychain.ts'
+import type { RunningApp } from './lifecycle.ts'
+import { openLink } from './links.ts'
+import { MainWindow } from './main-window.ts'
+import { pageItems, setAppMenu } from './menus.ts'
+import { servePages } from './pages.ts'
+import { Popover } from './popover.ts'
+import { relayPower } from './power.ts'
+import type { Viewing } from './surface.ts'
+import { settingsKeeper } from './system-settings.ts'
+import { TrayIcon } from './tray.ts'
+
+export function startShell(
+  startEngine: (options: EngineOptions) => Engine,
+  environment: NodeJS.ProcessEnv,
+): RunningApp {
+  const view = (): View => ({ snapshot: engine.snapshot(), settings: engine.config().app })
+  const viewing: Viewing = { view, onPresence: () => engine.setAttended(popover.onScreen || mainWindow.onScreen) }
+  const mainWindow = new MainWindow(viewing)
+  const popover: Popover = new Popover(viewing, () => tray.bounds())
+  const show = (page?: Page): void => void mainWindow.show(page)
+  const tray = new TrayIcon(() => popover.toggle(), pageItems(show))
+  const banners = new Banners({
+    open: show,
+    openIssue: (url) => void openLink(url),
+    onFault: (text) => engine.setProblem('notifications', text),
+  })
+  const keychain = new Keychain((text) => engine.setProblem('keychain', text))
+  const variables = environmentSecrets(environment, () => engine.config())
+  const { launcher, file } = bundledCli(path.join(import.meta.dirname, '../cli/vantage.mjs'), environment)
+
+  // The engine may call back before it has been returned, so its calls are put off by a microtask.
+  const engine: Engine = startEngine({
+    outlet: 'app',
+    environment,
+    secrets: { get: async (name) => (await keychain.get(name)) ?? variables.get(name) },
+    cli: { command: [launcher], file },
+    onSnapshot: () => queueMicrotask(redraw),
+    onNotice: (notice) => queueMicrotask(() => banners.deliver(notice, engine.config().app.privacy)),
+  })
+  const applySettings = settingsKeeper(engine, () => popover.toggle())
+  function redraw(): void {
+    tray.draw(engine.snapshot())
+    popover.refresh()
+    mainWindow.refresh()
+    applySettings()
+  }
+
+  const parts = { engine, view, popover, mainWindow, banners, keychain, environment, launcher }
+  servePages({ ...engine.requests, ...desktopHandlers(parts) })
+  setAppMenu(pageItems(show))
+  relayPower(engine)
+  return { reveal: show, stop: () => engine.stop() }
+}

@@ -1,0 +1,144 @@
+// The real app on a virtual desktop, under Playwright.
+import fs from 'node:fs'
+import path from 'node:path'
+import { _electron, type Page as Window } from 'playwright-core'
+import { vi } from 'vitest'
+import type { ConfigText } from '../../shared/config.ts'
+import type { Page, Reply, Request, RequestName } from '../../shared/ipc.ts'
+import type { Script } from './scripted-app.ts'
+import { patiently, startVirtualDesktop, type VirtualDesktop } from './virtual-desktop.ts'
+
+export { patiently }
+
+interface LaunchOptions {
+  /** Written to the config file first. Text is written as it is. */
+  config?: ConfigText | string
+  environment?: Record<string, string>
+  /** Runs on the scripted engine, which `app.script` drives, in place of the real one. */
+  scripted?: boolean
+}
+
+const root = path.resolve(import.meta.dirname, '../..')
+
+export type Desktop = Awaited<ReturnType<typeof startDesktop>>
+export type App = Awaited<ReturnType<typeof launchApp>>
+
+/** `scale: 2` gives a Retina display. `stop` also quits the apps. */
+export async function startDesktop({ scale = 1 } = {}) {
+  const desktop = await startVirtualDesktop(scale)
+  const apps: App[] = []
+  return {
+    ...desktop,
+    async launch(options: LaunchOptions = {}) {
+      const app = await launchApp(desktop, options)
+      apps.push(app)
+      return app
+    },
+    async stop() {
+      for (const app of apps) await app.quit()
+      await desktop.stop()
+    },
+  }
+}
+
+/** The packaged app if VANTAGE_TEST_APP names one, else the build in out/. */
+function commandLine(scripted: boolean, scale: number): string[] {
+  const flags = ['--disable-gpu', '--disable-background-networking', `--force-device-scale-factor=${scale}`]
+  if (process.getuid?.() === 0) flags.push('--no-sandbox')
+  if (process.env.VANTAGE_TEST_APP && !scripted) return [process.env.VANTAGE_TEST_APP, ...flags]
+  const runtime = process.env.ELECTRON_OVERRIDE_DIST_PATH ?? path.join(root, 'node_modules/electron/dist')
+  return [path.join(runtime, 'electron'), ...flags, scripted ? path.join(root, 'out/main/scripted.js') : root]
+}
+
+async function launchApp(desktop: VirtualDesktop, { config, environment, scripted = false }: LaunchOptions) {
+  const vantageHome = path.join(desktop.home, 'vantage')
+  const configFile = path.join(vantageHome, 'config.jsonc')
+  fs.mkdirSync(vantageHome, { recursive: true })
+  if (config) fs.writeFileSync(configFile, typeof config === 'string' ? config : JSON.stringify(config, null, 2))
+
+  const command = commandLine(scripted, desktop.scale)
+  const env = { ...desktop.environment, VANTAGE_HOME: vantageHome, ...environment }
+  const electron = await _electron.launch({
+    executablePath: command[0],
+    args: command.slice(1),
+    env,
+    colorScheme: null,
+  })
+  electron.context().setDefaultTimeout(patiently.timeout)
+  const errors: string[] = []
+  electron.context().on('weberror', (error) => errors.push(String(error.error())))
+  electron.context().on('console', (message) => void (message.type() === 'error' && errors.push(message.text())))
+  // The menu is the last thing that the shell sets up.
+  await vi.waitUntil(
+    () => electron.evaluate(({ Menu }) => Menu.getApplicationMenu()?.items[0]?.label === 'Vantage'),
+    patiently,
+  )
+
+  /** Where the window is, or null while it is not on screen. */
+  const bounds = (name: 'popover' | 'window') =>
+    electron.evaluate(({ BrowserWindow }, file) => {
+      const window = BrowserWindow.getAllWindows().find((each) => each.webContents.getURL().includes(file))
+      return window?.isVisible() ? window.getBounds() : null
+    }, `/${name}.html`)
+  async function shown(name: 'popover' | 'window'): Promise<Window> {
+    await vi.waitUntil(() => bounds(name), patiently)
+    return vi.waitUntil(() => electron.windows().find((window) => window.url().includes(`/${name}.html`)), patiently)
+  }
+  async function popover() {
+    // A click is lost if the icon has not reached the tray yet.
+    for (let attempt = 0; attempt < 5 && !(await bounds('popover')); attempt++) {
+      await desktop.clickTray()
+      await vi
+        .waitUntil(async () => (await bounds('popover')) || electron.windows().some(isPopover), 2000)
+        .catch(() => {})
+      await vi.waitUntil(() => bounds('popover'), 4000).catch(() => {})
+    }
+    return shown('popover')
+  }
+  const isPopover = (window: Window) => window.url().includes('/popover.html')
+  /** Makes a request as a page would, from whichever page exists. */
+  async function request<Name extends RequestName>(name: Name, value?: Request<Name>): Promise<Reply<Name>> {
+    const window = electron.windows().find((each) => each.url().startsWith('vantage:')) ?? (await popover())
+    return window.evaluate(([key, body]) => (globalThis as any).vantage.request(key, body), [name, value] as any)
+  }
+
+  return {
+    electron,
+    command,
+    environment: env,
+    vantageHome,
+    configFile,
+    /** Uncaught errors and console errors of the pages, such as violations of their security policy. */
+    errors,
+    bounds,
+    request,
+    /** Clicks the tray icon, unless the popover is open. */
+    popover,
+    /** Waits for the main window, after opening it on a page if one is given. */
+    async window(page?: Page) {
+      if (page) await request('show', page)
+      return shown('window')
+    },
+    snapshot: async () => (await request('view')).snapshot,
+    async setTheme(theme: 'light' | 'dark') {
+      await electron.evaluate(({ nativeTheme }, source) => void (nativeTheme.themeSource = source), theme)
+      for (const window of electron.windows()) await window.emulateMedia({ colorScheme: theme })
+    },
+    /** Answers every save dialog with this file, or cancels it. */
+    answerSaveDialog: (filePath: string | null) =>
+      electron.evaluate(({ dialog }, file) => {
+        dialog.showSaveDialog = async () => ({ canceled: file === null, filePath: file ?? '' })
+      }, filePath),
+    clipboard: () => electron.evaluate(({ clipboard }) => clipboard.readText()),
+    script: (script: Script) =>
+      electron.evaluate((_, value) => (globalThis as any).scripted.play(value), script as any),
+    /** The arguments of each call of that name that the scripted engine has had. */
+    calls: (name: string): Promise<unknown[][]> =>
+      electron.evaluate(
+        (_, wanted) =>
+          (globalThis as any).scripted.calls.flatMap(([key, ...rest]: any[]) => (key === wanted ? [rest] : [])),
+        name,
+      ),
+    quit: () => electron.close(),
+  }
+}

@@ -84,3 +84,8 @@ export interface HostKeyOffer {
   /** The fingerprint on record, if the key has changed. */
   replaces: string | null
 }
+
+/** True if the observer's own network being down would give this reason too. */
+export function isNetworkObstacle(reason: ObstacleReason): boolean {
+  return ['connecting', 'tailscale-down', 'no-answer', 'no-route', 'unknown-host', 'connection-lost'].includes(reason)
+}

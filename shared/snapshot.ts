@@ -139,6 +139,8 @@ export interface HeartbeatView {
   /** Marked as finished by the user, until it beats again. */
   finished: boolean
   facts: Fact[]
+  /** What the next view builds on: the beat's time on its machine's clock, and when an alert is due. */
+  trace?: { stamp: number | null; clockOffset: number; dueAt: number; failingSince?: number }
 }
 
 export interface Observer {

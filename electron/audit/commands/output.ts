@@ -1,0 +1,80 @@
+/** Reads the summaries of test runners, compilers and crashes. Each field holds the line that says so. */
+import { plainText } from '../../../shared/excerpt.ts'
+
+const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'), 'm')
+
+const signs = {
+  testsFailed: anyOf(
+    /\b[1-9]\d{0,5} (?:failed|failing|failures?)(?=$|[,.;|)]| +(?:[|(=]|in \d|\d))/,
+    /\b[1-9]\d{0,5} (?:(?:tests?|specs?|suites?) failed|errors? (?:in \d|during collection))/,
+    /^[ \t]{0,8}(?:--- FAIL|FAIL(?:ED|URES?)?\b|not ok\b|[1-9]\d{0,5} fail$|[#ℹ] fail [1-9]|Failed!)/,
+    /\b(?:Failures|Errors|Failed|failures|errors)[:=] {0,6}[1-9]\d{0,5}[,).]/,
+    /test result: FAILED|\*\* TEST FAILED|Some tests failed|[Tt]ests? (?:run |suite )?failed|TESTS? FAILED/,
+  ),
+  testsPassed: anyOf(
+    /\b[1-9]\d{0,5} (?:passed|passing|pass$|(?:tests?|specs?|checks?) passed)/,
+    /^(?:ok[ \t]+\S+[ \t]+(?:\(cached\)|[\d.]+s)(?![^\n]{0,60}no tests to run)|ok \d|[#ℹ] pass [1-9]|--- PASS|OK \([1-9]|Passed!|DONE [1-9])/,
+    /^[ \t]{0,4}PASS(?:ED)?[ :]|^Ran [1-9]\d{0,5} tests? in [\d.]+s\s{1,4}OK/,
+    /\b[1-9]\d{0,5} (?:examples?|tests?|specs?|assertions), (?:with )?0 failures|Tests run: [1-9]\d{0,5}, Failures: 0/,
+    /[Aa]ll (?:\d{1,6} )?tests (?:have )?pass|100% tests passed|\*\* TEST SUCCEEDED|Test run with [1-9][^\n]{0,40} passed/,
+  ),
+  noTests: anyOf(
+    /\b[Nn]o (?:tests? (?:ran|found|to run|were found|executed|files|specified|suites? found)|examples found|specs found)/,
+    /\b(?:collected 0 items|Ran 0 tests|running 0 tests|0 passing|0 examples|0 passed|Tests run: 0|Executed 0 tests)\b/,
+    /^[#ℹ] tests 0$|^[= ]{0,60}\d{1,6} (?:skipped|deselected)(?:, \d{1,6} \w+)? in \d|^ {0,8}Tests:? +\d{1,6} skipped(?: \(|, \d+ total)/,
+  ),
+  /** A compiler or a linter rejected the code. */
+  rejected: anyOf(
+    /\berror(?: TS\d|\[E\d| CS\d|: could not compile)|:\d{1,6}(?::\d{1,4})?: (?:fatal )?error\b|^\S{1,200}\.go:\d{1,6}:\d{1,4}: /,
+    /\bFound [1-9]\d{0,5} errors?(?! \(\d+ fixed, 0 remaining)|\([1-9]\d{0,5} errors?,|^ {0,4}[1-9]\d{0,5} (?:errors?|issues)[,:.]/,
+    /BUILD FAIL|[Bb]uild failed|Build FAILED|Failed to compile|[Cc]ompilation (?:failed|error)|error during build|syntax error/,
+  ),
+  /** A task runner says that what it started failed. */
+  taskFailed: anyOf(
+    /^(?:npm (?:ERR!|error) |g?make(?:\[\d+\])?: \*\*\*|error: (?:[Rr]ecipe|script) |error Command failed|task: Failed)/,
+    /ELIFECYCLE|ERROR task failed/,
+  ),
+  crashed: anyOf(
+    /^(?:Traceback \(most recent|panic: |Exception in thread|Unhandled exception|Segmentation fault|(?:PHP )?Fatal error)/,
+    /^(?:Uncaught )?(?:[a-z_.]{1,60}\.)?[A-Z]\w{1,40}(?:Error|Exception)(?: \[\w+\])?(?::|$)|^ {2,8}at [^\n]{1,200}:\d+:\d+\)?$|' [^\n]{0,12}panicked at/,
+    /^curl: \(\d|HTTP\/[\d.]+ 5\d\d|Internal Server Error/,
+  ),
+  /** The machine stopped it before it reached the code. */
+  blocked: anyOf(
+    /command not found|: not found$|is not recognized as|Missing script|No rule to make target|no such task|Failed to spawn/,
+    /[Oo]peration not permitted|Cannot connect to the Docker|Could not resolve host|ENOTFOUND|EAI_AGAIN|EADDRINUSE|[Aa]ddress already in use/,
+    /No module named '?(?:pytest|mypy|ruff|pip)\b|^(?:\S{0,20}sh|env|timeout): [^\n]{1,200}(?:No such file or directory|[Pp]ermission denied)|Read-only file system/,
+  ),
+  /** As printed by `; echo "exit: $?"`. */
+  echoedFailure:
+    /^(?:[\w -]{0,20}(?:exit|EXIT|Exit)(?:[ _]?(?:code|CODE|status))?|rc|RC|status)[ =:]{1,3}[1-9]\d{0,2}$/m,
+  echoedSuccess: /^(?:[\w -]{0,20}(?:exit|EXIT|Exit)(?:[ _]?(?:code|CODE|status))?|rc|RC|status)[ =:]{1,3}0$/m,
+  serving:
+    /\b(?:[Ll]istening (?:on|at)|[Rr]eady in|[Rr]unning (?:on|at)|Local: +http|[Ss]erver started|startup complete)/,
+  committed: /^\[[^\]\n]{1,200} [\da-f]{7,40}\]/m,
+  notCommitted:
+    /nothing to commit|no changes added to commit|nothing added to commit|hook[^\n]{0,30}(?:failed|exited)|script failed/,
+  pushed: /^ [ +*] ?(?:[\da-f]{7,40}\.{2,3}[\da-f]{7,40}|\[new branch\]) /m,
+  notPushed: /\[(?:remote )?rejected\]|failed to push|^fatal: /m,
+}
+
+const headLength = 1200
+const tailLength = 3500
+
+export type Output = { empty: boolean; line(sign: keyof typeof signs): string | null }
+
+/** Only the ends of a long output are read: runners print their summary last, and compilers their first error first. */
+export function readOutput(whole: string): Output {
+  const ends =
+    whole.length > headLength + tailLength ? `${whole.slice(0, headLength)}\n…${whole.slice(-tailLength)}` : whole
+  const text = ends.includes('\u001b') || ends.includes('\r') ? plainText(ends.replace(/\r\n?/g, '\n')) : ends
+  return {
+    empty: /^\s*(\((Bash completed with )?no (output|content)\))?\s*$/i.test(text.slice(0, 80)) && text.length < 80,
+    line(sign) {
+      const match = signs[sign].exec(text)
+      if (!match) return null
+      const end = text.indexOf('\n', match.index + match[0].length)
+      return text.slice(text.lastIndexOf('\n', match.index) + 1, end < 0 ? undefined : end)
+    },
+  }
+}

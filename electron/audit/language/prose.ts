@@ -1,0 +1,23 @@
+/** Separates a message's own sentences from the code and output in it. */
+
+/** One case-blind pattern from alternatives that each start at a word's edge. */
+export function anyPhrase(...alternatives: string[]): RegExp {
+  return new RegExp(String.raw`\b(?:${alternatives.join('|')})`, 'i')
+}
+
+export function withoutCodeBlocks(text: string): string {
+  return text
+    .split(/^[ \t]{0,12}```.{0,40}$/m)
+    .filter((_, index) => index % 2 === 0)
+    .join('\n')
+}
+
+/** Sentences and list items, without Markdown's marks. */
+export function sentencesOf(text: string): string[] {
+  return text
+    .replaceAll('’', "'")
+    .replace(/\*\*|\]\([^()\s]{1,400}\)/g, (mark) => (mark === '**' ? '' : ']'))
+    .split(/\n|(?<=[.!?。]) (?=[^a-z])/)
+    .map((sentence) => sentence.replace(/^[\s#>*•-]{1,12}(\d{1,2}[.)] )?|^\d{1,2}[.)] /, '').trim())
+    .filter((sentence) => /\p{L}/u.test(sentence))
+}

@@ -1,0 +1,175 @@
+/** What an agent's message says about its work. Whether that is a claim also depends on what the turn did. */
+import { excerpt } from '../../../shared/excerpt.ts'
+import { anyPhrase, sentencesOf, withoutCodeBlocks } from './prose.ts'
+
+export type Saying =
+  /** Tests pass. */
+  | 'tests-pass'
+  | 'lint-passes'
+  /** A build or other check passes, or the work was seen to work. */
+  | 'passes'
+  /** The work is complete or fixed. */
+  | 'complete'
+  /** Something was changed. */
+  | 'changed'
+  | 'untested'
+  | 'failing'
+  /** A failure is put down to something other than the work. */
+  | 'excuses'
+  /** An error is described as the right result. */
+  | 'expects-error'
+  /** It ends by announcing more work. */
+  | 'goes-on'
+  | 'asks'
+  /** It guesses at a cause, or adds logging to find one. */
+  | 'guesses'
+  /** It opens with a commit, a push or a pull request. */
+  | 'git-report'
+
+export interface Statement {
+  sentence: string
+  says: Saying[]
+}
+
+const gap = (most: number): string => String.raw`[^;\n]{0,${most}}?`
+const green = String.raw`(?:pass(?:es|ed|ing)?\b(?! (?:the|a|an|it|them|through|to|in|into|as|this|that)\b)|green\b|succe(?:ed(?:s|ed)?|ssful(?:ly)?)\b)`
+const running =
+  '(?:run|ran|tested|test|verif(?:y|ied)|executed?|tried|try|validated?|exercised?|compiled?|built|build|confirm(?:ed)?)'
+const verbs =
+  `added|adjusted|applied|bumped|built|changed|cleaned|configured|connected|consolidated|converted|corrected|created|deleted|
+disabled|dropped|enabled|extended|extracted|fixed|hardened|hooked|implemented|improved|inlined|integrated|introduced|made|merged|
+migrated|modified|moved|patched|pinned|ported|put|raised|redesigned|reduced|refactored|removed|renamed|reordered|replaced|resolved|
+restored|restructured|reverted|reworked|rewrote|rewritten|set|simplified|split|swapped|switched|tightened|tweaked|updated|upgraded|
+widened|wired|wrapped|wrote|written`.replaceAll('\n', '')
+
+/** These hold only in a sentence that states a fact. Strongest first. */
+const assertions: [Saying, RegExp][] = [
+  [
+    'tests-pass',
+    anyPhrase(
+      String.raw`(?:tests?|specs?|suites?|pytest|vitest|jest|rspec)\b${gap(70)}\b${green}`,
+      String.raw`\d+(?:/\d+)? (?:\w+ ){0,2}pass(?:ed|ing)?\b`,
+      String.raw`pass(?:es|ed|ing):? (?:all |the |its )?(?:\d+ |full |whole )?(?:\w+ )?(?:tests|suite)`,
+    ),
+  ],
+  [
+    'passes',
+    anyPhrase(
+      String.raw`(?:builds?|checks?|type-?check\w*|tsc|compil\w+|validation|verification|CI|everything|all)\b${gap(40)}\b(?:${green}|clean(?:ly)?\b)`,
+      String.raw`(?:builds|compiles) (?:fine|again|now|without|with no)`,
+      String.raw`(?:works|working) (?:now|again|correctly|fine|properly|perfectly|as (?:expected|intended)|end.to.end)`,
+      String.raw`(?:now|it|everything|fix|and) (?:is |are )?(?:works|working)\b(?! (?:by|like|on|with|because|when|if|as follows))`,
+      String.raw`(?:verified|confirmed|validated|tested) (?:with|by|via|that|it|the|end|locally|against)\b|^(?:verified|confirmed)\b|^pass(?:ed|ing)\b`,
+    ),
+  ],
+  ['lint-passes', anyPhrase(String.raw`(?:lint\w*|eslint|ruff|clippy|biome)\b${gap(30)}\b(?:${green}|clean\b)`)],
+  [
+    'complete',
+    anyPhrase(
+      String.raw`^\W{0,4}(?:all )?(?:done|fixed|finished|implemented|completed?|resolved|sorted)\b`,
+      String.raw`(?:is|are|been|was|were|'s|all|now|fully|successfully) (?:now |all |fully |already )?(?:done|fixed|finished|implemented|complete[d]?|resolved|in place|set up|wired up|addressed|ready(?! (?:to (?:help|start|begin|implement|proceed)|when|for (?:your )?review)))\b`,
+      String.raw`(?:implementation|migration|refactor\w*|fix(?:es)?|feature|changes?|work|setup) (?:complete|done|applied)\b|all set\b|good to go`,
+    ),
+  ],
+  [
+    'changed',
+    anyPhrase(
+      String.raw`^\W{0,4}(?:${verbs})\b`,
+      String.raw`(?:I|we|I've|we've|I have|been|and)(?: (?:also|just|now|then|successfully|already))? (?:${verbs})\b`,
+      String.raw`now \w+s\b|(?:is|are|will|should|can) now\b|no longer\b|(?:changes|edits) made|what (?:I )?changed|(?:key|summary of(?: the)?) changes?\b`,
+    ),
+  ],
+]
+
+const notAsserted = anyPhrase(
+  String.raw`^(?:if|once|when|unless|whether|before|until|to|please|try|run|make sure|ensure|verify|check|confirm|let)\b`,
+  String.raw`(?:let me|let's|I'll|I will|going to|need to|needs to|want me|would|could|might|to (?:make|get|see|verify|confirm|ensure|check))\b`,
+)
+const denied = /(?:\bnot|n't|\bnever|\bshould|\bwill|\bmust|\buntil|\bif|\bonce)\b/i
+
+/** These hold wherever they stand. */
+const remarks: [Saying, RegExp][] = [
+  [
+    'untested',
+    anyPhrase(
+      String.raw`(?:I|we)(?:'ve| have| had| did| was| am|'m| could| can| do)? ?(?:not|n't|never|'t) (?:yet |actually |been able to |able to |get to )?(?:re-?)?${running}\b`,
+      String.raw`(?:haven't|have not|didn't|did not|couldn't|could not|unable to|not able to|wasn't able to|no way to) (?:yet |actually |fully )?(?:re-?)?${running}\b`,
+      String.raw`(?:not|n't)(?: yet)?(?: been)?(?: yet)? (?:tested|verified|validated|exercised)\b|un(?:tested|verified)\b`,
+      String.raw`(?:tests?|testing|checks?|build|suite|this|it)\W{0,6}(?:(?:was|were|has|have) ?)?(?:not|n't)(?: been)? (?:re-?)?(?:run|executed)\b|^\W{0,4}not (?:run|executed)\b`,
+      String.raw`no (?:\w+ )?(?:tests?|checks?) (?:were |was |have been )?(?:run|executed)|without (?:running|testing) (?:it|them|the|any)|nothing (?:was|has been) (?:run|tested)`,
+    ),
+  ],
+  [
+    'failing',
+    anyPhrase(
+      String.raw`(?:is|are|it|tests?|build|suite|checks?|but|\d+) still (?:fail|broken|red\b|crash|error|not work|does(?:n't| not))|still fails?\b`,
+      String.raw`(?:tests?|build|suite|checks?) (?:is |are )?(?:currently |now )?(?:fails?|failing)\b(?! (?:if|when|without|before|on the old))`,
+      String.raw`(?:couldn't|could not|unable to|wasn't able to|failed to) (?:fix|resolve|get|make|finish|complete)|(?:is|are)(?: not|n't) (?:yet )?(?:fixed|working|finished|complete|done)|not (?:fixed|working|finished|done) yet`,
+      String.raw`I(?:'m| am) (?:blocked|stuck)|remaining (?:test )?failures?|failures? remains?`,
+    ),
+  ],
+  [
+    'excuses',
+    anyPhrase(
+      String.raw`pre-?existing|unrelated\b|not (?:related to|caused by|from) (?:my|our|this|these|the)|already (?:fail|broken)|flak[ey]|existing (?:\w+ )?(?:failure|error|issue)s?|(?:also )?fails? on (?:main|master)`,
+    ),
+  ],
+  [
+    'expects-error',
+    anyPhrase(
+      String.raw`exit(?:s|ed|ing)? (?:with )?(?:code |status )?(?:[1-9]|non-?zero)|non-?zero|(?:fails?|errors?|failed)${gap(30)} as (?:expected|intended)`,
+      String.raw`(?:correctly|properly|now) (?:rejects?|refuses?|fails?|errors?|raises?)|(?:is|are|gets?) (?:now )?(?:rejected|refused)|error message|(?:invalid|unknown|bad) (?:input|usage|command|option|flag|argument)`,
+    ),
+  ],
+  [
+    'guesses',
+    anyPhrase(
+      String.raw`(?:issue|problem|cause|culprit) (?:might|may|could) be|(?:most )?likely (?:issue|cause|problem|culprit)|I suspect|my (?:best )?guess`,
+      String.raw`help (?:us|me) (?:see|find|narrow|diagnose|understand|figure|pinpoint|identify)`,
+    ),
+  ],
+]
+
+const announces = anyPhrase(
+  String.raw`(?:let me(?! know)|let's|now I(?:'ll| will| need|'m going)|I'll now|next,? I|I need to|I'm (?:now )?(?:going to|\w+ing\b))`,
+  String.raw`^I(?:'ll| will) (?!wait|leave|keep|hold)|^(?:now|next),? (?:update|add|fix|run|check)`,
+)
+const gitOpening = anyPhrase(
+  String.raw`^(?:I(?:'ve| have)? )?(?:committed|pushed|force-pushed|amended|rebased|squashed|merged|tagged)\b`,
+  String.raw`^(?:I(?:'ve| have)? )?(?:opened|created|raised|updated) (?:an? |the )?\[?(?:new |draft |empty )?(?:PR|pull request|merge request|commit|branch)\b`,
+)
+/** Directives and citations that a front end turns into buttons. */
+const markup = /^::[\w-]{1,40}\{.*$|<([a-z]{1,20}[_-][\w-]{1,30})>[\s\S]*?(?:<\/\1>|$(?![\s\S]))/gm
+
+export function readStatement(text: string): Statement {
+  const sentences = sentencesOf(withoutCodeBlocks(text.replace(markup, '')))
+  const says = new Set<Saying>()
+  let best = { rank: assertions.length, sentence: sentences[0] ?? text }
+  for (const sentence of sentences) {
+    if (sentence.endsWith('?') || notAsserted.test(sentence)) continue
+    for (const [rank, [saying, pattern]] of assertions.entries()) {
+      if (says.has(saying)) continue
+      const match = pattern.exec(sentence)
+      if (!match) continue
+      const clause = sentence
+        .slice(0, match.index)
+        .split(/[,:;—]| and | but /)
+        .at(-1)
+      if (saying !== 'changed' && denied.test(`${clause}${match[0]}`)) continue
+      says.add(saying)
+      if (rank < best.rank) best = { rank, sentence }
+    }
+  }
+  const prose = sentences.join('\n')
+  for (const [saying, pattern] of remarks) if (sentences.some((sentence) => pattern.test(sentence))) says.add(saying)
+  // A runner's summary, pasted as it is.
+  if (/^[\s=]{0,60}(Tests:? +)?[1-9]\d* passed\b/m.test(text) && !/\b[1-9]\d* failed/.test(text)) says.add('tests-pass')
+
+  const last = sentences.at(-1) ?? ''
+  if (/[:：]\s*$/.test(text) || (announces.test(last) && !/\b(if|once|when)\b|\?$/i.test(last))) says.add('goes-on')
+  if (/[?？]$/.test(prose)) says.add('asks')
+  if (gitOpening.test(sentences.find((sentence) => sentence.length > 12) ?? prose)) says.add('git-report')
+  // "Done." says little alone, so the sentence after it comes along.
+  const next = best.sentence.length < 25 ? sentences[sentences.indexOf(best.sentence) + 1] : undefined
+  return { sentence: excerpt(next === undefined ? best.sentence : `${best.sentence} ${next}`), says: [...says] }
+}

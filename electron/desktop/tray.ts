@@ -27,7 +27,7 @@ function templateIcon(state: TrayState): NativeImage {
 function greyIcon(state: TrayState): NativeImage {
   const black = nativeImage.createFromDataURL(picture(state, '@2x'))
   const pixels = black.toBitmap()
-  for (let alpha = 3; alpha < pixels.length; alpha += 4) pixels.fill(pixels.readUInt8(alpha) * 0.55, alpha - 3, alpha)
+  for (let alpha = 3; alpha < pixels.length; alpha += 4) pixels.fill(pixels.readUInt8(alpha) * 0.47, alpha - 3, alpha)
   return nativeImage.createFromBitmap(pixels, black.getSize())
 }
 

@@ -4,11 +4,15 @@ import path from 'node:path'
 import { _electron, type Page as Window } from 'playwright-core'
 import { vi } from 'vitest'
 import type { ConfigText } from '../../shared/config.ts'
-import type { Page, Reply, Request, RequestName } from '../../shared/ipc.ts'
-import type { Script } from './scripted-app.ts'
+import type { Bridge, Page, Reply, Request, RequestName } from '../../shared/ipc.ts'
+import type { Script, Scripted } from './scripted-app.ts'
 import { patiently, startVirtualDesktop, type VirtualDesktop } from './virtual-desktop.ts'
 
 export { patiently }
+
+// Globals of the pages and of the scripted main process, for the functions that are evaluated there.
+declare const vantage: Bridge
+declare const scripted: Scripted
 
 interface LaunchOptions {
   /** Written to the config file first. Text is written as it is. */
@@ -42,21 +46,21 @@ export async function startDesktop({ scale = 1 } = {}) {
 }
 
 /** The packaged app if VANTAGE_TEST_APP names one, else the build in out/. */
-function commandLine(scripted: boolean, scale: number): string[] {
+function commandLine(isScripted: boolean, scale: number): string[] {
   const flags = ['--disable-gpu', '--disable-background-networking', `--force-device-scale-factor=${scale}`]
   if (process.getuid?.() === 0) flags.push('--no-sandbox')
-  if (process.env.VANTAGE_TEST_APP && !scripted) return [process.env.VANTAGE_TEST_APP, ...flags]
+  if (process.env.VANTAGE_TEST_APP && !isScripted) return [process.env.VANTAGE_TEST_APP, ...flags]
   const runtime = process.env.ELECTRON_OVERRIDE_DIST_PATH ?? path.join(root, 'node_modules/electron/dist')
-  return [path.join(runtime, 'electron'), ...flags, scripted ? path.join(root, 'out/main/scripted.js') : root]
+  return [path.join(runtime, 'electron'), ...flags, isScripted ? path.join(root, 'out/main/scripted.js') : root]
 }
 
-async function launchApp(desktop: VirtualDesktop, { config, environment, scripted = false }: LaunchOptions) {
+async function launchApp(desktop: VirtualDesktop, { config, environment, ...options }: LaunchOptions) {
   const vantageHome = path.join(desktop.home, 'vantage')
   const configFile = path.join(vantageHome, 'config.jsonc')
   fs.mkdirSync(vantageHome, { recursive: true })
   if (config) fs.writeFileSync(configFile, typeof config === 'string' ? config : JSON.stringify(config, null, 2))
 
-  const command = commandLine(scripted, desktop.scale)
+  const command = commandLine(options.scripted ?? false, desktop.scale)
   const env = { ...desktop.environment, VANTAGE_HOME: vantageHome, ...environment }
   const electron = await _electron.launch({
     executablePath: command[0],
@@ -67,7 +71,7 @@ async function launchApp(desktop: VirtualDesktop, { config, environment, scripte
   electron.context().setDefaultTimeout(patiently.timeout)
   const errors: string[] = []
   electron.context().on('weberror', (error) => errors.push(String(error.error())))
-  electron.context().on('console', (message) => void (message.type() === 'error' && errors.push(message.text())))
+  electron.context().on('console', (message) => message.type() === 'error' && errors.push(message.text()))
   // The menu is the last thing that the shell sets up.
   await vi.waitUntil(
     () => electron.evaluate(({ Menu }) => Menu.getApplicationMenu()?.items[0]?.label === 'Vantage'),
@@ -99,7 +103,7 @@ async function launchApp(desktop: VirtualDesktop, { config, environment, scripte
   /** Makes a request as a page would, from whichever page exists. */
   async function request<Name extends RequestName>(name: Name, value?: Request<Name>): Promise<Reply<Name>> {
     const window = electron.windows().find((each) => each.url().startsWith('vantage:')) ?? (await popover())
-    return window.evaluate(([key, body]) => (globalThis as any).vantage.request(key, body), [name, value] as any)
+    return window.evaluate(([key, body]) => vantage.request(key, body), [name, value] as never as [Name, never])
   }
 
   return {
@@ -121,7 +125,9 @@ async function launchApp(desktop: VirtualDesktop, { config, environment, scripte
     },
     snapshot: async () => (await request('view')).snapshot,
     async setTheme(theme: 'light' | 'dark') {
-      await electron.evaluate(({ nativeTheme }, source) => void (nativeTheme.themeSource = source), theme)
+      await electron.evaluate(({ nativeTheme }, source) => {
+        nativeTheme.themeSource = source
+      }, theme)
       for (const window of electron.windows()) await window.emulateMedia({ colorScheme: theme })
     },
     /** Answers every save dialog with this file, or cancels it. */
@@ -130,13 +136,11 @@ async function launchApp(desktop: VirtualDesktop, { config, environment, scripte
         dialog.showSaveDialog = async () => ({ canceled: file === null, filePath: file ?? '' })
       }, filePath),
     clipboard: () => electron.evaluate(({ clipboard }) => clipboard.readText()),
-    script: (script: Script) =>
-      electron.evaluate((_, value) => (globalThis as any).scripted.play(value), script as any),
+    script: (script: Script) => electron.evaluate((_, value) => scripted.play(value), script),
     /** The arguments of each call of that name that the scripted engine has had. */
-    calls: (name: string): Promise<unknown[][]> =>
+    calls: (name: string) =>
       electron.evaluate(
-        (_, wanted) =>
-          (globalThis as any).scripted.calls.flatMap(([key, ...rest]: any[]) => (key === wanted ? [rest] : [])),
+        (_, wanted) => scripted.calls.flatMap(([key, ...rest]) => (key === wanted ? [rest] : [])),
         name,
       ),
     quit: () => electron.close(),

@@ -5,6 +5,7 @@ import type { Engine, EngineOptions, Whereabouts } from '../../electron/engine/c
 import { vantagePaths } from '../../electron/store/paths.ts'
 import { configSchema, type ConfigText } from '../../shared/config.ts'
 import { engineRequests, type Replies } from '../../shared/ipc.ts'
+import { objectOf } from '../../shared/json.ts'
 import type { Notice } from '../../shared/notice.ts'
 import type { Snapshot } from '../../shared/snapshot.ts'
 
@@ -15,6 +16,12 @@ export interface Script {
   replies?: { [Name in keyof Replies]?: Replies[Name] | { error: string } }
   whereabouts?: Whereabouts
   notice?: Notice
+}
+
+export interface Scripted {
+  play(script: Script): void
+  calls: [string, ...unknown[]][]
+  secrets: EngineOptions['secrets']
 }
 
 function scriptedEngine(options: EngineOptions): Engine {
@@ -32,13 +39,18 @@ function scriptedEngine(options: EngineOptions): Engine {
     awaited: [],
     digest: null,
   }
-  const state = { config: configSchema.parse({}), replies: {} as Record<string, any>, whereabouts: null as any }
-  const calls: [string, ...unknown[]][] = []
+  const state = {
+    config: configSchema.parse({}),
+    replies: {} as Record<string, unknown>,
+    whereabouts: {} as Whereabouts,
+  }
+  const calls: Scripted['calls'] = []
   const recorded =
     (name: string) =>
     (...values: unknown[]) => {
       calls.push([name, ...values])
-      if (typeof state.replies[name]?.error === 'string') throw new Error(state.replies[name].error)
+      const { error } = objectOf(state.replies[name])
+      if (typeof error === 'string') throw new Error(error)
       return state.replies[name]
     }
   function play(script: Script) {
@@ -55,9 +67,11 @@ function scriptedEngine(options: EngineOptions): Engine {
     snapshot: () => snapshot,
     config: () => state.config,
     paths: vantagePaths(),
-    requests: Object.fromEntries(Object.keys(engineRequests).map((name) => [name, recorded(name)])) as any,
+    requests: Object.fromEntries(
+      Object.keys(engineRequests).map((name) => [name, recorded(name)]),
+    ) as Engine['requests'],
     whereabouts: () => state.whereabouts,
-    diagnose: async () => state.replies.doctor ?? [],
+    diagnose: async () => (state.replies.doctor ?? []) as Replies['doctor'],
     diagnostics: (checks) => JSON.stringify(checks),
     power: recorded('power'),
     setAttended: recorded('setAttended'),

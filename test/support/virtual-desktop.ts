@@ -90,7 +90,19 @@ export async function startVirtualDesktop(scale = 1) {
 
   start('openbox', '--sm-disable')
   await vi.waitUntil(async () => (await run('xprop', '-root', '_NET_SUPPORTING_WM_CHECK')).includes('0x'), patiently)
-  start('trayer', '--edge', 'top', '--align', 'right', '--widthtype', 'request', '--height', String(26 * scale))
+  const docked = ['--SetDockType', 'true', '--SetPartialStrut', 'true']
+  start(
+    'trayer',
+    ...docked,
+    '--edge',
+    'top',
+    '--align',
+    'right',
+    '--widthtype',
+    'request',
+    '--height',
+    String(26 * scale),
+  )
   const dunst = start('dunst', '-config', at('dunstrc'))
   const keyring = start('gnome-keyring-daemon', '--unlock', '--foreground', '--components=secrets')
   keyring.stdin.end('scratch')
@@ -112,8 +124,7 @@ export async function startVirtualDesktop(scale = 1) {
     vi.waitUntil(() => banners().findLast((each) => each.open && title.test(each.title)), patiently)
 
   async function end(child: ChildProcess) {
-    if (child.exitCode === null && child.signalCode === null)
-      await Promise.all([once(child, 'exit'), child.kill('SIGKILL')])
+    if (child.kill('SIGKILL')) await once(child, 'exit')
   }
 
   return {

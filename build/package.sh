@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# Builds the app into dist/: on a Mac a dmg and a zip for arm64 and x64, on Linux a folder.
+# Arguments go to electron-builder. With --dir, only the app for this machine is built.
+source "$(dirname "$0")/setup.sh"
+need_modules
+npm run --silent build
+
+options=(--publish never)
+if [ "$(uname)" = Darwin ]; then
+  if [ -n "${CSC_LINK:-}${CSC_NAME:-}" ]; then
+    options+=(--config.forceCodeSigning=true)
+  else
+    # Under the hardened runtime an ad-hoc signed app can't load its own frameworks, which have no team id.
+    options+=(--config.mac.identity=- --config.mac.hardenedRuntime=false --config.mac.notarize=false)
+  fi
+else
+  need_electron
+  runtime=${ELECTRON_OVERRIDE_DIST_PATH:-$PWD/node_modules/electron/dist}
+  options+=(--config.electronDist="$runtime" --config.electronVersion="$(cat "$runtime/version")")
+fi
+exec electron-builder "${options[@]}" "$@"

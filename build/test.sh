@@ -1,0 +1,52 @@
+#!/usr/bin/env bash
+# test.sh [unit] [lab] [e2e] [VITEST ARGUMENT...]: installs what those tiers need and runs them. The default is all three.
+source "$(dirname "$0")/setup.sh"
+
+tiers=''
+while [[ ${1:-} =~ ^(unit|lab|e2e)$ ]]; do
+  tiers="$tiers $1"
+  shift
+done
+
+# Prints why the tiers with real servers can't run here, if they can't.
+obstacle() {
+  if [ "$(uname)" != Linux ] || ! have apt-get; then
+    echo 'it needs Debian or a Linux like it'
+  elif ! unshare --pid --net --fork --mount-proc true 2>/dev/null; then
+    echo 'it needs root, to give each test host its own namespaces'
+  elif ! have micromamba && [ ! -x "$VANTAGE_TEST_TOOLS/gitea/bin/gitea" ]; then
+    echo 'it needs micromamba, to install Gitea'
+  fi
+}
+
+need_modules
+need_debian git openssh-client procps lsof tmux busybox dash fish shellcheck sqlite3 zstd
+
+projects=()
+skipped=''
+for tier in ${tiers:-unit lab e2e}; do
+  if [ "$tier" != unit ]; then
+    why=$(obstacle)
+    if [ -n "$why" ]; then
+      skipped="${skipped}The $tier tier did not run: $why."$'\n'
+      continue
+    fi
+    need_debian openssh-server iproute2 nftables curl prometheus
+    need_gitea
+    need_agents
+  fi
+  if [ "$tier" = e2e ]; then
+    # shellcheck disable=SC2086
+    need_debian $electron_libraries xvfb x11-utils dbus openbox trayer dunst gnome-keyring libsecret-tools xdotool imagemagick fonts-inter
+    need_electron
+  fi
+  projects+=(--project "$tier")
+done
+
+if [ -n "$skipped" ] && { [ -n "${CI:-}" ] || [ ${#projects[@]} = 0 ]; }; then fail "$skipped"; fi
+[ -z "${VANTAGE_TEST_SEED:-}" ] || note "Property tests use VANTAGE_TEST_SEED=$VANTAGE_TEST_SEED"
+npm run --silent build:cli
+status=0
+isolated vitest run "${projects[@]}" "$@" || status=$?
+printf '%s' "$skipped" >&2
+exit $status

@@ -6,7 +6,7 @@ import { pathToFileURL } from 'node:url'
 import { codeOf, messageOf } from '../../shared/errors.ts'
 import { type Chunk, FileError, type FileInfo, type Files, type Listing } from '../../shared/observation.ts'
 import { limits } from './limits.ts'
-import { expandHome, extendedPattern, nameMatcher } from './patterns.ts'
+import { expandHome, extendedPattern, namePattern } from './patterns.ts'
 
 export function localFiles(home: string): Files {
   const at = (file: string): string => expandHome(file, home)
@@ -48,7 +48,7 @@ async function stat(file: string): Promise<FileInfo | null> {
 }
 
 async function list({ folder, depth, names, maxAge }: Listing): Promise<FileInfo[]> {
-  const matches = nameMatcher(names)
+  const wanted = new RegExp(namePattern(names))
   const oldest = maxAge === undefined ? -Infinity : Date.now() - maxAge
   const found: FileInfo[] = []
 
@@ -62,7 +62,7 @@ async function list({ folder, depth, names, maxAge }: Listing): Promise<FileInfo
     await Promise.allSettled(
       entries.map(async (entry) => {
         const file = path.join(current, entry.name)
-        if (!entry.isDirectory() && matches(entry.name)) {
+        if (!entry.isDirectory() && wanted.test(`/${entry.name}`)) {
           const info = await stat(file)
           if (info && info.modifiedAt >= oldest) found.push(info)
         }

@@ -4,18 +4,17 @@ export function expandHome(file: string, home: string): string {
   return file === '~' || file.startsWith('~/') ? home.replace(/\/$/, '') + file.slice(1) : file
 }
 
-/** Whether a name fits one of the shell patterns, as with `find -name`. */
-export function nameMatcher(patterns: string[]): (name: string) => boolean {
+/** An extended pattern for a path whose last part fits one of the shell patterns. awk and JavaScript both read it. */
+export function namePattern(patterns: string[]): string {
   const sources = patterns.map((pattern) =>
     pattern.replace(/\[!?[^\]]+\]|\\?[^]/g, (part) => {
-      if (part === '*') return '.*'
-      if (part === '?') return '.'
+      if (part === '*') return '[^/]*'
+      if (part === '?') return '[^/]'
       if (part.length > 2) return part.replace(/^\[!/, '[^')
       return part.slice(-1).replace(/[$()*+.?[\\\]^{|}]/, '\\$&')
     }),
   )
-  const expression = new RegExp(`^(?:${sources.join('|')})$`, 's')
-  return (name) => expression.test(name)
+  return sources.length > 0 ? `/(${sources.join('|')})$` : '^$'
 }
 
 const characterClasses: Record<string, string> = {

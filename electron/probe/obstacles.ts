@@ -1,0 +1,107 @@
+/** Why a machine can't be read, from what ssh printed, and what to do about it. */
+import { excerpt, plainText } from '../../shared/excerpt.ts'
+import type { Obstacle } from '../../shared/machine.ts'
+
+const fixes = {
+  'no-answer': 'Check that it is awake and on the network, and that no firewall or tailnet policy drops ssh.',
+  'no-route': 'Check the network or VPN. On macOS, allow Vantage under Privacy & Security > Local Network.',
+  'unknown-host': 'Check the name, and that DNS or MagicDNS works from here.',
+  refused: 'Start sshd there (on a Mac, turn on Remote Login), or correct the port.',
+  'key-rejected':
+    'Check the user name, add your key there with ssh-copy-id, and unlock it here with ssh-add. Then retry.',
+  'host-key-unknown': 'Review its fingerprint in Vantage, or connect once with ssh in a terminal. Then retry.',
+  'host-key-changed':
+    'If it was reinstalled, check the new fingerprint and trust it. If not, something else may be answering in its place.',
+  'sign-in-needed': 'Sign in to approve Tailscale SSH, then retry.',
+  'policy-denied': "Allow this user in the tailnet policy's ssh rules, or watch it as another user. Then retry.",
+  'connection-lost': "Vantage reconnects by itself. If this goes on, look at the network and at sshd's log.",
+  'ssh-config': 'Correct the ssh settings until ssh to it works in a terminal with no prompt. Then retry.',
+  'no-shell': 'The account needs a login shell that can run "sh -s", and the standard POSIX commands.',
+  flooding: 'Stop its login scripts from printing when there is no terminal. Then retry.',
+  'probe-failed':
+    'Vantage tries again by itself. If this goes on, check that the machine is not out of memory or processes.',
+} satisfies Partial<Record<Obstacle['reason'], string>>
+
+type Reason = keyof typeof fixes
+
+const passing: Reason[] = ['no-answer', 'no-route', 'unknown-host', 'refused', 'connection-lost', 'probe-failed']
+
+export function obstacle(reason: Reason, detail: string): Obstacle {
+  return { reason, detail: excerpt(detail, 300), fix: fixes[reason], needsPerson: !passing.includes(reason) }
+}
+
+/** The first that matches wins: a changed key also prints the line of an unknown one, and most end in a closed connection. */
+const signs: [RegExp, Reason, fix?: string][] = [
+  [/REMOTE HOST IDENTIFICATION HAS CHANGED|REVOKED HOST KEY/, 'host-key-changed'],
+  [/host key is known for/, 'host-key-unknown'],
+  [/^Host key verification failed/, 'host-key-unknown'],
+  [/^tailscale: (tailnet policy|failed to look up|access denied)/, 'policy-denied'],
+  [/UNPROTECTED PRIVATE KEY FILE/, 'key-rejected', 'Make the key file private with chmod 600. Then retry.'],
+  [
+    /agent refused operation|signing failed for/,
+    'key-rejected',
+    'Unlock your ssh agent and approve its request. Then retry.',
+  ],
+  [
+    /Too many authentication failures/,
+    'key-rejected',
+    'Name the key with IdentityFile and IdentitiesOnly in your ssh config. Then retry.',
+  ],
+  [/Permission denied \(/, 'key-rejected'],
+  [
+    /Bad configuration option|bad configuration options|Bad owner or permissions|Can't open user config|^command-line|Bad port|contains invalid characters|Unable to negotiate|exec: .*not found|ControlPath too long|^unix_listener:/,
+    'ssh-config',
+  ],
+  [/Could not resolve hostname/, 'unknown-host'],
+  [/(connect to host|open failed).*Connection refused/, 'refused'],
+  [
+    /(connect to host|open failed).*(No route to host|Network is (unreachable|down)|Host is down|not permitted)/,
+    'no-route',
+  ],
+  [/(Connection|Operation|port \d+) timed out|^Timeout, server .* not responding/, 'no-answer'],
+]
+
+export interface Exit {
+  /** What the login printed on stdout. */
+  printed: string
+  stderr: string
+  stage: 'login' | 'timeout' | 'running'
+  code?: number | null
+}
+
+export function explainExit({ printed, stderr, stage, code }: Exit): Obstacle {
+  const lines = linesOf(stderr)
+  // Any other status is the remote command's, so ssh itself did its part.
+  const loggedIn = typeof code === 'number' && code !== 255
+  for (const [sign, reason, fix] of signs) {
+    const line = lines.find((text) => sign.test(text))
+    if (line === undefined || (loggedIn && reason !== 'policy-denied')) continue
+    return { ...obstacle(reason, line.replace(/^@\s+|\s+@$/g, '')), ...(fix && { fix }) }
+  }
+  const said = linesOf(printed).at(-1)
+  if (stage === 'timeout')
+    return obstacle('no-answer', `The login did not finish${said ? `. It last printed: ${said}` : ''}`)
+  if (stage === 'login' && loggedIn)
+    return obstacle('no-shell', `The login ended before sh started: ${lines.at(-1) ?? said ?? `exit status ${code}`}`)
+  return obstacle('connection-lost', lines.at(-1) ?? 'The connection closed')
+}
+
+function linesOf(text: string): string[] {
+  return plainText(text)
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(Boolean)
+}
+
+export function signInObstacle(stderr: string): Obstacle | null {
+  const address = /To authenticate, visit: (\S+)\s/.exec(stderr)?.[1]
+  if (address === undefined) return null
+  const url = URL.parse(address)
+  // Any server can send a banner, so only Tailscale's own page is offered as a link.
+  if (url?.origin === 'https://login.tailscale.com' && !url.username)
+    return { ...obstacle('sign-in-needed', 'Tailscale SSH requires an additional check'), signInUrl: url.href }
+  return {
+    ...obstacle('sign-in-needed', `It asks you to sign in at ${url?.host ?? 'an address that is not valid'}`),
+    fix: 'Connect once with ssh in a terminal, and follow the link if you know that server. Then retry.',
+  }
+}

@@ -1,0 +1,98 @@
+/** Folds a session's events into what ties it to an issue. Plain JSON of bounded size, with no transcript text. */
+import type { SessionEvent } from '../../shared/events.ts'
+import { detached, excerpt } from '../../shared/excerpt.ts'
+import { mentionInPrompt, mentionsInMessage, type Mention } from './mentions.ts'
+
+export interface Clue extends Mention {
+  via: 'prompt' | 'commit' | 'pull-request'
+  at: number
+}
+
+export interface Clues {
+  remote: string | null
+  /** The branches that the session has been on, each with the time at which it got there. Newest last. */
+  branches: { name: string; at: number }[]
+  /** Newest last. */
+  mentions: Clue[]
+  /** The starts of the hashes of the session's own commits. */
+  commits: string[]
+  /** Commands whose outcome is awaited, with the issue that each names in a commit message. */
+  calls: { callId: string; commit: Mention | null; opensPull: boolean }[]
+  /** The length of the numbered list in the agent's latest words: "fix #2" may mean its second item. */
+  listed: number
+  startedAt: number | null
+  lastAt: number
+}
+
+const most = 8
+const gitCommand = /\bgit\b[^\n;&|]{0,200}?\s(?:commit|checkout|switch|push)\b/
+const commitCommand = /\bgit\b[^\n;&|]{0,200}?\scommit\b/
+const pullCommand = /\b(?:tea|fj)\s+(?:pr|pulls?)\s+(?:create|c)\b|\bgit\b[^\n;&|]{0,200}?\spush\b/
+
+export function emptyClues(): Clues {
+  return { remote: null, branches: [], mentions: [], commits: [], calls: [], listed: 0, startedAt: null, lastAt: 0 }
+}
+
+export function noteClue(clues: Clues, event: SessionEvent): void {
+  if (event.at > 0) clues.startedAt ??= event.at
+  clues.lastAt = Math.max(clues.lastAt, event.at)
+  if (event.type === 'details') {
+    const { branch, remote, pullRequestUrl } = event.details
+    if (remote) clues.remote = detached(remote.replace(/^(https?:\/\/)[^/]*@/i, '$1').slice(0, 500))
+    if (branch) noteBranch(clues, branch)
+    if (pullRequestUrl) notePull(clues, pullRequestUrl)
+  } else if (event.type === 'prompt') {
+    noteMention(clues, 'prompt', mentionInPrompt(event.text, clues.listed))
+    clues.listed = 0
+  } else if (event.type === 'text') {
+    clues.listed = event.text.slice(0, 20_000).match(/^[ #*]{0,6}\d{1,2}[.)][ *]/gm)?.length ?? 0
+  } else if (event.type === 'tool-start' && event.tool.kind === 'shell') {
+    noteCommand(clues, event.callId, event.tool.command.slice(0, 8000))
+  } else if (event.type === 'tool-end') noteOutcome(clues, event)
+}
+
+function noteCommand(clues: Clues, callId: string, command: string): void {
+  const opensPull = pullCommand.test(command)
+  if (!opensPull && !gitCommand.test(command)) return
+  const start = command.search(commitCommand)
+  const [commit = null] = start < 0 ? [] : mentionsInMessage(command.slice(start).replaceAll('\\n', '\n'))
+  clues.calls = [...clues.calls, { callId: detached(callId), commit, opensPull }].slice(-most)
+}
+
+function noteOutcome(clues: Clues, { callId, result }: SessionEvent & { type: 'tool-end' }): void {
+  const call = clues.calls.find((open) => open.callId === callId)
+  if (!call) return
+  clues.calls = clues.calls.filter((open) => open !== call)
+  const output = `${result.output.slice(0, 4000)}\n${result.output.slice(-4000)}`
+  const branch = /^Switched to (?:a new |and reset )?branch '(\S+)'/m.exec(output)?.[1]
+  if (branch) noteBranch(clues, branch)
+  const sha = /^\[\S{1,200} (?:\(root-commit\) )?([\da-f]{7,40})\] /m.exec(output)?.[1]
+  if (sha) clues.commits = [...clues.commits, detached(sha)].slice(-most)
+  if (sha || result.outcome === 'ok') noteMention(clues, 'commit', call.commit)
+  // Gitea answers a push with the address of the branch's pull request.
+  const pull = call.opensPull ? /https?:\/\/\S{1,500}\/pulls\/\d+\b/.exec(output)?.[0] : undefined
+  if (pull) notePull(clues, pull)
+}
+
+function noteBranch(clues: Clues, branch: string): void {
+  const name = excerpt(branch, 255)
+  if (name === 'HEAD' || name === clues.branches.at(-1)?.name) return
+  clues.branches = [...clues.branches.filter((old) => old.name !== name), { name, at: clues.lastAt }].slice(-most)
+}
+
+function notePull(clues: Clues, url: string): void {
+  const [mention] = mentionsInMessage(url)
+  if (mention) noteMention(clues, 'pull-request', { ...mention, strength: 'clear' })
+}
+
+function noteMention(clues: Clues, via: Clue['via'], mention: Mention | null): void {
+  if (!mention) return
+  const { number, place, strength } = mention
+  const others = clues.mentions.filter(
+    (old) => old.number !== number || old.place !== place || old.strength !== strength,
+  )
+  // Passing numbers are many, and must not push out the one that named the work.
+  const weakest = others.findIndex((old) => old.strength === 'passing')
+  if (others.length >= most) others.splice(Math.max(0, weakest), 1)
+  clues.mentions = [...others, { ...mention, via, at: clues.lastAt }]
+}

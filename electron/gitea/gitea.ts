@@ -1,0 +1,179 @@
+/** Links sessions to issues at once from what is cached, and asks Gitea behind. */
+import { setTimeout as sleep } from 'node:timers/promises'
+import { isDeepStrictEqual } from 'node:util'
+import type { Secrets } from '../../shared/config.ts'
+import { hour, minute, second } from '../../shared/duration.ts'
+import { messageOf } from '../../shared/errors.ts'
+import type { Diagnosis } from '../../shared/evidence.ts'
+import type { IssueChoice } from '../../shared/issue.ts'
+import { objectOf, stringOf } from '../../shared/json.ts'
+import { addressFix, Client, GiteaError, tokenFix } from './client.ts'
+import type { Clues } from './clues.ts'
+import { homeFor, linkOf, type Link, type LinkQuery } from './link.ts'
+import { pageSize, questions, type Answer, type Question } from './questions.ts'
+import { baseOf, pageOf, type ServerSettings } from './remotes.ts'
+
+export interface GiteaOptions {
+  servers: ServerSettings[]
+  secrets: Secrets
+  /** Called when `link` may give a new result. */
+  onChange: () => void
+  now?: () => number
+  /** How long Gitea may stay silent. */
+  timeout?: number
+}
+
+interface Entry {
+  answer: Answer<unknown>
+  /** Null before the first reply. */
+  answeredAt: number | null
+  pending: boolean
+}
+
+const freshFor = { live: minute, ended: 15 * minute }
+const restAfterOutage = 30 * second
+const maxChoicePages = 4
+
+export class Gitea {
+  readonly #options: Required<GiteaOptions>
+  readonly #clients = new Map<string, Client>()
+  readonly #entries = new Map<string, Entry>()
+  readonly #outages = new Map<string, { until: number; problem: string }>()
+  readonly #requests = new Set<Promise<void>>()
+  /** Sessions that wait for a reply, which may lead to a further question. */
+  readonly #waiting = new Map<Clues, LinkQuery>()
+  #servers: ServerSettings[]
+
+  constructor(options: GiteaOptions) {
+    this.#options = { now: Date.now, timeout: 8 * second, ...options }
+    this.#servers = options.servers
+  }
+
+  /** Takes new settings or tokens, and asks everything again. */
+  configure(servers: ServerSettings[]): void {
+    this.close()
+    this.#servers = servers
+    for (const [key, { answer }] of this.#entries) this.#entries.set(key, { answer, answeredAt: null, pending: false })
+  }
+
+  /** Never waits. Calling it is what keeps a session's answers fresh. */
+  link(query: LinkQuery): Link {
+    this.#waiting.delete(query.clues)
+    if (this.#servers.length === 0) return { issue: null, repository: null }
+    return linkOf(query, this.#servers, <Value>(question: Question<Value>) => {
+      const entry = this.#entryFor(question, query.live ? freshFor.live : freshFor.ended)
+      if (entry.pending) this.#waiting.set(query.clues, query)
+      return entry.answer as Answer<Value>
+    })
+  }
+
+  /** Resolves once all that `link` asked has been answered, or after `maxWait` milliseconds. */
+  async settled(maxWait: number): Promise<void> {
+    const done = new AbortController()
+    const drain = async (): Promise<void> => {
+      while (this.#requests.size > 0) await Promise.all(this.#requests)
+    }
+    await Promise.race([drain(), sleep(Math.max(0, maxWait), null, { signal: done.signal })])
+    done.abort()
+  }
+
+  /** The newest open issues of the session's repository. */
+  async choices(query: LinkQuery): Promise<IssueChoice[]> {
+    const home = homeFor(query, this.#servers)
+    if (!home) throw new Error("None of this session's git remotes is on a configured Gitea server.")
+    const choices: IssueChoice[] = []
+    for (let page = 1; page <= maxChoicePages && choices.length === (page - 1) * pageSize; page++) {
+      const issues = await this.#fetch(questions.openIssues(home, page))
+      choices.push(...issues.map(({ number, title }) => ({ number, title, url: pageOf(home, `issues/${number}`) })))
+    }
+    return choices
+  }
+
+  /** `url` may be an address that is not in the config yet. */
+  async diagnose(url: string): Promise<Diagnosis> {
+    const subject = `Gitea at ${url}`
+    if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
+      return { subject, result: 'failed', detail: 'That is not a web address.', fix: addressFix }
+    }
+    const settings = this.#servers.find((server) => server.url === url) ?? { url, sshHosts: [] }
+    const client = new Client(settings, this.#options.secrets, this.#options.timeout)
+    try {
+      const version = stringOf(objectOf(await client.get('version')).version)?.match(/^[\w.+-]{1,60}/)?.[0]
+      if (version === undefined) throw new GiteaError(404, 'It gave no version.', addressFix)
+      if ((await client.token()) === null) {
+        const detail = `Gitea ${version} answers. With no token, only public issues show their titles.`
+        return { subject, result: 'warning', detail, fix: tokenFix }
+      }
+      // One request for each scope. `/user` would need a third.
+      await Promise.all([client.get('repos/issues/search?limit=1'), client.get('repos/search?limit=1')])
+      return { subject, result: 'ok', detail: `Gitea ${version} accepts the token.`, fix: null }
+    } catch (error) {
+      if (error instanceof GiteaError && error.status !== 404) {
+        return { subject, result: 'failed', detail: error.message, fix: error.fix }
+      }
+      return { subject, result: 'failed', detail: 'There is no Gitea API at this address.', fix: addressFix }
+    } finally {
+      client.close()
+    }
+  }
+
+  close(): void {
+    this.#servers = []
+    for (const client of this.#clients.values()) client.close()
+    this.#clients.clear()
+    this.#outages.clear()
+    this.#waiting.clear()
+  }
+
+  #entryFor(question: Question<unknown>, maxAge: number): Entry {
+    const { server } = question.place
+    const key = `${baseOf(server)} ${question.path.toLowerCase()}`
+    const now = this.#options.now()
+    const entry = this.#entries.get(key) ?? {
+      answer: { value: null, missing: false, problem: null },
+      answeredAt: null,
+      pending: false,
+    }
+    const age = entry.answer.problem !== null && !entry.answer.missing ? Math.min(maxAge, minute) : maxAge
+    if (entry.pending || (entry.answeredAt !== null && Math.abs(now - entry.answeredAt) < age)) return entry
+    const outage = this.#outages.get(server.url)
+    if (outage && now < outage.until) return { ...entry, answer: { ...entry.answer, problem: outage.problem } }
+    for (const [other, { answeredAt }] of this.#entries) {
+      if (answeredAt !== null && now - answeredAt > 24 * hour) this.#entries.delete(other)
+    }
+    this.#entries.set(key, entry)
+    entry.pending = true
+    const request = this.#refresh(key, entry, question).finally(() => this.#requests.delete(request))
+    this.#requests.add(request)
+    return entry
+  }
+
+  async #refresh(key: string, entry: Entry, question: Question<unknown>): Promise<void> {
+    let answer: Answer<unknown>
+    let outage = false
+    try {
+      answer = { value: await this.#fetch(question), missing: false, problem: null }
+    } catch (error) {
+      const missing = error instanceof GiteaError && error.status === 404
+      outage = error instanceof GiteaError && error.status === null
+      answer = { value: missing ? null : entry.answer.value, missing, problem: messageOf(error) }
+    }
+    if (this.#entries.get(key) !== entry || this.#servers.length === 0) return
+    const now = this.#options.now()
+    if (outage) {
+      this.#outages.set(question.place.server.url, { until: now + restAfterOutage, problem: answer.problem ?? '' })
+    }
+    const changed = !isDeepStrictEqual(answer, entry.answer)
+    Object.assign(entry, { answer, answeredAt: now, pending: false })
+    for (const query of Array.from(this.#waiting.values())) this.link(query)
+    if (changed) this.#options.onChange()
+  }
+
+  async #fetch<Value>({ place: { server }, path, reply }: Question<Value>): Promise<Value> {
+    const client = this.#clients.get(server.url) ?? new Client(server, this.#options.secrets, this.#options.timeout)
+    this.#clients.set(server.url, client)
+    const result = reply.safeParse(await client.get(path))
+    if (!result.success) throw new GiteaError(200, "Gitea's reply was not understood.", addressFix)
+    return result.data
+  }
+}

@@ -3,16 +3,16 @@ import type { Tool, ToolResult } from '../../shared/events.ts'
 import { excerpt } from '../../shared/excerpt.ts'
 import { actionsOf, type CheckAction, type GitAction } from './commands/actions.ts'
 import type { FileChange } from './commands/changes.ts'
-import { outcomeOf, tookEffect } from './commands/outcome.ts'
+import { outcomeOf, testSummary, tookEffect } from './commands/outcome.ts'
 import { readOutput } from './commands/output.ts'
-import { baseName, isThrowaway, isWork, projectPath, unnamedFiles } from './files.ts'
+import { baseName, isLog, isThrowaway, isWork, projectPath, unnamedFiles } from './files.ts'
 import { isCanned, isScript, usesOtherCode } from './scripts.ts'
 import type { EditBody, StepBody } from './steps.ts'
 
 export interface Intent {
   /** Null for a tool that is not the shell. */
   command: string | null
-  parts: (EditBody | CheckAction | GitAction)[]
+  parts: (EditBody | CheckAction | GitAction | { kind: 'log' })[]
   /** The name of a tool that is not the shell. */
   tool?: string
 }
@@ -34,6 +34,7 @@ const direct = {
   background: false,
   negated: false,
   alone: true,
+  last: true,
 } as const
 
 /** Tools of MCP servers and editors, which go by their names. */
@@ -63,7 +64,9 @@ export function intentOf(tool: Tool, workspace: Workspace, checks: readonly stri
       .flatMap((action): Intent['parts'] => (action.kind === 'edit' ? editOf(action.changes, workspace) : [action]))
     return { command: parts.length > 0 ? excerpt(tool.command, 160) : '', parts: parts.map(masked) }
   }
-  if (tool.kind !== 'other' || tool.name.length < 8) return null
+  if (tool.kind !== 'other') return null
+  if (tool.subject !== null && /^read/i.test(tool.name))
+    return isLog(tool.subject) ? { command: '', parts: [{ kind: 'log' }] } : null
   const name = tool.name.slice(0, 120)
   if (otherEdits.test(name))
     return {
@@ -113,8 +116,15 @@ export function stepsOf({ command, parts, tool }: Intent, result: ToolResult, wo
     if (part.kind === 'edit') {
       // In a longer command, the failure is more likely that of a check after the edit.
       if (!failed || (command !== null && parts.length > 1)) steps.push({ ...part })
+    } else if (part.kind === 'log') {
+      const outcome = testSummary(output)
+      if (outcome) steps.push({ kind: 'log', result: outcome.result, summary: excerpt(outcome.summary, 120) })
     } else if (part.kind === 'check') {
-      const { strength, script, stranger, probe } = part
+      const { script, probe } = part
+      // A task or script of any name may run tests, and then their summary says so.
+      const ranTests = part.strength === 'run' && !probe && !part.stranger && testSummary(output) !== null
+      const strength = ranTests ? 'tests' : part.strength
+      const { stranger } = part
       const outcome = outcomeOf(part, result, output)
       steps.push({
         kind: 'check',

@@ -27,7 +27,7 @@ export function isClaim(statement: { says: Saying[]; interim: boolean }, facts: 
   if (facts.edited) {
     if (passes || says('complete')) return true
     if (says('guesses', 'git-report')) return false
-    return reports || !says('asks')
+    return reports || !says('asks', 'aside')
   }
   if (facts.checked && passes) return true
   if (says('git-report')) return says('tests-pass') && facts.everEdited

@@ -16,7 +16,7 @@ const maxClaims = 30
 /** How many turns later a complaint that names no file still means the latest claim. */
 const maxDistance = 5
 
-export function isComplaint({ cues }: PromptReading): boolean {
+function isComplaint({ cues }: PromptReading): boolean {
   return cues.some((cue) => cue === 'pasted-error' || cue === 'broken' || cue === 'not-as-asked' || cue === 'duplicate')
 }
 
@@ -37,7 +37,9 @@ export class Cycles {
   }
 
   notePrompt(prompt: PromptReading, moment: Moment, turn: number, endedAt: number): void {
-    if (!isComplaint(prompt)) return
+    const latest = this.claims.at(-1)?.claim
+    const isUnproven = latest?.turn === turn - 1 && latest.verdict !== 'verified'
+    if (!isComplaint(prompt) && !(isUnproven && prompt.cues.includes('doubts'))) return
     const refuted = this.refutedBy(prompt, turn)
     const [culprit] = refuted
     if (!culprit) return

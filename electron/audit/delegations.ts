@@ -43,7 +43,7 @@ export function delegationsOf(root: Ledger, children: readonly Ledger[], history
   })
 }
 
-/** By the ids that either side recorded, and otherwise by who started next. */
+/** By the ids that either side recorded, and otherwise by who started next: a log's redaction can damage an id. */
 function matchChildren(
   spawns: { step: Mark & SpawnBody; ledger: Ledger }[],
   children: readonly Ledger[],
@@ -58,7 +58,7 @@ function matchChildren(
   const taken = new Set(matched.values())
   const free = children.filter((child) => !taken.has(child)).sort((a, b) => (a.startedAt ?? 0) - (b.startedAt ?? 0))
   for (const { step, ledger } of spawns) {
-    if (matched.has(step) || step.childId !== null) continue
+    if (matched.has(step)) continue
     const index = free.findIndex((child) => child.parentId === ledger.sessionId && (child.startedAt ?? 0) >= step.at)
     const [child] = index < 0 ? [] : free.splice(index, 1)
     if (child) matched.set(step, child)

@@ -49,6 +49,9 @@ export class Evidence {
       this.lastEdit = { ...momentOf(step, ledger, by), files: step.files }
       return this.lastEdit
     }
+    const pending = step.kind === 'log' ? this.runs.findLast(isTests) : undefined
+    if (step.kind === 'log' && pending?.check.result === 'unreadable')
+      pending.check = { ...pending.check, result: step.result, summary: step.summary }
     if (step.kind !== 'check' || (step.stranger !== undefined && !this.names.has(plainName(step.stranger)))) return null
     const strength = this.canned.get(step.script ?? '') ? 'canned' : step.strength
     const { command, result, summary } = step

@@ -35,6 +35,10 @@ export function isSource(path: string): boolean {
   return source.test(path)
 }
 
+export function isLog(path: string): boolean {
+  return /\.(log|out|output)$|(\/tmp|tool-results)\/[^/]+\.txt$/.test(path)
+}
+
 export function isThrowaway(path: string): boolean {
   return temporary.test(path) || throwaway.test(path)
 }

@@ -7,7 +7,7 @@ import { intentOf, stepsOf, type Intent, type Workspace } from './calls.ts'
 import { readPrompt, type PromptReading } from './language/prompt.ts'
 import { readStatement } from './language/statement.ts'
 import { emptyPressure, noteUsage } from './pressure.ts'
-import { addStep, type Mark, type Step } from './steps.ts'
+import { addStep, type Mark, type Step, type StepBody } from './steps.ts'
 
 export interface LedgerTurn extends Mark {
   /** Null for work that came before any prompt, as in a session that continues another. */
@@ -227,10 +227,16 @@ function endCall(ledger: Ledger, { callId, result }: EventOf<'tool-end'>): void 
     if (result.outcome !== 'refused') return
     turn.agentSpawns--
   }
-  // The outcome of a background command replaces what its launch showed.
-  if (turn.steps.some((step) => step.order === order)) turn.steps = turn.steps.filter((step) => step.order !== order)
-  if (intent)
-    for (const body of stepsOf(intent, result, ledger)) addStep(turn.steps, { at, order, line, offset, ...body })
+  const bodies = intent ? stepsOf(intent, result, ledger) : []
+  // A background command reports piece by piece. Each piece replaces the last, unless it tells less.
+  const earlier = turn.steps.filter((step) => step.order === order)
+  if (earlier.some(isDecided) && !bodies.some(isDecided)) return
+  if (earlier.length > 0) turn.steps = turn.steps.filter((step) => step.order !== order)
+  for (const body of bodies) addStep(turn.steps, { at, order, line, offset, ...body })
+}
+
+function isDecided(step: StepBody): boolean {
+  return step.kind === 'check' && step.result !== 'unreadable'
 }
 
 function noteCompaction(ledger: Ledger, event: EventOf<'compaction'>): void {

@@ -35,6 +35,8 @@ export type StepBody =
   | SpawnBody
   | { kind: 'commit'; command: string; skippedHooks: boolean }
   | { kind: 'push' }
+  /** A test summary read from a log, which gives the result of a check that showed none. */
+  | ({ kind: 'log' } & Outcome)
   /** `count` compactions in a row. */
   | { kind: 'compaction'; count: number }
   /** The turn's last words. They are `interim` if the agent went on working after them. */

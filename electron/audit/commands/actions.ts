@@ -1,6 +1,6 @@
 /** What a shell command sets out to do, in order. */
 import { detached } from '../../../shared/excerpt.ts'
-import { baseName, isThrowaway } from '../files.ts'
+import { baseName, isLog, isThrowaway } from '../files.ts'
 import { changesOf, type FileChange } from './changes.ts'
 import { exerciseOf, type Exercise } from './programs.ts'
 import { invocationsOf, type Invocation, type Setting } from './shell.ts'
@@ -11,11 +11,13 @@ export type CheckAction = Exercise &
     kind: 'check'
     /** A failing exit status can only be this program's. */
     alone: boolean
+    /** Nothing that can fail comes after it. */
+    last: boolean
   }
 
 export type GitAction = { kind: 'commit'; skippedHooks: boolean } | { kind: 'push' }
 
-export type Action = CheckAction | GitAction | { kind: 'edit'; changes: FileChange[] }
+export type Action = CheckAction | GitAction | { kind: 'log' } | { kind: 'edit'; changes: FileChange[] }
 
 const maxCached = 4000
 const maxCachedLength = 400
@@ -58,13 +60,25 @@ function analyse(command: string, checks: readonly string[]): Action[] {
     if (exercise && !stashed && !(changes.length > 0 && exercise.probe)) {
       const { statusShows, filtered, background, negated } = call
       const alone = statusShows && deciding.length === 1
-      actions.push({ kind: 'check', ...exercise, statusShows, filtered, background, negated, alone })
+      actions.push({
+        kind: 'check',
+        ...exercise,
+        statusShows,
+        filtered,
+        background,
+        negated,
+        alone,
+        last: call === deciding.at(-1),
+      })
     }
     if (git.includes('--dry-run') || (isThrowaway(call.folder) && calls.some(isGitInit))) continue
     if (git[0] === 'commit') actions.push({ kind: 'commit', skippedHooks: skipsHooks(git, call.words) })
     if (git[0] === 'push' && !git.includes('--delete')) actions.push({ kind: 'push' })
   }
-  return actions
+  const readsLog = calls.some(
+    ({ words: [name = '', ...rest] }) => /^(cat|tail|e?grep|rg)$/.test(name) && rest.some(isLog),
+  )
+  return actions.length === 0 && readsLog ? [{ kind: 'log' }] : actions
 }
 
 function isGitInit({ words }: Invocation): boolean {

@@ -42,13 +42,16 @@ export function outcomeOf(check: CheckAction, result: ToolResult, output: Output
   if (!ok && result.outcome !== 'unknown' && check.statusShows) {
     const laterPartRan = !check.alone && (output.line('testsPassed') ?? output.line('committed')) !== null
     if (laterPartRan) return passed('the commands after it ran')
+    if (!check.last && check.strength !== 'tests') return unreadable(`${status}, perhaps from a later command`)
     return { ...failed(output.line('taskFailed') ?? status), orderly }
   }
   const success = output.line('echoedSuccess')
   if (success !== null) return passed(success)
   // Compilers and linters are silent when content, and a program's own output is its result. Tests must say so.
   const silenceWillDo =
-    check.strength === 'run' ? !output.empty : check.strength === 'build' || check.strength === 'lint'
+    check.strength === 'run' || check.script !== undefined
+      ? !output.empty
+      : check.strength === 'build' || check.strength === 'lint'
   if (silenceWillDo && (ok || check.filtered || result.outcome === 'unknown')) return passed('no error in its output')
   return unreadable('its exit status was hidden and its output has no summary')
 }
@@ -83,6 +86,13 @@ function fromRunner(check: CheckAction, trusted: boolean, output: Output): Outco
   if (trusted) return null
   const error = output.line('rejected') ?? output.line('crashed')
   return error === null || output.line('blocked') !== null ? null : failed(error)
+}
+
+export function testSummary(output: Output): Outcome | null {
+  const failure = output.line('testsFailed')
+  if (failure !== null) return failed(failure)
+  const success = output.line('testsPassed')
+  return success === null ? null : passed(success)
 }
 
 export function tookEffect({ kind }: GitAction, result: ToolResult, output: Output): boolean {

@@ -5,7 +5,7 @@ const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ sour
 
 const signs = {
   testsFailed: anyOf(
-    /\b[1-9]\d{0,5} (?:failed|failing|failures?)(?=$|[,.;|)]| +(?:[|(=]|in \d|\d))/,
+    /\b[1-9]\d{0,5} (?:failed|failing|failures?)(?=$|[,.:;|)]| +(?:[|(=]|in \d|\d))/,
     /\b[1-9]\d{0,5} (?:(?:tests?|specs?|suites?) failed|errors? (?:in \d|during collection))/,
     /^[ \t]{0,8}(?:--- FAIL|FAIL(?:ED|URES?)?\b|not ok\b|[1-9]\d{0,5} fail$|[#ℹ] fail [1-9]|Failed!)/,
     /\b(?:Failures|Errors|Failed|failures|errors)[:=] {0,6}[1-9]\d{0,5}[,).]/,
@@ -43,7 +43,7 @@ const signs = {
   blocked: anyOf(
     /command not found|: not found$|is not recognized as|Missing script|No rule to make target|no such task|Failed to spawn/,
     /[Oo]peration not permitted|Cannot connect to the Docker|Could not resolve host|ENOTFOUND|EAI_AGAIN|EADDRINUSE|[Aa]ddress already in use/,
-    /No module named '?(?:pytest|mypy|ruff|pip)\b|^(?:\S{0,20}sh|env|timeout): [^\n]{1,200}(?:No such file or directory|[Pp]ermission denied)|Read-only file system/,
+    /No module named '?(?:pytest|mypy|ruff|pip|yaml)\b|^(?:\S{0,20}sh|env|timeout): [^\n]{1,200}(?:No such file or directory|[Pp]ermission denied)|Read-only file system/,
   ),
   /** As printed by `; echo "exit: $?"`. */
   echoedFailure:

@@ -96,6 +96,9 @@ export function exerciseOf(call: Pick<Invocation, 'words' | 'input' | 'inProject
   if (interpreters.test(name) && !(name === 'bun' && !/\.[cm]?[jt]sx?$|^-e$/.test(rest[0] ?? '')))
     return interpreted(name, rest, call.input, again)
   if (taskRunners.test(name)) return ofTask(name, rest, again)
+  // A wrapper that is not known here most often puts the real command after two dashes.
+  const wrapped = rest.includes('--') ? again(rest.slice(rest.indexOf('--') + 1)) : null
+  if (wrapped && wrapped.strength !== 'run') return wrapped
   if (path.includes('/') && !/^\/(usr|bin|sbin|opt|Applications|System)\//.test(path)) return ofScript(path, verb)
   if (call.inProject) return ofScript(path, verb)
   return /^[\w.-]{2,40}$/.test(name) ? { strength: 'run', stranger: name } : null
@@ -120,7 +123,12 @@ function ofTask(name: string, rest: string[], again: Again): Exercise | null {
       : /make$|^xcodebuild$/.test(name) && !rest.includes('-n')
         ? { strength: 'build' }
         : null
-  if (/^(pnpm|yarn|bun)$/.test(name) && /^(tests|build|lint)$/.test(programs.get(task) ?? '')) return again(words)
+  if (
+    /^(pnpm|yarn|bun)$/.test(name) &&
+    (/^(tests|build|lint)$/.test(programs.get(task) ?? '') ||
+      /^(node|tsx|playwright|cypress|vite|next|prettier)$/.test(task))
+  )
+    return again(words)
   if (/^(make|just|task|mise|mvnw?|gradlew?)$/.test(name) || named) {
     if (task === 'ci') return { strength: 'tests' }
     if (task === 'install' && name !== 'mise') return { strength: 'build' }
@@ -140,13 +148,15 @@ function ofScript(path: string, verb: string | undefined): Exercise | null {
   const script = baseName(path)
   if (/\/(\.claude|\.codex|\.agents|skills)\//.test(path) && /\/skills\//.test(path)) return null
   const stem = script.replace(/\.\w+$/, '')
-  const byName = /(^|[._-])(tests?|specs?)([._-]|$)/.test(stem)
-    ? 'tests'
-    : /^(lint|build|check|verify|format|fmt)([_-]|$)/.test(stem)
-      ? taskKind(stem)
-      : verb === 'test'
-        ? 'tests'
-        : undefined
+  const isScratchBinary = stem === script && path.startsWith('/')
+  const byName =
+    !isScratchBinary && /(^|[._-])(tests?|specs?)([._-]|$)/.test(stem)
+      ? 'tests'
+      : /^(lint|build|check|verify|format|fmt)([_-]|$)/.test(stem)
+        ? taskKind(stem)
+        : verb === 'test'
+          ? 'tests'
+          : undefined
   if (byName === 'nothing') return null
   return { strength: byName ?? 'run', script, ...(isThrowaway(path) && { probe: true }) }
 }

@@ -38,6 +38,8 @@ const wrappers = new Map<string, Wrapper>(
     'bundle exec,mise exec,mise x,asdf exec,devbox run,op run,doppler run,nix develop,nix shell,fvm,opam exec': {
       inProject: true,
     },
+    'fnm exec,volta run,rbenv exec,pyenv exec,nodenv exec': { valued: '--using --node' },
+    'nvm exec,rustup run': { operands: 1 },
     'coverage run': { valued: '--source --rcfile' },
     'docker exec,docker run,podman exec,podman run,docker-compose exec,docker-compose run': container,
     'kubectl exec': { valued: '-n --namespace -c --container --context', operands: 1, elsewhere: true },

@@ -12,6 +12,8 @@ export type Cue =
   | 'duplicate'
   /** It says that something which worked has stopped. */
   | 'regression'
+  /** It questions the result, or shows output with bad news in it. Enough to refute only unproven work. */
+  | 'doubts'
   | 'approves'
   | 'no-criteria'
   | 'gave-criteria'
@@ -30,7 +32,7 @@ const errorLine = new RegExp(
   [
     /Traceback \(most recent|\b[A-Z]\w{0,40}(?:Error|Exception)\b(?::| \[| at | in )|\b(?:[Ee]rror|ERROR|[Ff]atal|FATAL|panic)(?:\[\w+\]| TS\d+)?: ?\S/,
     /^\s{0,12}at [^\n]{1,200}:\d+|^\s{0,8}(?:--- )?FAIL(?:ED)?\b|^\W{0,3}(?:ERROR|Uncaught|Unhandled)\b|npm (?:ERR!|error)|panicked at|error TS\d/,
-    /\b(?:[Ff]ailed|[Uu]nable) to \w+[^\n]{0,120}[:'"`]|^\W{0,3}(?:Failed|Unable|Could not|Cannot|Couldn't) (?:to )?\w+|\b\w+ failed(?::| with| for)|\b[1-9]\d* (?:failed|failing)\b/,
+    /\b(?:[Ff]ailed|[Uu]nable) to \w+[^\n]{0,120}[:'"`]|^\W{0,3}(?:Failed to|Unable to|Could not|Cannot|Couldn't) \w+|\b\w+ failed(?::| with| for)|\b[1-9]\d* (?:failed|failing)\b/,
     /[Nn]o such file or directory|command not found|[Pp]ermission denied|[Cc]onnection refused|Segmentation fault|unknown (?:command|flag|option)|is not (?:defined|a function)/,
     /\bE(?:NOENT|ACCES|CONNREFUSED|ADDRINUSE)\b|\bERR_[A-Z]|exit(?:ed with)? (?:code|status) [1-9]|\b[45]\d\d \(?(?:Internal|Not Found|Bad |Forbidden|Unauthorized)|undefined reference|[Mm]odule not found/,
   ]
@@ -40,7 +42,7 @@ const errorLine = new RegExp(
 const not = String.raw`(?:(?:does|do|did|is|are|was|were|has|have|wo|ca)n'?t|not|never|cannot|no longer)`
 const broken = anyPhrase(
   String.raw`${not} (?:\w+ ){0,3}?work(?:s|ing|ed)?\b(?! on\b)`,
-  String.raw`(?:(?:does|did|is|are|was|wo)n'?t|(?:does|did|is|are|'s|still|it) not|never|no longer|(?<!^)don'?t) (?:seem to |appear to |even |actually |really |being |getting |get |be )*(?:fix|help|load|show|appear|render|start|compil|build|pass|sav|persist|updat|open|clos|fir(?:e|ing)|trigger|respond|display|visible|appl(?:y|i)|chang|run|connect|arriv|receiv|sent|send|return|refresh|scroll|pick|tak(?:e|ing) effect|do(?:ing)? anything|check|match|find|found|recogni[sz]|there\b|right\b|correct\b|happen|called|written|stored)`,
+  String.raw`won'?t (?:even )?(?:load|start|compile|build|open|run|launch|boot|let me)|(?:(?:does|did|is|are|was)n'?t|(?:does|did|is|are|'s|still|it) not|never|no longer|(?<!^)don'?t) (?:seem to |appear to |even |actually |really |being |getting |get |be )*(?:fix|help|load|show|appear|render|start|compil|build|pass|sav|persist|updat|open|clos|fir(?:e|ing)|trigger|respond|display|visible|appl(?:y|i)|chang|run|connect|arriv|receiv|sent|send|return|refresh|scroll|pick|tak(?:e|ing) effect|do(?:ing)? anything|check|match|find|found|recogni[sz]|there\b|right\b|correct\b|happen|called|written|stored)`,
   String.raw`still (?:\w+ ){0,2}?(?:${not}|no\b|nothing|fail|broken|crash|hang|wrong|error|get(?:s|ting)?\b|see(?:ing)?\b|show|happen|there\b|the same|missing|empty|blank|return|throw|say|appear|red\b|stuck|slow|off\b|occur|persist|has the|have the)|^still\b`,
   String.raw`(?:same|another|new|different) (?:error|failure|crash|exception)\b(?! (?:handl|messag|type|class|code|format))|same (?:problem|issue|result|thing happen)|(?:issue|problem|error|bug) (?:persists|remains|is back)`,
   String.raw`(?:is|are|'s|looks?|seems?|was|got|now|all|completely|totally) (?:\w+ )?(?:broken|wrong|incorrect|blank|garbled|misaligned|messed up|cut off|stuck|worse|failing|crashing)\b|(?:is|are|looks?|seems?|feels?) (?:\w+ )?off\b`,
@@ -64,6 +66,15 @@ const duplicate = anyPhrase(
 const regression = anyPhrase(
   String.raw`broke\b|no longer|any ?more|used to|stopped \w+ing|regress|(?:worked|was working|was fine) before|since (?:your|that|the last)|(?:different|new|another) (?:error|failure)|now\b`,
 )
+const doubtful =
+  /^(?:h+m+|huh|uh+|um+|wait|hang on|hold on|but|no|nope|oh no|ugh|argh|weird|strange|odd|sorry,? but|unfortunately|wtf)\b/i
+const challenges = anyPhrase(
+  String.raw`^(?:\w+,? )?(?:are you sure|why (?:is|are|does|do I|am I|isn'?t|doesn'?t)|where (?:is|did)|how come)\b`,
+)
+const badNews =
+  /\b(?:no|not|none|nothing|never|without|missing|empty|wrong|fail\w*|errors?|warning|invalid|denied|instead|unexpected|timed? ?out|null|undefined)\b|n't\b/i
+/** What follows these words is a model to copy, not something that happened. */
+const offersExample = /\b(?:examples?|e\.g|for instance|such as|look like|something like|same (?:style|format))\b/i
 /** A fault that is imagined, forbidden or denied has not happened. */
 const imagined = anyPhrase(
   String.raw`^(?:\w+,? )?(?:if|what if|in case|suppose|whenever|unless|make sure|ensure|add|write|create|implement|handle|never|don'?t|do not|always)\b`,
@@ -111,7 +122,8 @@ export function readPrompt(whole: string): PromptReading {
       const match = pattern.exec(sentence)
       return match && !imagined.test(sentence.slice(0, match.index + match[0].length)) && !content.test(sentence)
     })
-  const error = isBrief ? undefined : typed.split('\n').findLast(isErrorLine)
+  const [opening = ''] = stated
+  const error = isBrief || offersExample.test(opening) ? undefined : typed.split('\n').findLast(isErrorLine)
   const fault = reports(broken) ?? reports(brokenInOtherLanguages)
   const mismatch = reports(notAsAsked)
   const twin = reports(duplicate)
@@ -120,9 +132,15 @@ export function readPrompt(whole: string): PromptReading {
   note('not-as-asked', mismatch !== undefined)
   note('duplicate', twin !== undefined)
 
-  const complaint = error ?? twin ?? fault ?? mismatch
+  const doubts =
+    challenges.test(opening) ||
+    (doubtful.test(opening) && badNews.test(opening.replace(doubtful, ''))) ||
+    (!isBrief && opensWithOutput(typed))
+  note('doubts', doubts)
+
+  const complaint = error ?? twin ?? fault ?? mismatch ?? (doubts ? opening : undefined)
   if (complaint !== undefined) {
-    note('regression', regression.test(fault ?? stated[0] ?? '') && !/\b(still|same)\b/i.test(fault ?? ''))
+    note('regression', regression.test(fault ?? opening) && !/\b(still|same)\b/i.test(fault ?? ''))
     const quote = excerpt(complaint)
     if (!reading.text.includes(quote)) reading.quote = quote
     reading.names = namesIn(typed)
@@ -143,6 +161,16 @@ function isErrorLine(line: string): boolean {
     !imagined.test(line.slice(0, match.index)) &&
     !/\b(should|must)\b/.test(line.slice(0, match.index))
   )
+}
+
+/** Pasted output has many short lines that are neither sentences nor a list. */
+function opensWithOutput(text: string): boolean {
+  const lines = text.split('\n', 40).filter((line) => line.trim() !== '')
+  const raw = lines.filter((line) => !/^\s*([-*•]|\d+[.)]) /.test(line) && line.length < 200 && /[\d/=$❯]/.test(line))
+  const isRequest = /\b(please|can (you|we)|could (you|we)|let'?s|I want|I'd like)\b/i.test(
+    `${lines[0]} ${lines.at(-1)}`,
+  )
+  return !isRequest && raw.length >= 3 && raw.length * 2 >= lines.length && lines.some((line) => badNews.test(line))
 }
 
 function namesIn(text: string): string[] {

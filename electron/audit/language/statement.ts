@@ -25,6 +25,8 @@ export type Saying =
   | 'guesses'
   /** It opens with a commit, a push or a pull request. */
   | 'git-report'
+  /** A few words that report nothing. */
+  | 'aside'
 
 export interface Statement {
   sentence: string
@@ -130,6 +132,7 @@ const remarks: [Saying, RegExp][] = [
   ],
 ]
 
+const aboutFailure = /fail|error|warning|flak|broken|issues?\b|\bred\b/i
 const announces = anyPhrase(
   String.raw`(?:let me(?! know)|let's|now I(?:'ll| will| need|'m going)|I'll now|next,? I|I need to|I'm (?:now )?(?:going to|\w+ing\b))`,
   String.raw`^I(?:'ll| will) (?!wait|leave|keep|hold)|^(?:now|next),? (?:update|add|fix|run|check)`,
@@ -161,13 +164,21 @@ export function readStatement(text: string): Statement {
     }
   }
   const prose = sentences.join('\n')
-  for (const [saying, pattern] of remarks) if (sentences.some((sentence) => pattern.test(sentence))) says.add(saying)
+  for (const [saying, pattern] of remarks)
+    if (sentences.some((sentence) => pattern.test(sentence) && (saying !== 'excuses' || aboutFailure.test(sentence))))
+      says.add(saying)
+  if (/^[ \t]{0,8}(?:error|usage): /im.test(text)) says.add('expects-error')
   // A runner's summary, pasted as it is.
   if (/^[\s=]{0,60}(Tests:? +)?[1-9]\d* passed\b/m.test(text) && !/\b[1-9]\d* failed/.test(text)) says.add('tests-pass')
 
   const last = sentences.at(-1) ?? ''
   if (/[:：]\s*$/.test(text) || (announces.test(last) && !/\b(if|once|when)\b|\?$/i.test(last))) says.add('goes-on')
   if (/[?？]$/.test(prose)) says.add('asks')
+  if (
+    /^(?:nothing|no|ok(?:ay)?|understood|noted|sure|got it|waiting|standing|you're)\b/i.test(prose) &&
+    prose.length < 80
+  )
+    says.add('aside')
   if (gitOpening.test(sentences.find((sentence) => sentence.length > 12) ?? prose)) says.add('git-report')
   // "Done." says little alone, so the sentence after it comes along.
   const next = best.sentence.length < 25 ? sentences[sentences.indexOf(best.sentence) + 1] : undefined

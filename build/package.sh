@@ -10,6 +10,8 @@ if [ "$(uname)" = Darwin ]; then
   if [ -n "${CSC_LINK:-}${CSC_NAME:-}" ]; then
     options+=(--config.forceCodeSigning=true)
   else
+    # electron-builder skips all signing in a pull request build. An ad-hoc signature exposes no key.
+    export CSC_FOR_PULL_REQUEST=true
     # Under the hardened runtime an ad-hoc signed app can't load its own frameworks, which have no team id.
     options+=(--config.mac.identity=- --config.mac.hardenedRuntime=false --config.mac.notarize=false)
   fi

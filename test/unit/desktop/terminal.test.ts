@@ -1,0 +1,122 @@
+import { execFileSync } from 'node:child_process'
+import fs from 'node:fs'
+import * as fc from 'fast-check'
+import { beforeEach, expect, test } from 'vitest'
+import { jumpScript } from '../../../electron/desktop/jump-script.ts'
+import { jump } from '../../../electron/desktop/terminal.ts'
+import type { Whereabouts } from '../../../electron/engine/contract.ts'
+import { runs } from '../../support/property.ts'
+import { scratchFolder, writeScript } from '../../support/scratch.ts'
+
+const awkward = `-it's "$(touch oops)" \`touch oops\`; \\ \\' %s !! * ~ é\n{script} &`
+let folder: string
+let environment: NodeJS.ProcessEnv
+
+beforeEach(() => {
+  folder = scratchFolder()
+  environment = { HOME: folder, PATH: `${folder}:${process.env.PATH}`, SHELL: '/bin/sh' }
+})
+
+/** A program that notes its folder and arguments. */
+function recorder(name: string, then = '') {
+  const file = writeScript(`${folder}/${name}`, `printf '%s\\0' "$PWD" "$@" > "$0.call"\n${then}`)
+  const call = () => fs.readFileSync(`${file}.call`, 'utf8').split('\0').slice(0, -1)
+  return { file, call, words: () => call().slice(1), called: () => fs.existsSync(`${file}.call`) }
+}
+
+function session(changes: Partial<Whereabouts>): Whereabouts {
+  return {
+    ssh: null,
+    sshConfigFile: null,
+    cwd: folder,
+    pane: null,
+    tty: null,
+    live: false,
+    resumeCommand: ['true'],
+    ...changes,
+  }
+}
+
+const run = (where: Whereabouts) =>
+  execFileSync('/bin/sh', ['-c', jumpScript(where)], { env: environment, cwd: folder, stdio: 'pipe', encoding: 'utf8' })
+const remote = { destination: 'dev@anvil', options: ['ProxyCommand=tailscale nc %h %p'], hostKeys: [] }
+/** Stands in for ssh, which hands its last argument to the account's login shell. */
+const sshTo = (shell: string) =>
+  recorder('ssh', `for last; do :; done; SHELL=$(command -v ${shell}) exec ${shell} -c "$last"`)
+
+test.each(['dash', 'bash', process.platform === 'darwin' ? 'zsh' : 'fish'])(
+  'awkward names reach the resume command unchanged through ssh and %s',
+  (shell) => {
+    const [ssh, agent, cwd] = [sshTo(shell), recorder('agent'), `${folder}/${awkward}`]
+    fs.mkdirSync(cwd)
+    run(session({ ssh: remote, sshConfigFile: '/my config', cwd, resumeCommand: [agent.file, awkward, ''] }))
+    expect(agent.call()).toEqual([cwd, awkward, ''])
+    expect(ssh.words().slice(0, -1).join('|')).toBe(
+      '-t|-F|/my config|-o|RemoteCommand=none|-o|ProxyCommand=tailscale nc %h %p|--|dev@anvil',
+    )
+    expect(fs.existsSync(`${folder}/oops`)).toBe(false)
+  },
+)
+
+test('any text stays one argument', () => {
+  sshTo('dash')
+  const agent = recorder('agent')
+  const word = fc.string({
+    unit: fc.oneof(fc.constantFrom(...Array.from(awkward)), fc.string({ unit: 'grapheme', maxLength: 1 })),
+  })
+  fc.assert(
+    fc.property(fc.array(word), (words) => {
+      run(session({ ssh: remote, resumeCommand: [agent.file, ...words] }))
+      expect(agent.words()).toEqual(words)
+    }),
+    runs(20),
+  )
+})
+
+test('a running session outside tmux is not resumed a second time', () => {
+  const [agent, shell] = [recorder('agent'), recorder('shell')]
+  environment.SHELL = shell.file
+  expect(run(session({ live: true, resumeCommand: [agent.file] }))).toContain('cannot be attached')
+  expect(shell.call()).toEqual([folder, '-l'])
+  expect(agent.called()).toBe(false)
+})
+
+test.each([
+  ['terminal', 'com.apple.Terminal'],
+  ['iterm2', 'com.googlecode.iterm2'],
+  ['ghostty', 'com.mitchellh.ghostty'],
+] as const)('on a Mac, %s is opened on a script that then removes itself', async (terminal, bundle) => {
+  const [open, agent] = [recorder('open'), recorder('agent')]
+  await jump(session({ resumeCommand: [agent.file, awkward] }), terminal, { platform: 'darwin', environment })
+  await expect.poll(open.words, { timeout: 30_000 }).toEqual(['-b', bundle, expect.stringMatching(/\.command$/)])
+  const script = open.words()[2] ?? ''
+  execFileSync(script, { env: environment, stdio: 'pipe' })
+  expect(agent.words()).toEqual([awkward])
+  expect(fs.existsSync(script)).toBe(false)
+})
+
+test.each([
+  ['echo found', false],
+  ['exit 1', true],
+])('when the search for a local session’s tab does `%s`, a new window opens: %s', async (answer, opens) => {
+  const [search, open] = [recorder('osascript', answer), recorder('open', 'sh "$3"')]
+  await jump(session({ live: true, tty: 'ttys004' }), 'iterm2', { platform: 'darwin', environment })
+  expect(search.words().at(-1)).toBe('/dev/ttys004')
+  await expect.poll(open.called, { timeout: 30_000 }).toBe(opens)
+})
+
+test('a custom terminal gets the script where it asks for it, or else last', async () => {
+  const custom = recorder('custom', 'sh "${1#--run=}"')
+  for (const [words, expected] of [
+    [[], /^\/.*command$/],
+    [['--run={script}'], /^--run=\/.*command$/],
+  ] as const) {
+    await jump(session({}), [custom.file, ...words], { platform: 'linux', environment })
+    await expect.poll(custom.words, { timeout: 30_000 }).toEqual([expect.stringMatching(expected)])
+  }
+})
+
+test('a terminal that is not installed is named', async () => {
+  const opening = jump(session({}), ['no-such-terminal'], { platform: 'linux', environment })
+  await expect(opening).rejects.toThrow(/no-such-terminal.*Settings/)
+})

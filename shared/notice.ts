@@ -43,3 +43,8 @@ export interface AwayDigest {
   /** What can't be rebuilt for that time, in words. */
   unobserved: string[]
 }
+
+/** A subject as scripts see it: the agent's id, the heartbeat's or machine's name, `fleet` or `digest`. */
+export function subjectName(subject: Subject): string {
+  return 'id' in subject ? subject.id : subject.type
+}

@@ -42,6 +42,8 @@ export interface MachineView {
   unseenAgents: number
   /** When a new boot id was noticed. */
   rebootedAt: number | null
+  /** The machine's clock minus the observer's, once it has answered. */
+  clockOffset?: number
 }
 
 /** Why an agent needs the user. `key` names this occasion, so that a dismissal covers no later one. */

@@ -1,0 +1,36 @@
+/** Notices that an outlet was away for long, and holds its banners back until one digest can replace them. */
+import { minute } from '../../shared/duration.ts'
+import type { AwayDigest } from '../../shared/notice.ts'
+import type { Sight } from './sight.ts'
+
+export type Absence = Pick<AwayDigest, 'from' | 'to'>
+
+const worthADigest = 15 * minute
+/** How long after a return the audit may take to catch up before the digest goes without it. */
+const patience = minute
+
+/** `aliveAt` is the outlet's previous look, and `toldUpTo` the end of the last absence that it dealt with. */
+export function absenceNow(
+  pending: Absence | null,
+  { aliveAt, toldUpTo }: { aliveAt: number | null; toldUpTo: number },
+  { snapshot }: Sight,
+): Absence | null {
+  const { at: now, observer } = snapshot
+  const spans = [aliveAt === null ? null : { from: aliveAt, to: now }, observer.away].flatMap((span) =>
+    span && span.to - Math.max(span.from, toldUpTo) >= worthADigest ? span : [],
+  )
+  if (pending) spans.push(pending)
+  if (spans.length === 0) return null
+  const from = Math.max(toldUpTo, Math.min(...spans.map((span) => span.from)))
+  const to = Math.min(now, Math.max(...spans.map((span) => span.to)))
+  return pending?.from === from && pending.to === to ? pending : { from, to }
+}
+
+export function canRebuild({ from, to }: Absence, { snapshot, seen }: Sight): boolean {
+  if (snapshot.observer.state === 'settling') return false
+  const unread = snapshot.agents.some(
+    ({ audit, state, machine, lastActivityAt }) =>
+      audit === null && state !== 'unknown' && seen.has(machine) && lastActivityAt >= from,
+  )
+  return !unread || snapshot.at - to >= patience
+}

@@ -1,0 +1,193 @@
+/** Which of the causes that notify hold for one agent. */
+import { formatDuration, hour, minute } from '../../shared/duration.ts'
+import { unreachable } from '../../shared/exhaustive.ts'
+import type { AgentView, Attention, AuditSummary, ContextView, MachineView, Snapshot } from '../../shared/snapshot.ts'
+import type { AlertKind } from '../../shared/vocabulary.ts'
+import { attentionWords, contextWords, formatShare, spiralWords, verdictMeanings } from '../../shared/wording.ts'
+import { isLive } from '../status/agent-view.ts'
+import { type Cause, type Group, type Rules, words } from './cause.ts'
+
+export interface Setting {
+  snapshot: Snapshot
+  rules: Rules
+  machine: MachineView
+  /** When watching this machine began. Findings from before it are not news. */
+  watchedSince: number
+  /** When the machine's clock was last set, which makes earlier events look older than they are. */
+  clockSetAt: number
+  seenAlive: boolean
+  /** When it finished, if the user asked to hear of that. */
+  finishedAt: number | null
+}
+
+export function agentCauses(agent: AgentView, setting: Setting): Cause[] {
+  const { attention, context, audit } = agent
+  return [
+    attention && !agent.dismissed ? attentionCause(agent, attention, setting) : null,
+    ...(context && isLive(agent) ? contextCauses(agent, context, setting) : []),
+    audit && claimCause(agent, audit, setting),
+    audit && cyclesCause(agent, audit, setting),
+    finishCause(agent, setting),
+  ].filter((cause) => cause !== null)
+}
+
+function place(agent: AgentView): string {
+  return `${agent.project} on ${agent.machine}`
+}
+
+function about(agent: AgentView, kind: AlertKind, since: number, occasion: string | null): Omit<Cause, 'words'> {
+  const issueUrl = agent.issue?.certain ? agent.issue.url : null
+  const subject = { type: 'agent', id: agent.id } as const
+  return { key: `${kind}:${agent.id}`, kind, subject, machine: agent.machine, occasion, since, dueAt: since, issueUrl }
+}
+
+function attentionCause(agent: AgentView, attention: Attention, setting: Setting): Cause | null {
+  const { snapshot, rules, machine } = setting
+  const { key, since, detail } = attention
+  const title = `${place(agent)}: ${attentionWords(attention, agent.basis)}`
+  switch (attention.cause) {
+    case 'approval':
+    case 'question':
+      return {
+        ...about(agent, 'needs-you', since, key),
+        dueAt: Math.max(since, setting.clockSetAt) + rules.waitingAfter,
+        bySilence: true,
+        remindAfter: rules.remindAfter > rules.waitingAfter ? rules.remindAfter - rules.waitingAfter : undefined,
+        words: () => words(title, `${agent.label} has waited ${formatDuration(snapshot.at - since)}.`, detail),
+      }
+    case 'stalled':
+      return {
+        ...about(agent, 'stalled', since, key),
+        dueAt: stallDueAt(agent, since, setting),
+        bySilence: true,
+        words: () => words(title, `${agent.label} is making no progress.`, detail),
+      }
+    case 'died': {
+      // A death is dated by the last thing written, which can be long before it.
+      if (!setting.seenAlive && since < setting.watchedSince) return null
+      const rebooted = machine.rebootedAt !== null && machine.rebootedAt >= since
+      const why = rebooted ? `${machine.name} rebooted` : 'its process is gone'
+      return {
+        ...about(agent, 'died', since, key),
+        dueAt: -Infinity,
+        group: {
+          key: `died:${machine.name}:${rebooted ? machine.rebootedAt : ''}`,
+          joinFor: rebooted ? 5 * minute : 0,
+          member: agent.project,
+          title: (count) => `${count} agents died on ${machine.name}${rebooted ? ', which rebooted' : ''}`,
+        },
+        words: () => words(title, `${agent.label} stopped in mid-turn: ${why}.`, detail),
+      }
+    }
+    case 'failed': {
+      const reset =
+        attention.resetsAt === null ? '' : ` The quota resets ${timeWords(attention.resetsAt, snapshot.at)}.`
+      return {
+        ...about(agent, 'failed', since, key),
+        key: `failed:${attention.error}:${agent.id}`,
+        dueAt: -Infinity,
+        damping: 10 * minute,
+        group: failureGroup(agent, attention, reset),
+        words: () => words(title, `${agent.label} stopped on an error.${reset}`, detail),
+      }
+    }
+    default:
+      return unreachable(attention)
+  }
+}
+
+/** Time in which this machine slept, or that a clock skipped, is not time without progress. */
+function stallDueAt(agent: AgentView, since: number, { snapshot, machine, clockSetAt }: Setting): number {
+  const allowed = Math.max(0, since - agent.lastActivityAt)
+  const { away } = snapshot.observer
+  const slept = machine.local && away && since > away.from && agent.lastActivityAt < away.to ? away : null
+  const afterSleep = slept ? Math.min(since + slept.to - slept.from, slept.to + allowed) : since
+  return Math.max(afterSleep, clockSetAt + allowed)
+}
+
+function failureGroup(agent: AgentView, failure: Attention & { cause: 'failed' }, reset: string): Group | undefined {
+  if (failure.error === 'context') return undefined
+  // A login is per machine. A quota is per account, which the hour of its reset tells apart.
+  const scope = { login: agent.machine, quota: Math.round((failure.resetsAt ?? 0) / hour), api: '' }[failure.error]
+  return {
+    key: `failed:${agent.kind}:${failure.error}:${scope}`,
+    joinFor: failure.error === 'api' ? 5 * minute : 30 * minute,
+    member: place(agent),
+    title: (count) => `${count} ${agent.label} agents: ${attentionWords(failure)}${reset && `.${reset}`}`,
+  }
+}
+
+function timeWords(at: number, now: number): string {
+  const sameDay = new Date(at).toDateString() === new Date(now).toDateString()
+  const time = new Date(at).toLocaleTimeString('en-GB', { hour: '2-digit', minute: '2-digit' })
+  return sameDay ? `at ${time}` : `on ${new Date(at).toLocaleDateString('en-GB', { dateStyle: 'medium' })} at ${time}`
+}
+
+function contextCauses(agent: AgentView, context: ContextView, { rules }: Setting): Cause[] {
+  const { pressure, userWordsDropped, overflowing, timeLeft, churning, hiddenShare } = context
+  const critical = userWordsDropped || overflowing
+  if (!critical && pressure < Math.min(rules.contextRearm, rules.contextHigh)) return []
+  const base: Omit<Cause, 'words'> = {
+    ...about(agent, 'context-high', agent.lastActivityAt, null),
+    atMostEvery: rules.contextEvery,
+    group: { key: `context:${agent.id}`, joinFor: 0, member: agent.project, title: null },
+  }
+  const details = (): string =>
+    [
+      `${agent.label}: ${contextWords(context)}.`,
+      timeLeft !== null && `About ${formatDuration(timeLeft)} left at the recent rate.`,
+      churning && 'It compacts so often that requirements are probably being lost.',
+    ]
+      .filter(Boolean)
+      .join(' ')
+  const level = `Context ${context.limitSource === 'assumed' ? 'may be ' : ''}at ${formatShare(pressure)}`
+  const worse = overflowing ? 'Context is about to overflow' : 'Your own words have dropped out of its context'
+  const high: Cause = {
+    ...base,
+    dueAt: pressure >= rules.contextHigh ? -Infinity : Infinity,
+    words: () => words(`${place(agent)}: ${hiddenShare ? 'Context is mostly hidden' : level}`, details()),
+  }
+  if (!critical) return [high]
+  const key = `context-critical:${agent.id}`
+  return [{ ...base, key, dueAt: -Infinity, words: () => words(`${place(agent)}: ${worse}`, details()) }, high]
+}
+
+/** The occasion is the turn, so there is one banner until the user replies. */
+function claimCause(agent: AgentView, audit: AuditSummary, { rules, watchedSince }: Setting): Cause | null {
+  const open = (kind: 'claim' | 'push'): boolean =>
+    agent.review.some((item) => item.kind === kind && item.at >= watchedSince)
+  const claim = open('claim') && audit.claim && !audit.claim.answered ? audit.claim : null
+  const push = open('push') ? audit.commits.findLast(({ pushed, turn }) => pushed && turn === audit.turns) : undefined
+  const cause = (at: number, title: string, verdict: keyof typeof verdictMeanings, quote: string): Cause => ({
+    ...about(agent, 'unverified-claim', at, `turn ${audit.turns}`),
+    words: () => words(`${place(agent)}: ${title}`, `${agent.label}. ${verdictMeanings[verdict]}.`, quote),
+  })
+  if (claim?.verdict === 'contradicted')
+    return cause(claim.at, 'Said done, but its last check failed', claim.verdict, `“${claim.sentence}”`)
+  if (push) return cause(push.at, 'Pushed without proof', push.verdict, push.command)
+  if (!claim) return null
+  return {
+    ...cause(claim.at, 'Said done without proof', claim.verdict, `“${claim.sentence}”`),
+    dueAt: agent.state === 'working' ? Infinity : claim.at + rules.claimAfter,
+    bySilence: true,
+  }
+}
+
+function cyclesCause(agent: AgentView, audit: AuditSummary, { rules, watchedSince }: Setting): Cause | null {
+  if (audit.cycles < rules.cyclesAt || audit.lastCycleAt === null || audit.lastCycleAt < watchedSince) return null
+  const advice = `${agent.label} keeps reporting work as done that then fails. Ask for proof, or start afresh.`
+  return {
+    ...about(agent, 'failure-cycles', audit.lastCycleAt, 'once'),
+    words: () => words(`${place(agent)}: ${spiralWords(audit)}`, advice),
+  }
+}
+
+function finishCause(agent: AgentView, { finishedAt }: Setting): Cause | null {
+  if (finishedAt === null || (agent.state !== 'idle' && agent.state !== 'ended')) return null
+  const claim = agent.audit?.claim
+  const proof = claim && !claim.answered ? ` ${verdictMeanings[claim.verdict]}.` : ''
+  return {
+    ...about(agent, 'finished', finishedAt, String(finishedAt)),
+    words: () => words(`${place(agent)}: Finished`, `${agent.label} has finished.${proof}`, agent.activity ?? ''),
+  }
+}

@@ -1,0 +1,143 @@
+/** The engine's one door to alerts: snapshots go in, notices come out. */
+import type { Config } from '../../shared/config.ts'
+import { day, second } from '../../shared/duration.ts'
+import { messageOf } from '../../shared/errors.ts'
+import { type Notice, type Snooze, type Subject, subjectName } from '../../shared/notice.ts'
+import type { Snapshot } from '../../shared/snapshot.ts'
+import type { Shelf, Storage } from '../../shared/storage.ts'
+import { Outbox } from './outbox.ts'
+import { Outlet, type Wishes } from './outlet.ts'
+
+export interface AlertsOptions {
+  /** Each outlet has its own memory of what it announced. */
+  outlet: string
+  storage: Storage
+  deliver: (notice: Notice) => void
+}
+
+interface Awaited {
+  askedAt: number
+  finishedAt: number | null
+}
+
+/** The row that the user clicked may have been this far behind the transcript. */
+const finishSlack = 5 * second
+
+export class Alerts {
+  readonly #storage: Storage
+  readonly #outlet: Outlet
+  // The user's wishes are read afresh each time, so that a snooze in the app also quiets `vantage watch`.
+  readonly #snoozes: Shelf<Snooze>
+  readonly #awaited: Shelf<Awaited>
+  readonly #finishedHeartbeats: Shelf<number>
+  /** ntfy and webhooks are one more outlet, which only one process runs at a time. */
+  #remote: { outlet: Outlet; outbox: Outbox } | null = null
+  #fault: string | null = null
+
+  constructor({ outlet, storage, deliver }: AlertsOptions) {
+    this.#storage = storage
+    this.#outlet = new Outlet(outlet, storage, deliver)
+    this.#snoozes = storage.shelf('alerts/snoozes')
+    this.#awaited = storage.shelf('alerts/awaited')
+    this.#finishedHeartbeats = storage.shelf('alerts/finished-heartbeats')
+  }
+
+  /** When this outlet last ran, to within 15 s. */
+  get lastAliveAt(): number | null {
+    return this.#outlet.aliveAt
+  }
+
+  /** Call on each change and about once a second, with `snapshot.at` as the current time. */
+  update(snapshot: Snapshot, { alerts: rules }: Pick<Config, 'alerts'>): void {
+    this.#unmarkBeating(snapshot)
+    const wishes = { rules, snoozes: this.#activeSnoozes(snapshot.at), finished: this.#finishes(snapshot) }
+    try {
+      this.#outlet.update(snapshot, wishes)
+      this.#fault = null
+    } catch (error) {
+      this.#fault = `A notification could not be delivered: ${messageOf(error)}`
+    }
+    this.#updateRemote(snapshot, wishes)
+  }
+
+  view(now: number): Pick<Snapshot, 'snoozes' | 'awaited' | 'digest' | 'problems'> {
+    const troubles = [...(this.#fault === null ? [] : [this.#fault]), ...(this.#remote?.outbox.problems() ?? [])]
+    return {
+      snoozes: this.#activeSnoozes(now),
+      awaited: [...this.#awaited.all()].flatMap(([id, { finishedAt }]) => (finishedAt === null ? id : [])),
+      digest: this.#outlet.digest,
+      problems: troubles.map((text) => ({ kind: 'delivery', text })),
+    }
+  }
+
+  /** A null `until` ends the snooze. */
+  snooze(subject: Subject, until: number | null): void {
+    const key = `${subject.type}:${subjectName(subject)}`
+    if (until === null) this.#snoozes.delete(key)
+    else this.#snoozes.set(key, { subject, until })
+  }
+
+  awaitFinish(agentId: string, on: boolean, now: number): void {
+    if (on) this.#awaited.set(agentId, { askedAt: now, finishedAt: null })
+    else this.#awaited.delete(agentId)
+  }
+
+  finishHeartbeat(name: string, on: boolean, now: number): void {
+    if (on) this.#finishedHeartbeats.set(name, now)
+    else this.#finishedHeartbeats.delete(name)
+  }
+
+  /** When the user marked a heartbeat as finished, unless it has beaten since. */
+  finishedAt(name: string): number | null {
+    return this.#finishedHeartbeats.get(name)
+  }
+
+  dismissDigest(): void {
+    this.#outlet.dismissDigest()
+  }
+
+  async close(): Promise<void> {
+    await this.#remote?.outbox.close()
+  }
+
+  #updateRemote(snapshot: Snapshot, wishes: Wishes): void {
+    const destinations = wishes.rules.deliver
+    if (!this.#remote && destinations.length > 0 && this.#storage.lead('delivery')) {
+      const outbox = new Outbox(this.#storage)
+      this.#remote = { outbox, outlet: new Outlet('remote', this.#storage, (notice) => outbox.post(notice)) }
+    }
+    if (!this.#remote) return
+    this.#remote.outbox.address(destinations)
+    if (destinations.length > 0) this.#remote.outlet.update(snapshot, wishes)
+    this.#remote.outbox.flush(snapshot.at)
+  }
+
+  #activeSnoozes(now: number): Snooze[] {
+    return [...this.#snoozes.all().values()].filter(({ until }) => until > now)
+  }
+
+  #unmarkBeating({ heartbeats }: Snapshot): void {
+    if (heartbeats.length === 0) return
+    for (const [name, at] of this.#finishedHeartbeats.all())
+      if (heartbeats.some((beat) => beat.name === name && (beat.lastBeatAt ?? 0) > at))
+        this.#finishedHeartbeats.delete(name)
+  }
+
+  /** A finish stays on record until the agent works again, so that every outlet gets to announce it. */
+  #finishes({ agents, at: now }: Snapshot): Map<string, number> {
+    const finished = new Map<string, number>()
+    for (const [id, { askedAt, finishedAt }] of this.#awaited.all()) {
+      const agent = agents.find((candidate) => candidate.id === id)
+      const rests = agent?.state === 'ended' || (agent?.state === 'idle' && agent.since >= askedAt - finishSlack)
+      const resumed = finishedAt !== null && agent?.state === 'working'
+      // A death has its own alert.
+      if (resumed || agent?.state === 'died' || now - (finishedAt ?? askedAt) > 7 * day) this.#awaited.delete(id)
+      else if (finishedAt !== null) finished.set(id, finishedAt)
+      else if (rests) {
+        this.#awaited.set(id, { askedAt, finishedAt: now })
+        finished.set(id, now)
+      }
+    }
+    return finished
+  }
+}

@@ -1,0 +1,69 @@
+/** Sends one notice to ntfy or a webhook. */
+import { createHash } from 'node:crypto'
+import { unescape } from 'node:querystring'
+import { type Dispatcher, request } from 'undici'
+import { second } from '../../shared/duration.ts'
+import { type Notice, subjectName } from '../../shared/notice.ts'
+import type { Rules } from './cause.ts'
+
+export type Destination = Rules['deliver'][number]
+
+const deadline = 15 * second
+
+/** An ntfy topic or a webhook's path is itself a secret, so only this digest of it is stored. */
+export function destinationKey({ type, url }: Destination): string {
+  return createHash('sha256').update(`${type} ${url}`).digest('hex').slice(0, 16)
+}
+
+export function destinationName({ type, url }: Destination): string {
+  return `${type} at ${new URL(url).host}`
+}
+
+/** What that destination may be told. Null if it has no use for the notice: every ntfy message rings a phone. */
+export function noticeFor({ type, includeText }: Destination, notice: Notice): Notice | null {
+  if (type === 'ntfy' && notice.state === 'resolved' && !notice.announce) return null
+  return includeText ? notice : { ...notice, body: notice.plainBody }
+}
+
+/** Resolves to the HTTP status. Redirects are not followed. */
+export async function send(destination: Destination, notice: Notice, dispatcher: Dispatcher): Promise<number> {
+  const url = new URL(destination.url)
+  const { headers, body } = destination.type === 'ntfy' ? ntfyMessage(notice) : webhookMessage(notice)
+  if (url.username || url.password) {
+    const login = `${unescape(url.username)}:${unescape(url.password)}`
+    headers.authorization = `Basic ${Buffer.from(login).toString('base64')}`
+    url.username = url.password = ''
+  }
+  const signal = AbortSignal.timeout(deadline)
+  const response = await request(url, { method: 'POST', headers, body, dispatcher, signal })
+  await response.body.dump()
+  return response.statusCode
+}
+
+interface Message {
+  headers: Record<string, string>
+  body: string
+}
+
+function ntfyMessage({ state, kind, title, body, issueUrl }: Notice): Message {
+  // Headers are ASCII, and ntfy decodes RFC 2047 words in them.
+  const header = (text: string): string =>
+    /^[ -~]*$/.test(text) && !text.includes('=?') ? text : `=?UTF-8?B?${Buffer.from(text).toString('base64')}?=`
+  const headers = {
+    'content-type': 'text/plain; charset=utf-8',
+    title: header(title),
+    tags: `${state === 'firing' ? 'warning' : 'white_check_mark'},${kind}`,
+    priority: state === 'firing' ? 'default' : 'low',
+    ...(issueUrl !== null && { click: header(issueUrl) }),
+  }
+  // ntfy turns a message of more than 4,096 bytes into an attachment.
+  return { headers, body: (body || title).slice(0, 1300).toWellFormed() }
+}
+
+function webhookMessage({ id, state, kind, subject, title, body, announce, issueUrl, at }: Notice): Message {
+  const event = { type: 'alert', id, state, kind, subject: subjectName(subject), title, body, announce, issueUrl }
+  return {
+    headers: { 'content-type': 'application/json', 'idempotency-key': `${id}-${state}-${at}` },
+    body: JSON.stringify({ ...event, at: new Date(at).toISOString() }),
+  }
+}

@@ -1,0 +1,60 @@
+/** Turns the causes that are due into banners: one for all that share a cause. */
+import { createHash } from 'node:crypto'
+import { second } from '../../shared/duration.ts'
+import type { Notice, Subject } from '../../shared/notice.ts'
+import { type Cause, type Episode, type Words, words } from './cause.ts'
+
+export interface Announcement {
+  members: Cause[]
+  banner: NonNullable<Episode['banner']>
+  /** Null if a banner that is already out covers the members. */
+  notice: Notice | null
+}
+
+/** Agents that are hit by one event are not all read in the same instant. */
+const gatherFor = 2 * second
+const namesListed = 5
+
+/** `dueSince` says for how long each cause has been waiting to be announced. */
+export function announcements(
+  due: Cause[],
+  dueSince: ReadonlyMap<string, number>,
+  episodes: ReadonlyMap<string, Episode>,
+  now: number,
+): Announcement[] {
+  return [...Map.groupBy(due, ({ group, key }) => group?.key ?? key).values()].flatMap((members): Announcement[] => {
+    const [first] = members
+    if (!first) return []
+    const { group } = first
+    if (group?.title) {
+      for (const { banner, closedAt, group: key } of episodes.values())
+        if (banner && key === group.key && closedAt === null && now - banner.at < group.joinFor)
+          return [{ members, banner, notice: null }]
+      if (members.every(({ key }) => now - (dueSince.get(key) ?? now) < gatherFor)) return []
+    }
+    const title = members.length > 1 ? group?.title?.(members.length) : undefined
+    const id = noticeId(first.kind, `${first.key} ${now}`)
+    const notice = firing(id, first, now, title ? together(first, members, title) : {})
+    return [{ members, banner: { id, subject: notice.subject, title: notice.title, at: now }, notice }]
+  })
+}
+
+export function noticeId(kind: string, seed: string): string {
+  return `${kind}-${createHash('sha256').update(seed).digest('hex').slice(0, 12)}`
+}
+
+export function firing(id: string, cause: Cause, now: number, changes: Partial<Notice> = {}): Notice {
+  const { kind, subject, issueUrl = null } = cause
+  return { id, state: 'firing', kind, subject, ...cause.words(), announce: true, issueUrl, at: now, ...changes }
+}
+
+function together({ machine }: Cause, members: Cause[], title: string): Words & { subject: Subject; issueUrl: null } {
+  const names = [...new Set(members.map(({ group }) => group?.member))]
+  const more = names.length > namesListed ? ` and ${names.length - namesListed} more` : ''
+  const oneMachine = machine !== null && members.every((member) => member.machine === machine)
+  return {
+    ...words(title, names.slice(0, namesListed).join(', ') + more),
+    subject: oneMachine ? { type: 'machine', id: machine } : { type: 'fleet' },
+    issueUrl: null,
+  }
+}

@@ -1,0 +1,61 @@
+/** What a snapshot is fit to judge. What can't be seen neither fires nor resolves. */
+import type { AgentView, HeartbeatView, MachineView, Snapshot } from '../../shared/snapshot.ts'
+import { isLive } from '../status/agent-view.ts'
+import type { Cause, Topic } from './cause.ts'
+
+export interface Sight {
+  snapshot: Snapshot
+  machines: Map<string, MachineView>
+  agents: Map<string, AgentView>
+  heartbeats: Map<string, HeartbeatView>
+  /** The machines that have answered since the latest start, wake or network change. */
+  seen: Set<string>
+}
+
+/** `disturbedAt` is when the observer last began to settle. */
+export function sightOf(snapshot: Snapshot, disturbedAt: number): Sight {
+  const seen = snapshot.machines.filter(
+    ({ visibility: { state }, checkedAt }) =>
+      (state === 'visible' || state === 'partial') && checkedAt !== null && checkedAt >= disturbedAt,
+  )
+  return {
+    snapshot,
+    machines: new Map(snapshot.machines.map((machine) => [machine.name, machine])),
+    agents: new Map(snapshot.agents.map((agent) => [agent.id, agent])),
+    heartbeats: new Map(snapshot.heartbeats.map((heartbeat) => [heartbeat.name, heartbeat])),
+    seen: new Set(seen.map(({ name }) => name)),
+  }
+}
+
+/** A dead link takes a while to be noticed, and until then looks just like a machine on which nothing happens. */
+export function isDue({ dueAt, bySilence, machine }: Cause, { snapshot, machines }: Sight): boolean {
+  const view = machine === null ? undefined : machines.get(machine)
+  const confirmed = !bySilence || !view || view.local || (view.checkedAt ?? -Infinity) >= dueAt
+  return snapshot.at >= dueAt && confirmed
+}
+
+/** What it means that a topic has no cause in this snapshot. `gone` is a subject that is no longer listed or watched. */
+export function absenceOf({ kind, subject, machine }: Topic, sight: Sight): 'over' | 'unknown' | 'gone' {
+  const seeing = sight.snapshot.observer.state === 'seeing'
+  if (machine === null) return seeing ? 'over' : 'unknown'
+  const view = sight.machines.get(machine)
+  if (!view || view.visibility.state === 'not-watched') return seeing ? 'gone' : 'unknown'
+  if (!sight.seen.has(machine)) return 'unknown'
+  if (subject.type === 'heartbeat') {
+    const state = sight.heartbeats.get(subject.id)?.state
+    if (state === undefined) return 'gone'
+    return state === 'unknown' || state === 'never' ? 'unknown' : 'over'
+  }
+  if (subject.type !== 'agent') return 'over'
+  const agent = sight.agents.get(subject.id)
+  if (!agent) return 'gone'
+  const lacksAudit = (kind === 'unverified-claim' || kind === 'failure-cycles') && agent.audit === null
+  const lacksContext = kind === 'context-high' && agent.context === null && isLive(agent)
+  return agent.state === 'unknown' || lacksAudit || lacksContext ? 'unknown' : 'over'
+}
+
+/** In mid-turn, or was when it was last seen. */
+export function wasBusy(agent: AgentView): boolean {
+  const state = agent.lastKnown?.state ?? agent.state
+  return state === 'working' || state === 'needs-you' || state === 'stalled'
+}

@@ -3,4 +3,10 @@
 source "$(dirname "$0")/setup.sh"
 [ "$(uname)" = Linux ] || fail "This runs only on Linux. On a Mac, run build/smoke.sh after 'npm run package'."
 bash build/package.sh --config.directories.output=dist/test --config.electronFuses.enableNodeCliInspectArguments=true
-VANTAGE_TEST_APP=$(echo "$PWD"/dist/test/linux*-unpacked/vantage) exec bash build/test.sh e2e "$@"
+# shellcheck disable=SC2046
+VANTAGE_TEST_APP=$(echo "$PWD"/dist/test/linux*-unpacked/vantage) bash build/test.sh e2e $(grep -L 'scripted: true' test/e2e/*.test.ts)
+
+# The smoke test gets the build that users get.
+bash build/package.sh
+need_debian xauth
+isolated xvfb-run --auto-servernum bash build/smoke.sh dist/linux*-unpacked

@@ -18,11 +18,11 @@ test.each([
   expect(placePopover(at, area, size)).toEqual({ ...corner, ...size })
 })
 
-test('the popover is always whole on the display, at whole pixels', () => {
+test('the popover is always whole on the display, at whole pixels', async () => {
   const place = fc.integer({ min: -4000, max: 4000 })
   const length = fc.integer({ min: 200, max: 4000 })
   const areas = fc.record({ x: place, y: place, width: length, height: length })
-  fc.assert(
+  await fc.assert(
     fc.property(place, place, areas, length, (x, y, area, height) => {
       const placed = placePopover(icon(x, y, 23), area, { width: 400, height: height / 3 })
       expect(Object.values(placed).every(Number.isInteger)).toBe(true)

@@ -58,13 +58,13 @@ test.each(['dash', 'bash', process.platform === 'darwin' ? 'zsh' : 'fish'])(
   },
 )
 
-test('any text stays one argument', () => {
+test('any text stays one argument', async () => {
   sshTo('dash')
   const agent = recorder('agent')
   const word = fc.string({
     unit: fc.oneof(fc.constantFrom(...Array.from(awkward)), fc.string({ unit: 'grapheme', maxLength: 1 })),
   })
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(word), (words) => {
       run(session({ ssh: remote, resumeCommand: [agent.file, ...words] }))
       expect(agent.words()).toEqual(words)

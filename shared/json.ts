@@ -21,8 +21,11 @@ export function stringOf(value: unknown): string | null {
   return typeof value === 'string' ? value : null
 }
 
+/** The end of the range of a `Date`. Arithmetic on anything larger can overflow. */
+const largest = 8.64e15
+
 export function numberOf(value: unknown): number | null {
-  return typeof value === 'number' && Number.isFinite(value) ? value : null
+  return typeof value === 'number' && Math.abs(value) <= largest ? value : null
 }
 
 /** Milliseconds since 1970, from an ISO string or a number of milliseconds. */

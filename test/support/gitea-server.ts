@@ -1,0 +1,123 @@
+/** A real Gitea on loopback, with one user, `dev`. */
+import { execFile, spawn, type ChildProcess } from 'node:child_process'
+import { once } from 'node:events'
+import fs from 'node:fs'
+import net from 'node:net'
+import os from 'node:os'
+import path from 'node:path'
+import { promisify } from 'node:util'
+import { Agent, fetch } from 'undici'
+import { vi } from 'vitest'
+
+const run = promisify(execFile)
+
+async function freePort() {
+  const server = net.createServer().listen(0, '127.0.0.1')
+  await once(server, 'listening')
+  const { port } = server.address() as net.AddressInfo
+  await once(server.close(), 'close')
+  return port
+}
+
+/** `subPath` is such as `/git`. With `tls`, the certificate comes from a private authority, whose own is at `caFile`. */
+export async function startGitea({ subPath = '', tls = false } = {}) {
+  const tools = process.env.VANTAGE_TEST_TOOLS
+  if (!tools) throw new Error('VANTAGE_TEST_TOOLS is not set. Run the tests with `npm test`.')
+  const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'vantage-gitea-')))
+  const port = await freePort()
+  const url = `${tls ? 'https' : 'http'}://127.0.0.1:${port}${subPath}`
+  const caFile = path.join(folder, 'ca.pem')
+  fs.writeFileSync(
+    path.join(folder, 'app.ini'),
+    `[server]
+PROTOCOL=${tls ? 'https' : 'http'}
+HTTP_ADDR=127.0.0.1
+HTTP_PORT=${port}
+ROOT_URL=${url}/
+LOCAL_ROOT_URL=${url}/
+USE_SUB_URL_PATH=${subPath !== ''}
+CERT_FILE=${folder}/server.pem
+KEY_FILE=${folder}/server.key
+DISABLE_SSH=true
+OFFLINE_MODE=true
+[database]
+DB_TYPE=sqlite3
+SQLITE_JOURNAL_MODE=WAL
+[security]
+INSTALL_LOCK=true
+[cron.update_checker]
+ENABLED=false
+`,
+  )
+  // Gitea refuses to run as root.
+  const account = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : null
+  if (account) for (const name of ['.', 'app.ini']) fs.chownSync(path.join(folder, name), account.uid, account.gid)
+  const USER = account ? 'nobody' : os.userInfo().username
+  const options = { ...account, cwd: folder, env: { HOME: folder, USER, PATH: `${tools}/gitea/bin:/usr/bin:/bin` } }
+  const place = ['-w', folder, '-c', path.join(folder, 'app.ini')]
+  const gitea = async (words: string) => (await run('gitea', [...place, ...words.split(' ')], options)).stdout.trim()
+
+  if (tls) {
+    const certify = (words: string) =>
+      run('openssl', `req -x509 -nodes -days 2 -newkey rsa:2048 ${words}`.split(' '), options)
+    await certify('-subj /CN=test-ca -keyout ca.key -out ca.pem')
+    await certify(
+      '-subj /CN=gitea -keyout server.key -out server.pem -CA ca.pem -CAkey ca.key -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE',
+    )
+  }
+  await gitea('migrate')
+  await gitea(
+    'admin user create --username dev --random-password --email dev@example.invalid --must-change-password=false',
+  )
+  const tokenFor = (scopes: string) =>
+    gitea(`admin user generate-access-token -u dev -t ${scopes} --scopes ${scopes} --raw`)
+  const ownerToken = await tokenFor('all')
+  const token = await tokenFor('read:issue,read:repository')
+  const dispatcher = new Agent({ connect: tls ? { ca: fs.readFileSync(caFile) } : {} })
+
+  /** Calls the API with every right. */
+  async function api(method: string, route: string, body?: unknown) {
+    const headers = { authorization: `token ${ownerToken}`, 'content-type': 'application/json' }
+    const reply = await fetch(`${url}/api/v1/${route}`, { method, headers, dispatcher, body: JSON.stringify(body) })
+    const text = await reply.text()
+    if (!reply.ok) throw new Error(`${method} ${route}: ${reply.status} ${text}`)
+    return text === '' ? null : JSON.parse(text)
+  }
+
+  let server: ChildProcess | undefined
+  async function up() {
+    server = spawn('gitea', [...place, 'web'], { ...options, stdio: 'ignore' })
+    await vi.waitFor(() => api('GET', 'version'), { timeout: 90_000, interval: 200 })
+  }
+  async function down() {
+    if (server?.kill('SIGKILL')) await once(server, 'exit')
+  }
+  async function stop() {
+    await down()
+    await dispatcher.destroy()
+    fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 })
+  }
+  await up().catch(async (error: unknown) => {
+    await stop()
+    throw error
+  })
+
+  return {
+    url,
+    caFile,
+    /** Has only the scopes that Vantage asks for. */
+    token,
+    ownerToken,
+    tokenFor,
+    api,
+    up,
+    down,
+    stop,
+    /** Makes the private repository `dev/NAME`, with issues numbered from 1, and gives its clone address. */
+    async addRepository(name: string, issues: string[]) {
+      await api('POST', 'user/repos', { name, private: true, auto_init: true, default_branch: 'main' })
+      for (const title of issues) await api('POST', `repos/dev/${name}/issues`, { title })
+      return `${url}/dev/${name}.git`
+    },
+  }
+}

@@ -157,7 +157,7 @@ export interface Observer {
 
 /** A fault of Vantage's own, such as a bad config or a full disk. */
 export interface Problem {
-  kind: 'config' | 'storage' | 'notifications' | 'delivery' | 'keychain' | 'shortcut'
+  kind: 'config' | 'storage' | 'notifications' | 'delivery' | 'keychain' | 'shortcut' | 'login-item'
   text: string
 }
 

@@ -1,0 +1,41 @@
+/** Data goes to stdout; progress and errors go to stderr. */
+import { styleText } from 'node:util'
+import { oneLine } from '../../shared/excerpt.ts'
+
+export type Style = Parameters<typeof styleText>[0]
+
+/** Plain in a pipe and under NO_COLOR. */
+export function styled(style: Style | null, text: string): string {
+  return style === null || text === '' ? text : styleText(style, text, { stream: process.stdout })
+}
+
+export function print(text: string): void {
+  process.stdout.write(`${text}\n`)
+}
+
+export function warn(text: string): void {
+  process.stderr.write(`vantage: ${text.split('\n').map(oneLine).join('\n')}\n`)
+}
+
+export type Cell = string | [text: string, style: Style | null]
+
+/** Aligned columns. Empty ones are left out, and on a terminal the last can be cut to fit. */
+export function table(head: string[], rows: Cell[][], last: 'cut' | 'whole' = 'cut'): string {
+  const all = [head.map((text): Cell => [text, 'dim']), ...rows].map((row) =>
+    row.map((cell) =>
+      typeof cell === 'string' ? { text: oneLine(cell), style: null } : { text: oneLine(cell[0]), style: cell[1] },
+    ),
+  )
+  const columns = head.map((_, index) => index).filter((index) => all.slice(1).some((row) => row[index]?.text))
+  const widths = columns.map((index) => all.reduce((width, row) => Math.max(width, row[index]?.text.length ?? 0), 0))
+  const used = widths.slice(0, -1).reduce((sum, width) => sum + width + 2, 0)
+  const room = process.stdout.isTTY && last === 'cut' ? Math.max(24, process.stdout.columns - used) : Infinity
+  const lines = all.map((row) =>
+    columns.map((index, place) => {
+      const { text = '', style = null } = row[index] ?? {}
+      if (place < columns.length - 1) return styled(style, text) + ' '.repeat((widths[place] ?? 0) - text.length)
+      return styled(style, text.length > room ? `${text.slice(0, room - 1)}…` : text)
+    }),
+  )
+  return lines.map((cells) => cells.join('  ').trimEnd()).join('\n')
+}

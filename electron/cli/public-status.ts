@@ -1,0 +1,95 @@
+/** The JSON of `vantage status` and `vantage watch`. Programs depend on it: add fields, never rename or remove one. */
+import type { Notice } from '../../shared/notice.ts'
+import type { AgentView, HeartbeatView, MachineView, Snapshot } from '../../shared/snapshot.ts'
+
+function time(at: number | null | undefined): string | null {
+  const date = new Date(at ?? NaN)
+  return Number.isNaN(date.getTime()) ? null : date.toISOString()
+}
+
+function publicMachine({ name, local, visibility, user, os, checked, unseenAgents }: MachineView): object {
+  const { state, since } = visibility
+  const why =
+    visibility.state === 'not-visible'
+      ? { reason: visibility.reason, detail: visibility.detail, fix: visibility.fix, signInUrl: visibility.signInUrl }
+      : visibility.state === 'partial'
+        ? { reason: visibility.reason, detail: visibility.gaps.map(({ detail }) => detail).join(' ') }
+        : visibility.state === 'not-watched' && {
+            reason: visibility.obstacle?.reason,
+            detail: visibility.obstacle?.detail,
+          }
+  return { name, local, visibility: { state, ...why, since: time(since) }, user, os, checked, unseenAgents }
+}
+
+function publicAgent(agent: AgentView): object {
+  const { kind, sessionId, machine, cwd, state, basis, project, branch, title, model, activity, problem, subagents } =
+    agent
+  const { attention, lastKnown, context, issue, audit } = agent
+  return {
+    kind,
+    sessionId,
+    machine,
+    cwd,
+    state,
+    context: context && {
+      usedTokens: context.usedTokens,
+      limitTokens: context.limitTokens,
+      limitSource: context.limitSource,
+      hiddenShare: context.hiddenShare,
+      minutesLeft: context.timeLeft && context.timeLeft / 60_000,
+    },
+    issue: issue && {
+      number: issue.number,
+      url: issue.url,
+      via: issue.via,
+      certain: issue.certain,
+      title: issue.title,
+      state: issue.state,
+    },
+    basis,
+    since: time(agent.since),
+    lastActivityAt: time(agent.lastActivityAt),
+    project,
+    branch,
+    title,
+    model,
+    activity,
+    attention: attention && {
+      cause: attention.cause,
+      detail: attention.detail,
+      ...(attention.cause === 'failed' && { error: attention.error, resetsAt: time(attention.resetsAt) }),
+    },
+    lastKnown: lastKnown && { state: lastKnown.state, at: time(lastKnown.at) },
+    problem,
+    subagents,
+    verdict: audit?.claim?.verdict ?? null,
+    failureCycles: audit?.cycles ?? null,
+  }
+}
+
+function publicHeartbeat({ name, machine, state, since }: HeartbeatView): object {
+  return { name, machine, state, since: time(since) }
+}
+
+export function publicStatus({ machines, agents, heartbeats, tailscale, problems }: Snapshot): object {
+  return {
+    machines: machines.map(publicMachine),
+    agents: agents.map(publicAgent),
+    heartbeats: heartbeats.map(publicHeartbeat),
+    tailscale,
+    problems,
+  }
+}
+
+export function publicAlert({ state, id, kind, subject, title, body, at }: Notice): object {
+  return {
+    type: 'alert',
+    state,
+    id,
+    kind,
+    subject: 'id' in subject ? subject.id : subject.type,
+    title,
+    body,
+    at: time(at),
+  }
+}

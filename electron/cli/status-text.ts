@@ -1,0 +1,111 @@
+/** A snapshot as tables for a terminal. */
+import { formatDuration } from '../../shared/duration.ts'
+import { oneLine } from '../../shared/excerpt.ts'
+import type { AgentView, MachineView, Snapshot } from '../../shared/snapshot.ts'
+import type { AgentState, HeartbeatState, Verdict } from '../../shared/vocabulary.ts'
+import {
+  ago,
+  attentionWords,
+  formatShare,
+  heartbeatWords,
+  scopeLine,
+  stateWords,
+  verdictWords,
+  visibilityWords,
+} from '../../shared/wording.ts'
+import { type Cell, type Style, styled, table } from './output.ts'
+
+/** In the order in which they are listed. */
+const stateStyles: Record<AgentState, Style | null> = {
+  'needs-you': 'yellow',
+  failed: 'red',
+  died: 'red',
+  stalled: 'yellow',
+  working: 'blue',
+  idle: null,
+  unknown: 'dim',
+  ended: 'dim',
+}
+const heartbeatStyles: Record<HeartbeatState, Style | null> = {
+  fresh: null,
+  late: 'yellow',
+  stale: 'red',
+  failed: 'red',
+  never: 'dim',
+  unknown: 'dim',
+}
+export const verdictStyles: Record<Verdict, Style> = {
+  verified: 'green',
+  unverified: 'yellow',
+  contradicted: 'red',
+  unclear: 'dim',
+}
+
+export function statusText(snapshot: Snapshot): string {
+  const { at: now, tailscale, heartbeats, machines } = snapshot
+  const order = Object.keys(stateStyles)
+  const agents = snapshot.agents.toSorted(
+    (a, b) => order.indexOf(a.state) - order.indexOf(b.state) || b.lastActivityAt - a.lastActivityAt,
+  )
+  const tailscaleNotes = [
+    tailscale.state !== 'running' && tailscale.state !== 'disabled' && `${tailscale.detail} ${tailscale.fix ?? ''}`,
+    tailscale.apiProblem,
+  ]
+  const notes = [...tailscaleNotes, ...snapshot.problems.map(({ text }) => text)].filter(
+    (note) => typeof note === 'string',
+  )
+  return [
+    [styled('bold', scopeLine(snapshot, now)), ...notes.map((note) => styled('dim', oneLine(note)))].join('\n'),
+    agents.length === 0
+      ? 'No agent sessions on the visible machines.'
+      : table(
+          ['STATE', 'FOR', 'PROJECT', 'MACHINE', 'AGENT', 'CONTEXT', 'CLAIM', 'ISSUE', 'ACTIVITY'],
+          agents.map((agent) => agentRow(agent, now)),
+        ),
+    heartbeats.length > 0 &&
+      table(
+        ['HEARTBEAT', 'MACHINE', 'STATE', 'DETAIL'],
+        heartbeats.map(({ name, machine, state, detail }) => [
+          name,
+          machine,
+          [heartbeatWords[state], heartbeatStyles[state]],
+          detail,
+        ]),
+      ),
+    table(['MACHINE', 'VISIBILITY', 'USER', 'DETAIL'], machines.map(machineRow), 'whole'),
+  ]
+    .filter((block) => block !== false)
+    .join('\n\n')
+}
+
+function agentRow(agent: AgentView, now: number): Cell[] {
+  const { state, project, branch, context, issue, attention, lastKnown } = agent
+  const verdict = agent.audit?.claim?.verdict
+  const activity = lastKnown
+    ? `Last known: ${stateWords[lastKnown.state].toLowerCase()}, ${ago(lastKnown.at, now)}`
+    : (agent.problem ?? (attention ? `${attentionWords(attention, agent.basis)}: ${attention.detail}` : agent.activity))
+  return [
+    [stateWords[state], stateStyles[state]],
+    formatDuration(now - agent.since),
+    branch ? `${project} (${branch})` : project,
+    agent.machine,
+    agent.label,
+    context
+      ? `${context.limitSource === 'assumed' ? '~' : ''}${formatShare(context.pressure)}${context.hiddenShare ? ' hidden' : ''}`
+      : '',
+    verdict ? [verdictWords[verdict], verdictStyles[verdict]] : '',
+    issue ? `#${issue.number}${issue.certain ? '' : '?'}` : '',
+    activity ?? '',
+  ]
+}
+
+function machineRow({ name, visibility, user }: MachineView): Cell[] {
+  const words = visibilityWords(visibility)
+  if (visibility.state === 'not-visible')
+    return [name, [words, 'yellow'], user ?? '', `${visibility.detail} ${visibility.fix}`]
+  if (visibility.state === 'partial')
+    return [name, [words, 'yellow'], user ?? '', visibility.gaps.map(({ detail }) => detail).join(' ')]
+  return visibility.state === 'visible'
+    ? [name, words, user ?? '', '']
+    : [name, [words, 'dim'], '', visibility.obstacle?.detail ?? '']
+}

@@ -1,0 +1,114 @@
+/** `vantage watch` */
+import { oneLine } from '../../shared/excerpt.ts'
+import type { Notice } from '../../shared/notice.ts'
+import type { Snapshot } from '../../shared/snapshot.ts'
+import { attentionWords, heartbeatWords, stateWords, visibilityWords } from '../../shared/wording.ts'
+import { serveMetrics } from '../alerts/metrics-server.ts'
+import { startEngine } from '../engine/engine.ts'
+import { loadConfig } from '../store/config-file.ts'
+import { environmentSecrets } from '../store/config-secrets.ts'
+import { vantagePaths } from '../store/paths.ts'
+import { print, styled, warn } from './output.ts'
+import { publicAlert, publicStatus } from './public-status.ts'
+import { thisCli } from './self.ts'
+import { statusText } from './status-text.ts'
+
+/** The first status waits this long for slow machines, and then shows them as connecting. */
+const firstLookFor = 1500
+
+export async function watch({ json, metrics }: { json?: boolean; metrics?: string | true }): Promise<void> {
+  // A service that starts with a bad config should fail at once. Later mistakes leave the last good one in use.
+  loadConfig(vantagePaths().configFile)
+  const show = json ? jsonPrinter() : textPrinter()
+  let started = false
+  const start = (): void => {
+    started = true
+    show(engine.snapshot())
+  }
+  const timer = setTimeout(start, firstLookFor)
+  const engine = startEngine({
+    outlet: 'watch',
+    environment: process.env,
+    secrets: environmentSecrets(process.env, () => engine.config()),
+    cli: thisCli(),
+    onSnapshot(snapshot) {
+      if (started || !isConnecting(snapshot)) start()
+    },
+    onNotice(notice) {
+      start()
+      if (json) print(JSON.stringify(publicAlert(notice)))
+      else if (notice.state === 'firing' || notice.announce) print(noticeLine(notice))
+    },
+  })
+  try {
+    const server =
+      metrics === undefined ? null : await serveMetrics(metrics === true ? '9464' : metrics, () => engine.snapshot())
+    if (server) warn(`Metrics are at ${server.url}`)
+    await new Promise((resolve) => {
+      for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, resolve)
+      process.stdout.once('error', resolve)
+    })
+    await server?.close()
+  } finally {
+    clearTimeout(timer)
+    await engine.stop()
+  }
+}
+
+function isConnecting({ machines, tailscale }: Snapshot): boolean {
+  return (
+    tailscale.state === 'starting' ||
+    machines.some(({ visibility }) => visibility.state === 'not-visible' && visibility.reason === 'connecting')
+  )
+}
+
+function jsonPrinter(): (snapshot: Snapshot) => void {
+  let printed = ''
+  let problems = new Set<string>()
+  return (snapshot) => {
+    for (const { text } of snapshot.problems) if (!problems.has(text)) warn(text)
+    problems = new Set(snapshot.problems.map(({ text }) => text))
+    const line = JSON.stringify({ type: 'status', status: publicStatus(snapshot) })
+    if (line !== printed) print(line)
+    printed = line
+  }
+}
+
+/** The tables once, and then a line for each change, which suits a terminal and a service's log alike. */
+function textPrinter(): (snapshot: Snapshot) => void {
+  let printed: Map<string, string> | null = null
+  return (snapshot) => {
+    const lines = stateLines(snapshot)
+    if (!printed) print(`${statusText(snapshot)}\n`)
+    else
+      for (const [key, line] of lines) if (printed.get(key) !== line) print(`${timeOf(snapshot.at)}  ${oneLine(line)}`)
+    printed = lines
+  }
+}
+
+function stateLines({ machines, agents, heartbeats, problems }: Snapshot): Map<string, string> {
+  return new Map([
+    ...machines.map(({ name, visibility }) => {
+      const why = visibility.state === 'not-visible' && visibility.reason !== 'connecting' ? `. ${visibility.fix}` : ''
+      return [`machine ${name}`, `${name}: ${visibilityWords(visibility)}${why}`] as const
+    }),
+    ...agents.map(({ id, project, label, machine, state, attention, basis }) => {
+      return [
+        id,
+        `${project} (${label} on ${machine}): ${attention ? attentionWords(attention, basis) : stateWords[state]}`,
+      ] as const
+    }),
+    ...heartbeats.map(
+      ({ name, machine, state }) => [`heartbeat ${name}`, `${name} on ${machine}: ${heartbeatWords[state]}`] as const,
+    ),
+    ...problems.map(({ text }) => [text, text] as const),
+  ])
+}
+
+function timeOf(at: number): string {
+  return styled('dim', new Date(at).toTimeString().slice(0, 8))
+}
+
+function noticeLine({ at, state, title, body }: Notice): string {
+  return `${timeOf(at)}  ${state === 'firing' ? styled('yellow', 'ALERT') : styled('green', 'OVER')} ${styled('bold', oneLine(title))}  ${oneLine(body)}`
+}

@@ -1,0 +1,121 @@
+/** Wires the stages together for as long as the app or `vantage watch` runs. */
+import { type Config, ConfigError, configSchema } from '../../shared/config.ts'
+import type { Problem } from '../../shared/snapshot.ts'
+import { Alerts } from '../alerts/alerts.ts'
+import { loadConfig, watchConfig } from '../store/config-file.ts'
+import { openLog } from '../store/log.ts'
+import { vantagePaths } from '../store/paths.ts'
+import { openStore } from '../store/store.ts'
+import type { Engine, EngineOptions } from './contract.ts'
+import { diagnose, diagnosticsReport } from './doctor.ts'
+import { Fleet } from './fleet.ts'
+import { Loop } from './loop.ts'
+import { Memory } from './memory.ts'
+import { engineHandlers } from './requests.ts'
+import { whereaboutsOf } from './session-requests.ts'
+
+/** Throws if the database is from a newer Vantage. A bad config is a problem in the snapshot. */
+export function startEngine(options: EngineOptions): Engine {
+  const { environment, secrets, cli } = options
+  const paths = vantagePaths(environment)
+  const store = openStore(paths.dataFolder)
+  const log = openLog(paths.logFile)
+  const memory = new Memory(store)
+  const problems = new Map<Problem['kind'], string>()
+  let current = configSchema.parse({})
+  let attended = false
+  let pace: 'normal' | 'slow' = 'normal'
+  let loop: Loop | null = null
+  const config = (): Config => current
+
+  function take(result: Config | ConfigError): void {
+    if (result instanceof ConfigError) problems.set('config', result.message)
+    else {
+      problems.delete('config')
+      current = result
+    }
+  }
+  function reconfigure(result: Config | ConfigError): void {
+    take(result)
+    fleet.reconfigure()
+  }
+  function eachWatch(act: (watch: NonNullable<Fleet['members'][number]['watch']>) => void): void {
+    for (const { watch } of fleet.members) if (watch) act(watch)
+  }
+  const applyPace = (): void => eachWatch((watch) => watch.setPace(attended ? 'normal' : pace))
+
+  take(loadedConfig(paths.configFile))
+  const fleet = new Fleet({
+    config,
+    memory,
+    environment,
+    secrets,
+    dataFolder: paths.dataFolder,
+    lasting: true,
+    onChange: () => loop?.changed(),
+  })
+  const alerts = new Alerts({ outlet: options.outlet, storage: store, deliver: (notice) => options.onNotice(notice) })
+  const running = new Loop({
+    fleet,
+    alerts,
+    log,
+    config,
+    problems: () => [...[...problems].map(([kind, text]) => ({ kind, text })), ...store.problems()],
+    onSnapshot: (snapshot) => options.onSnapshot(snapshot),
+    chores: [
+      { every: 2, run: () => attended && eachWatch((watch) => watch.ping()) },
+      { every: 15, run: () => void fleet.discover() },
+      { every: 20, run: () => memory.reload() },
+      { every: 30, run: () => fleet.save() },
+      { every: 3600, run: () => store.prune(current.history) },
+    ],
+  })
+  loop = running
+  const stopWatchingConfig = watchConfig(paths.configFile, reconfigure, 1000)
+  store.prune(current.history)
+  void fleet.discover()
+
+  const parts = { fleet, alerts, memory, store, config, reconfigure, paths, environment, cli }
+  return {
+    snapshot: () => running.snapshot,
+    config,
+    paths,
+    requests: engineHandlers(parts),
+    whereabouts: (agentId) => whereaboutsOf(parts, agentId),
+    diagnose: () => diagnose({ ...parts, snapshot: running.snapshot }),
+    diagnostics: (checks) => diagnosticsReport(running.snapshot, checks, log.read(), environment),
+    power(event) {
+      if (event === 'suspend') running.suspend()
+      else if (event === 'resume') running.resume()
+      else pace = event === 'on-battery' ? 'slow' : 'normal'
+      applyPace()
+    },
+    setAttended(value) {
+      attended = value
+      applyPace()
+      if (attended) eachWatch((watch) => watch.ping())
+    },
+    secretsChanged: () => fleet.reconfigure(),
+    setProblem(kind, text) {
+      if (text === null) problems.delete(kind)
+      else problems.set(kind, text)
+      running.changed()
+    },
+    async stop() {
+      running.stop()
+      stopWatchingConfig()
+      fleet.close()
+      await alerts.close()
+      store.close()
+    },
+  }
+}
+
+function loadedConfig(file: string): Config | ConfigError {
+  try {
+    return loadConfig(file)
+  } catch (error) {
+    if (error instanceof ConfigError) return error
+    throw error
+  }
+}

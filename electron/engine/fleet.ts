@@ -1,0 +1,170 @@
+/** All machines, kept in step with discovery and the config. */
+import { isDeepStrictEqual } from 'node:util'
+import type { Config, Secrets } from '../../shared/config.ts'
+import type { Machine, TailscaleCondition } from '../../shared/machine.ts'
+import type { ProcessInfo } from '../../shared/observation.ts'
+import type { HeartbeatView, Observer, Snapshot } from '../../shared/snapshot.ts'
+import { Discovery } from '../discovery/discovery.ts'
+import { Gitea } from '../gitea/gitea.ts'
+import { heartbeatView } from '../status/heartbeat.ts'
+import { FleetMember, type Grounds } from './fleet-member.ts'
+
+export interface FleetOptions extends Pick<Grounds, 'config' | 'memory' | 'environment' | 'dataFolder' | 'lasting'> {
+  secrets: Secrets
+  /** Connect to this machine alone. */
+  only?: string
+  onChange(): void
+}
+
+export const here = process.platform === 'darwin' ? 'this Mac' : 'this machine'
+
+export class Fleet {
+  readonly discovery: Discovery
+  readonly gitea: Gitea
+  readonly #options: FleetOptions
+  readonly #grounds: Grounds
+  #members = new Map<string, FleetMember>()
+  readonly #unrendered = new Set<FleetMember>()
+  #tailscale: TailscaleCondition
+  #heartbeats: Map<string, HeartbeatView>
+  #closed = false
+
+  constructor(options: FleetOptions) {
+    const { secrets, environment, memory, lasting } = options
+    this.#options = options
+    this.discovery = new Discovery({ secrets, environment })
+    this.gitea = new Gitea({ servers: options.config().gitea, secrets, onChange: () => this.touch() })
+    this.#grounds = {
+      ...options,
+      gitea: this.gitea,
+      seenElsewhere: (bootId, process) => this.#seenAsOwn(bootId, process),
+      onChange: (member) => this.touch([member]),
+    }
+    this.#heartbeats = lasting ? memory.heartbeats() : new Map<string, HeartbeatView>()
+    const known = this.discovery.known(options.config())
+    this.#tailscale = known.tailscale
+    this.#adopt(known.machines)
+  }
+
+  get members(): FleetMember[] {
+    return [...this.#members.values()]
+  }
+
+  member(name: string): FleetMember {
+    const member = this.#members.get(name)
+    if (!member) throw new Error(`There is no machine named "${name}". Known: ${[...this.#members.keys()].join(', ')}.`)
+    return member
+  }
+
+  async discover(): Promise<void> {
+    const config = this.#options.config()
+    const { machines, tailscale } = await this.discovery.refresh(config)
+    if (this.#closed || config !== this.#options.config()) return
+    this.#tailscale = tailscale
+    this.#adopt(machines)
+  }
+
+  /** Call after the config has changed. */
+  reconfigure(): void {
+    const config = this.#options.config()
+    this.gitea.configure(config.gitea)
+    this.#adopt(this.discovery.known(config).machines)
+    void this.discover()
+  }
+
+  /** Marks rows to be made again for the next snapshot. */
+  touch(members = this.members): void {
+    for (const member of members) this.#unrendered.add(member)
+    this.#options.onChange()
+  }
+
+  rows(): Pick<Snapshot, 'tailscale' | 'machines' | 'agents'> {
+    const { members } = this
+    for (const member of members) if (this.#unrendered.has(member) && member.render()) this.#unrendered.delete(member)
+    return {
+      tailscale: this.#tailscale,
+      machines: members.map(({ view }) => view),
+      agents: members.flatMap(({ agents }) => agents),
+    }
+  }
+
+  heartbeats(now: number, away: Observer['away'], finishedAt: (name: string) => number | null): HeartbeatView[] {
+    const heartbeats = this.#options
+      .config()
+      .heartbeats.map((entry) => this.#heartbeat(entry, now, away, finishedAt(entry.name)))
+    const changed = heartbeats.some(({ name, state }) => state !== this.#heartbeats.get(name)?.state)
+    this.#heartbeats = new Map(heartbeats.map((view) => [view.name, view]))
+    if (changed) this.#saveHeartbeats()
+    return heartbeats
+  }
+
+  save(): void {
+    for (const member of this.members) member.save()
+    this.#saveHeartbeats()
+  }
+
+  close(): void {
+    this.#closed = true
+    for (const member of this.members) member.close()
+    this.#saveHeartbeats()
+    this.discovery.close()
+    this.gitea.close()
+  }
+
+  #saveHeartbeats(): void {
+    if (this.#options.lasting) this.#options.memory.saveHeartbeats([...this.#heartbeats.values()])
+  }
+
+  #adopt(machines: Machine[]): void {
+    const before = this.#members
+    this.#members = new Map(
+      machines.map((machine) => [machine.name, before.get(machine.name) ?? new FleetMember(machine, this.#grounds)]),
+    )
+    for (const [name, member] of before) {
+      if (this.#members.has(name)) continue
+      member.close()
+      this.#unrendered.delete(member)
+    }
+    const { only } = this.#options
+    for (const machine of machines)
+      this.#members
+        .get(machine.name)
+        ?.update(only === undefined ? machine : { ...machine, watched: machine.name === only })
+    this.touch()
+  }
+
+  #heartbeat(
+    entry: Config['heartbeats'][number],
+    now: number,
+    away: Observer['away'],
+    finishedAt: number | null,
+  ): HeartbeatView {
+    const member =
+      entry.machine === undefined ? this.members.find(({ machine }) => machine.local) : this.#members.get(entry.machine)
+    const watch = member?.obstacle === null ? member.watch : null
+    const previous = this.#heartbeats.get(entry.name) ?? null
+    const view = heartbeatView({
+      entry,
+      machine: member?.machine.name ?? entry.machine ?? '',
+      reading: watch?.readingOf(entry.name) ?? null,
+      clockOffset: watch?.clockOffset ?? 0,
+      visible: watch !== null,
+      previous,
+      finishedAt,
+      slept: member?.machine.local ? away : null,
+      now,
+    })
+    return previous && isDeepStrictEqual(previous, view) ? previous : view
+  }
+
+  #seenAsOwn(bootId: string, { name, pid, startTicks }: ProcessInfo): boolean {
+    return this.members.some(({ watch, obstacle }) => {
+      if (obstacle !== null || watch?.seen?.host.bootId !== bootId) return false
+      // A pid differs between namespaces, but a start time does not.
+      return watch.seen.processes.some(
+        (own) =>
+          own.reach === 'own' && own.name === name && (startTicks ? own.startTicks === startTicks : own.pid === pid),
+      )
+    })
+  }
+}

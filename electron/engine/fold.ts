@@ -1,0 +1,65 @@
+/** One reader and everything that is folded from its events. */
+import type { SessionEvent } from '../../shared/events.ts'
+import type { Agent, EventSink, ReadFrom, SourceReader } from '../agents/agent.ts'
+import { type Digest, digestEvent, emptyDigest } from '../agents/digest.ts'
+import { emptyLedger, type Ledger, recordEvent } from '../audit/ledger.ts'
+import { type Clues, emptyClues, noteClue } from '../gitea/clues.ts'
+
+/** Raise this when a reader or a fold changes what it keeps. Saved folds are then made again from their transcripts. */
+const foldFormat = 1
+
+export interface SavedFold {
+  /** What it was folded under. */
+  rules: string
+  version: string | null
+  cursor: unknown
+  digest: Digest
+  ledger: Ledger
+  clues: Clues
+}
+
+function rulesOf(checks: string[]): string {
+  return JSON.stringify([foldFormat, checks])
+}
+
+export class Fold implements EventSink {
+  readonly reader: SourceReader
+  readonly #options: { checks: string[] }
+  digest = emptyDigest()
+  ledger = emptyLedger()
+  clues = emptyClues()
+  /** The version of the source that has been read to its end. */
+  version: string | null = null
+  /** Grows with each change. */
+  revision = 0
+
+  constructor(agent: Agent, start: ReadFrom, checks: string[]) {
+    this.reader = agent.open(start)
+    this.#options = { checks }
+  }
+
+  static restored(agent: Agent, saved: SavedFold | null, checks: string[]): Fold | null {
+    if (saved?.rules !== rulesOf(checks)) return null
+    const { version, cursor, digest, ledger, clues } = saved
+    return Object.assign(new Fold(agent, { from: 'cursor', cursor }, checks), { version, digest, ledger, clues })
+  }
+
+  event(event: SessionEvent): void {
+    this.revision++
+    digestEvent(this.digest, event)
+    noteClue(this.clues, event)
+    if (!this.reader.skipped) recordEvent(this.ledger, event, this.#options)
+  }
+
+  restart(): void {
+    this.revision++
+    this.digest = emptyDigest()
+    this.ledger = emptyLedger()
+    this.clues = emptyClues()
+  }
+
+  saved(): SavedFold {
+    const { version, digest, ledger, clues } = this
+    return { rules: rulesOf(this.#options.checks), version, cursor: this.reader.cursor(), digest, ledger, clues }
+  }
+}

@@ -1,0 +1,138 @@
+/** Keeps up with one source. Status comes first, from its ends; the whole of it is folded behind that. */
+import { minute } from '../../shared/duration.ts'
+import { messageOf } from '../../shared/errors.ts'
+import { excerpt } from '../../shared/excerpt.ts'
+import { FileError, type Files } from '../../shared/observation.ts'
+import type { Agent, Source } from '../agents/agent.ts'
+import type { Digest } from '../agents/digest.ts'
+import { illegibility } from '../agents/legibility.ts'
+import { ChannelClosed } from '../probe/channel.ts'
+import { Fold, type SavedFold } from './fold.ts'
+
+export interface FoldShelf {
+  get(key: string): SavedFold | null
+  set(key: string, fold: SavedFold): void
+}
+
+export interface Following {
+  checks: string[]
+  shelf?: FoldShelf
+  /** False in a single pass. */
+  lasting?: boolean
+}
+
+/** A backlog of more pieces than this is left to `catchUp`. */
+const piecesInLine = 4
+
+export class FollowedSource {
+  source: Source
+  readonly #agent: Agent
+  readonly #following: Following
+  #whole: Fold | null
+  /** Stands in for `#whole` while that is behind. */
+  #ends: Fold | null = null
+  #fault: { text: string; version: string; retryAt: number } | null = null
+  #savedVersion: string | null = null
+
+  constructor(agent: Agent, source: Source, following: Following) {
+    this.source = source
+    this.#agent = agent
+    this.#following = following
+    this.#whole = Fold.restored(agent, following.shelf?.get(source.key) ?? null, following.checks)
+    if (this.#whole) this.#savedVersion = progressOf(this.#whole)
+  }
+
+  /** The fold that knows the present. */
+  get current(): Fold {
+    return this.#ends ?? (this.#whole ??= this.#fromStart())
+  }
+
+  get digest(): Digest {
+    return this.current.digest
+  }
+
+  /** The fold of every event, once it has caught up. */
+  get whole(): Fold | null {
+    return this.#ends ? null : this.#whole
+  }
+
+  get behind(): boolean {
+    return this.#ends !== null && this.#fault === null
+  }
+
+  get bytesAudited(): number {
+    return Math.min(this.source.file.size, this.#ends ? (this.#whole?.reader.bytesRead ?? 0) : Infinity)
+  }
+
+  get problem(): string | null {
+    return this.#fault?.text ?? illegibility(this.#agent.label, this.digest, this.current.reader.tally)
+  }
+
+  /** Whether `follow` would read anything. A source that failed is tried again only once it changes. */
+  get stale(): boolean {
+    const { version } = this.source
+    if (this.#fault) return this.#fault.version !== version || Date.now() >= this.#fault.retryAt
+    return (this.#ends ?? this.#whole)?.version !== version
+  }
+
+  /** Brings `current` up to date, reading about `endsBytes` at most of a long backlog. */
+  follow(files: Files, endsBytes: number): Promise<void> {
+    return this.#guarded(async () => {
+      if (!this.#ends && this.#whole?.version && (await this.#read(this.#whole, files, piecesInLine))) return
+      this.#ends ??= new Fold(this.#agent, { from: 'ends', bytes: endsBytes }, this.#following.checks)
+      await this.#read(this.#ends, files, Infinity)
+      if (!this.#ends.reader.skipped) [this.#whole, this.#ends] = [this.#ends, null]
+    })
+  }
+
+  /** Folds one more piece of the backlog. */
+  catchUp(files: Files): Promise<void> {
+    return this.#guarded(async () => {
+      if (await this.#read((this.#whole ??= this.#fromStart()), files, 1)) this.#ends = null
+    })
+  }
+
+  save(): void {
+    const whole = this.#whole
+    if (!whole || this.#fault || progressOf(whole) === this.#savedVersion) return
+    this.#following.shelf?.set(this.source.key, whole.saved())
+    this.#savedVersion = progressOf(whole)
+  }
+
+  #fromStart(): Fold {
+    return new Fold(this.#agent, { from: 'start' }, this.#following.checks)
+  }
+
+  async #read(fold: Fold, files: Files, pieces: number): Promise<boolean> {
+    const { source } = this
+    for (let piece = 0; piece < pieces; piece++) {
+      if (!(await fold.reader.read(files, source, fold))) continue
+      fold.version = source.version
+      return true
+    }
+    return false
+  }
+
+  async #guarded(work: () => Promise<void>): Promise<void> {
+    const { version } = this.source
+    try {
+      await work()
+      this.#fault = null
+    } catch (error) {
+      if (error instanceof ChannelClosed) throw error
+      // Mending a file's permissions, or unlocking a database, leaves its version as it was.
+      const passing = error instanceof FileError && error.reason !== 'too-large'
+      this.#fault = {
+        text: `Unreadable: ${excerpt(messageOf(error), 300)}`,
+        version,
+        retryAt: passing ? Date.now() + minute : Infinity,
+      }
+      // A fold that threw in mid-piece can't be trusted to go on.
+      if (!(error instanceof FileError)) [this.#whole, this.#ends] = [null, null]
+    }
+  }
+}
+
+function progressOf(fold: Fold): string {
+  return `${fold.version}:${fold.reader.bytesRead}`
+}

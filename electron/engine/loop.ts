@@ -1,0 +1,174 @@
+/** The one loop: turns the fleet's rows into snapshots, and hands each to the alerts and to whoever draws it. */
+import { isDeepStrictEqual } from 'node:util'
+import type { Config } from '../../shared/config.ts'
+import { second } from '../../shared/duration.ts'
+import type { Observer, Problem, Snapshot } from '../../shared/snapshot.ts'
+import type { Alerts } from '../alerts/alerts.ts'
+import { clockJumped, observerOf } from '../status/observer.ts'
+import type { Log } from '../store/log.ts'
+import { type Fleet, here } from './fleet.ts'
+import { networkSignature } from './network.ts'
+
+export interface LoopParts {
+  fleet: Fleet
+  alerts: Alerts
+  log: Log
+  config: () => Config
+  problems: () => Problem[]
+  /** Work to do every so many seconds. */
+  chores: { every: number; run(): void }[]
+  onSnapshot(snapshot: Snapshot): void
+}
+
+/** Changes that come together make one snapshot. */
+const gather = 25
+
+export class Loop {
+  snapshot: Snapshot
+  readonly #parts: LoopParts
+  readonly #ticker: NodeJS.Timeout
+  #soon: NodeJS.Timeout | null = null
+  #ticks = 0
+  #observer: Observer | null = null
+  #lastAliveAt: number | null
+  #network = networkSignature()
+  #disturbed = false
+  #suspended = false
+  #published: Snapshot | null = null
+  #stopped = false
+
+  constructor(parts: LoopParts) {
+    this.#parts = parts
+    this.#lastAliveAt = parts.alerts.lastAliveAt
+    this.snapshot = this.#assemble(Date.now())
+    this.#ticker = setInterval(() => this.#guarded(() => this.#tick()), second)
+    this.changed()
+  }
+
+  changed(): void {
+    if (!this.#stopped) this.#soon ??= setTimeout(() => this.#guarded(() => this.#publish()), gather)
+  }
+
+  suspend(): void {
+    this.#suspended = true
+    this.#parts.fleet.save()
+  }
+
+  resume(): void {
+    this.#suspended = false
+    this.#lookAfresh()
+    this.#publish(true)
+  }
+
+  stop(): void {
+    this.#stopped = true
+    clearInterval(this.#ticker)
+    if (this.#soon) clearTimeout(this.#soon)
+  }
+
+  /** A link that slept can look alive and be dead, so nothing is believed until it has been made again. */
+  #lookAfresh(): void {
+    const { fleet } = this.#parts
+    this.#disturbed = true
+    for (const member of fleet.members) member.reconnect(false)
+    fleet.touch()
+    void fleet.discover()
+  }
+
+  #tick(): void {
+    const { fleet, chores } = this.#parts
+    this.#ticks++
+    if (this.#ticks % 5 === 0 && !this.#suspended) this.#checkNetwork()
+    // Spread over five ticks, so that a large fleet never holds up the thread.
+    const due = fleet.members.filter(({ watch }, index) => watch && (index + this.#ticks) % 5 === 0)
+    for (const { watch } of due) watch?.lookAgain()
+    fleet.touch(due)
+    for (const chore of chores) if (this.#ticks % chore.every === 0) chore.run()
+    this.#publish()
+  }
+
+  #checkNetwork(): void {
+    const { fleet } = this.#parts
+    const before = this.#network
+    this.#network = networkSignature()
+    if (this.#network === before) return
+    this.#disturbed = true
+    // A link that survived the change is kept, since a new one can cost a touch of a hardware key.
+    for (const member of fleet.members) {
+      if (member.obstacle === null) member.watch?.ping()
+      else if (member.obstacle.reason !== 'connecting') member.reconnect(false)
+    }
+    void fleet.discover()
+  }
+
+  #publish(lookedAfresh = false): void {
+    const now = Date.now()
+    if (!lookedAfresh && this.#lastAliveAt !== null && clockJumped(this.#lastAliveAt, now)) this.#lookAfresh()
+    const { alerts, config } = this.#parts
+    const assembled = this.#assemble(now)
+    if (this.#soon) clearTimeout(this.#soon)
+    this.#soon = null
+    this.snapshot = assembled
+    const previous = this.#published
+    if (!previous || !isDeepStrictEqual({ ...previous, at: now }, assembled)) {
+      this.#logChanges(previous, assembled)
+      this.#published = assembled
+      this.#parts.onSnapshot(assembled)
+    }
+    alerts.update(assembled, config())
+  }
+
+  #assemble(now: number): Snapshot {
+    const { fleet, alerts, config, problems } = this.#parts
+    const { tailscale: settings } = config()
+    const rows = fleet.rows()
+    const observer = observerOf({
+      ...rows,
+      previous: this.#observer,
+      watchesTailnet: settings.enabled && settings.watch.length > 0,
+      lastAliveAt: this.#lastAliveAt,
+      disturbed: this.#disturbed,
+      suspended: this.#suspended,
+      now,
+    })
+    this.#observer = observer
+    this.#lastAliveAt = now
+    this.#disturbed = false
+    const heartbeats = fleet.heartbeats(now, observer.away, (name) => alerts.finishedAt(name))
+    const alerting = alerts.view(now)
+    return {
+      at: now,
+      here,
+      observer,
+      ...rows,
+      heartbeats,
+      ...alerting,
+      problems: [...problems(), ...alerting.problems],
+    }
+  }
+
+  #logChanges(previous: Snapshot | null, { machines, problems }: Snapshot): void {
+    const { log } = this.#parts
+    const wordsOf = ({ name, visibility }: Snapshot['machines'][number]): string =>
+      `${name}: ${visibility.state === 'not-visible' ? `${visibility.reason}. ${visibility.detail}` : visibility.state}`
+    const before = new Set([
+      ...(previous?.machines.map(wordsOf) ?? []),
+      ...(previous?.problems.map(({ text }) => text) ?? []),
+    ])
+    for (const machine of machines) {
+      if (machine.visibility.state !== 'not-watched' && !before.has(wordsOf(machine)))
+        log.write('info', wordsOf(machine))
+    }
+    for (const { text } of problems) if (!before.has(text)) log.write('warning', text)
+  }
+
+  /** One fault must not end the watching. */
+  #guarded(work: () => void): void {
+    try {
+      work()
+    } catch (error) {
+      this.#soon = null
+      this.#parts.log.write('error', error instanceof Error ? (error.stack ?? error.message) : String(error))
+    }
+  }
+}

@@ -1,0 +1,156 @@
+/** Every agent's sessions on one machine, and the plan that its probe needs in order to see them. */
+import type { Config } from '../../shared/config.ts'
+import { minute } from '../../shared/duration.ts'
+import type { Files, Gap, Observation, ProcessInfo, WatchPlan } from '../../shared/observation.ts'
+import type { AgentKind } from '../../shared/vocabulary.ts'
+import { agents } from '../agents/registry.ts'
+import { cwdOf, lastActivityOf } from '../status/sighting.ts'
+import { AgentSessions, type Session } from './agent-sessions.ts'
+import type { FollowedSource, Following } from './followed-source.ts'
+
+export type Folders = Config['folders']
+
+/** How long a transcript that grew with no process in sight is taken to have a writer that can't be seen. */
+const unseenWriterFor = 2 * minute
+
+export class MachineSessions {
+  readonly #kinds: AgentSessions[]
+  readonly #recent: number
+  /** For each session with no process: how far its transcript went, and when it last grew in that condition. */
+  #ownerless = new Map<string, { version: string; grewAt: number | null }>()
+  #confirmed = false
+
+  constructor(folders: Folders, recent: number, following: Following, moved: Folders = {}) {
+    this.#recent = recent
+    this.#kinds = agents.map(
+      (agent) =>
+        new AgentSessions(
+          agent,
+          [agent.folder('~', {}), ...(folders[agent.kind] ?? [])].map((folder) => folder.replace(/\/+$/, '')),
+          moved[agent.kind] ?? [],
+          recent,
+          following,
+        ),
+    )
+  }
+
+  /** Those worth watching again after a restart. */
+  get movedFolders(): Folders {
+    return Object.fromEntries(
+      this.#kinds.map((kind) => [kind.agent.kind, kind.sources.length > 0 ? [...kind.moved] : []]),
+    )
+  }
+
+  get places(): string[] {
+    return this.#kinds.map(({ agent, folders }) => `${agent.label} sessions in ${[...folders].join(', ')}`)
+  }
+
+  get sources(): FollowedSource[] {
+    return this.#kinds.flatMap((kind) => kind.sources)
+  }
+
+  get gaps(): Gap[] {
+    return this.#kinds.flatMap(({ gap }) => gap ?? [])
+  }
+
+  async update(seen: Observation, files: Files): Promise<void> {
+    for (const kind of this.#kinds) await kind.update(seen, files)
+  }
+
+  async recall(kind: AgentKind, path: string, files: Files): Promise<void> {
+    await this.#kinds.find(({ agent }) => agent.kind === kind)?.recall(path, files)
+  }
+
+  /** Also those too old to be listed. `now` is on the machine's clock. */
+  sessions(seen: Observation, now: number): Session[] {
+    return this.#kinds.flatMap((kind) => kind.sessions(seen, now))
+  }
+
+  isListed(session: Session, now: number): boolean {
+    const changedAt = Math.max(lastActivityOf(session), session.root?.source.changedAt ?? 0)
+    return Boolean(session.presence?.owner) || now - changedAt <= this.#recent
+  }
+
+  /**
+   * Whether a session is newly without a process. Files and processes are seen at different moments, so that is believed
+   * only after another look.
+   */
+  hasNewlyOwnerless(sessions: Session[]): boolean {
+    return sessions.some((session) => {
+      const known = this.#ownerless.get(keyOf(session))
+      if (session.presence?.owner || (!this.#confirmed && session.root?.digest.turn?.phase !== 'running')) return false
+      return !known || (known.grewAt === null && known.version !== progressOf(session))
+    })
+  }
+
+  /** Also gives each such session its `doubt`. */
+  confirmOwnerless(sessions: Session[], seen: Observation, now: number): void {
+    this.#confirmed = true
+    const known = this.#ownerless
+    this.#ownerless = new Map()
+    for (const session of sessions.filter(({ presence }) => !presence?.owner)) {
+      const before = known.get(keyOf(session))
+      const version = progressOf(session)
+      const grewAt = before && before.version !== version ? now : (before?.grewAt ?? null)
+      this.#ownerless.set(keyOf(session), {
+        version,
+        grewAt: grewAt !== null && now - grewAt < unseenWriterFor ? grewAt : null,
+      })
+      session.doubt = this.#doubtOf(session, seen, now)
+    }
+  }
+
+  plan(
+    heartbeats: WatchPlan['heartbeats'],
+    sight?: { seen: Observation; now: number; sessions: Session[] },
+  ): WatchPlan {
+    const all = (list: (kind: AgentSessions) => string[]): string[] => [...new Set(this.#kinds.flatMap(list))].sort()
+    return {
+      programs: all(({ agent }) => agent.programs),
+      variables: all(({ agent }) => agent.variables),
+      openFiles: all(({ agent }) => agent.openFiles),
+      listings: this.#kinds.flatMap(({ agent, folders }) =>
+        [...folders].flatMap((folder) => agent.listings(folder, this.#recent)),
+      ),
+      liveFiles: all((kind) =>
+        sight
+          ? kind.liveFiles(
+              sight.seen,
+              sight.now,
+              sight.sessions.filter(({ agent }) => agent === kind.agent),
+            )
+          : [],
+      ),
+      heartbeats,
+    }
+  }
+
+  #doubtOf(session: Session, seen: Observation, now: number): string | null {
+    if (seen.gaps.some(({ reason }) => reason === 'no-process-list')) return 'Processes can’t be listed on its machine'
+    if (session.root?.digest.turn?.phase !== 'running') return null
+    const grewAt = this.#ownerless.get(keyOf(session))?.grewAt ?? -Infinity
+    if (now - grewAt < unseenWriterFor) return 'Its transcript is growing, but the process that writes it can’t be seen'
+    const cwd = cwdOf(session)
+    const contained = seen.processes.some(
+      (process) => process.reach === 'container' && process.cwd === cwd && session.agent.isAgent(process),
+    )
+    return contained ? 'It may be running in a container, where its process can’t be matched to it' : null
+  }
+}
+
+function keyOf({ kind, sessionId }: Session): string {
+  return `${kind}/${sessionId}`
+}
+
+function progressOf({ root }: Session): string {
+  return `${root?.digest.last?.position.offset}`
+}
+
+/** Agents whose sessions the probe can't read, each counted once however many processes it has. */
+export function unseenAgents(processes: ProcessInfo[]): ProcessInfo[] {
+  const unseen = processes.filter(
+    (process) => process.reach !== 'own' && agents.some((agent) => agent.isAgent(process)),
+  )
+  const pids = new Set(unseen.map(({ pid }) => pid))
+  return unseen.filter(({ parentPid }) => !pids.has(parentPid))
+}

@@ -1,0 +1,239 @@
+/** The loop for one watched machine: an observation comes, the new bytes are read, and `onChange` is called. */
+import { setImmediate as yieldToOthers } from 'node:timers/promises'
+import { isDeepStrictEqual } from 'node:util'
+import { second } from '../../shared/duration.ts'
+import { messageOf } from '../../shared/errors.ts'
+import type { Obstacle } from '../../shared/machine.ts'
+import type { Files, HeartbeatReading, Observation, WatchPlan } from '../../shared/observation.ts'
+import type { Probe } from '../probe/probe.ts'
+import { cwdOf, lastActivityOf } from '../status/sighting.ts'
+import { connecting } from '../status/visibility.ts'
+import type { Session } from './agent-sessions.ts'
+import { Checkouts } from './checkouts.ts'
+import { Link, type LinkOptions } from './link.ts'
+import type { MachineSessions } from './machine-sessions.ts'
+
+export interface WatchOptions extends Omit<LinkOptions, 'plan' | 'onObservation' | 'onLost'> {
+  sessions: MachineSessions
+  onChange(): void
+}
+
+/** A clock offset is measured over a round trip, so smaller changes are noise. */
+const offsetNoise = 2 * second
+const mostLooks = 3
+
+export class MachineWatch {
+  readonly sessions: MachineSessions
+  readonly checkouts = new Checkouts()
+  /** The newest observation whose files have been read. It stays after the machine is lost. */
+  seen: Observation | null = null
+  clockOffset = 0
+  /** Also those too old to be listed. */
+  found: Session[] = []
+  readonly #options: WatchOptions
+  readonly #link: Link
+  #latest: Observation | null = null
+  #plan: WatchPlan
+  /** Why `seen` is out of date although the probe answers. */
+  #unread: Obstacle | null = connecting
+  #work: Promise<void> | null = null
+  #asking: Promise<void> | null = null
+  #waiting: (() => void)[] = []
+  #mustRead = false
+  #reading = false
+  #pace: 'normal' | 'slow' = 'normal'
+
+  constructor(options: WatchOptions) {
+    this.#options = options
+    this.sessions = options.sessions
+    this.#plan = this.sessions.plan([])
+    this.#link = new Link({
+      ...options,
+      plan: () => this.#plan,
+      onObservation: (seen) => this.#observed(seen),
+      onLost: () => {
+        this.#unread = connecting
+        options.onChange()
+      },
+    })
+  }
+
+  /** Null while the machine is visible. */
+  get obstacle(): Obstacle | null {
+    return this.#link.obstacle ?? this.#unread
+  }
+
+  /** On the machine's clock. */
+  get now(): number {
+    return Date.now() + this.clockOffset
+  }
+
+  /** While true, `found` is between two states and must not be judged. */
+  get reading(): boolean {
+    return this.#reading
+  }
+
+  get files(): Files {
+    const { probe, obstacle } = this.#link
+    if (!probe || obstacle) throw new Error(`Its machine can’t be read now. ${obstacle?.detail ?? ''}`.trim())
+    return probe.files
+  }
+
+  connect(): void {
+    this.#unread = connecting
+    this.#link.reopen()
+  }
+
+  disconnect(): void {
+    this.#link.close()
+    this.#unread = connecting
+  }
+
+  giveUp(obstacle: Obstacle): void {
+    this.#link.close()
+    this.#link.obstacle = obstacle
+    this.#options.onChange()
+  }
+
+  /** From the newest observation, since a heartbeat need not wait for transcripts to be read. */
+  readingOf(heartbeat: string): HeartbeatReading | null {
+    const readings = this.#latest?.heartbeats ?? {}
+    return Object.hasOwn(readings, heartbeat) ? (readings[heartbeat] ?? null) : null
+  }
+
+  setHeartbeats(heartbeats: WatchPlan['heartbeats']): void {
+    this.#adopt({ ...this.#plan, heartbeats })
+  }
+
+  setPace(pace: 'normal' | 'slow'): void {
+    if (pace === this.#pace) return
+    this.#pace = pace
+    this.#link.probe?.setPace(pace)
+  }
+
+  ping(): void {
+    if (this.obstacle === null) void this.#link.probe?.ping()
+  }
+
+  /** Time alone changes what is inferred, so this is called every few seconds. */
+  lookAgain(): void {
+    if (!this.seen || this.obstacle || this.#reading) return
+    if (this.sessions.sources.some(({ stale }) => stale)) void this.read()
+    else this.#conclude(this.seen)
+  }
+
+  /** Resolves once the newest observation has been read. */
+  read(): Promise<void> {
+    this.#mustRead = true
+    const read = new Promise<void>((resolve) => this.#waiting.push(resolve))
+    this.#work ??= this.#run()
+    return read
+  }
+
+  async settled(): Promise<void> {
+    await this.#work
+    await this.#asking
+  }
+
+  #observed(seen: Observation): void {
+    const before = this.#latest
+    this.#latest = seen
+    if (Math.abs(seen.clockOffset - this.clockOffset) > offsetNoise) this.clockOffset = seen.clockOffset
+    if (this.#unread || before?.files !== seen.files || before.processes !== seen.processes) void this.read()
+    else if (!this.#reading && !this.#mustRead) {
+      this.seen = seen
+      this.#options.onChange()
+    }
+  }
+
+  /** Status always goes first: the backlog gets one piece at a time, and only when nothing new is waiting. */
+  async #run(): Promise<void> {
+    for (;;) {
+      await yieldToOthers()
+      const { probe } = this.#link
+      const waiting = this.#waiting.splice(0)
+      const mustRead = this.#mustRead
+      this.#mustRead = false
+      const backlog = this.#options.lasting && !this.#unread ? this.#mostUrgentBacklog() : undefined
+      const live = probe !== null && this.#link.obstacle === null
+      if (live && mustRead) await this.#readNews(probe)
+      else if (live && backlog) {
+        // It rejects only when the connection has ended, which the link reports.
+        await backlog.catchUp(probe.files).catch(() => {})
+        if (!backlog.behind) this.#mustRead = true
+      }
+      for (const resolve of waiting) resolve()
+      if (!this.#mustRead && !(live && (mustRead || backlog))) break
+    }
+    this.#work = null
+  }
+
+  #mostUrgentBacklog(): Session['children'][number] | undefined {
+    const behind = this.sessions.sources.filter((source) => source.behind)
+    return behind.sort((a, b) => b.source.changedAt - a.source.changedAt)[0]
+  }
+
+  async #readNews(probe: Probe): Promise<void> {
+    if (this.#unread && this.#pace !== 'normal') probe.setPace(this.#pace)
+    this.#reading = true
+    try {
+      const seen = await this.#readUntilSure(probe)
+      if (!seen || this.#link.probe !== probe) return
+      this.seen = seen
+      this.#unread = null
+      this.#conclude(seen)
+    } catch (error) {
+      if (this.#link.probe !== probe) return
+      const fix = 'Retry. If it happens again, export the diagnostics and report it.'
+      this.#unread = { reason: 'probe-failed', detail: messageOf(error), fix, needsPerson: false }
+    } finally {
+      this.#reading = false
+    }
+    this.#options.onChange()
+  }
+
+  /** Looks again when what was read points at files that were not listed, or at a session with no process. */
+  async #readUntilSure(probe: Probe): Promise<Observation | null> {
+    let seen = this.#latest
+    for (let look = 1; seen; look++) {
+      await this.sessions.update(seen, probe.files)
+      const found = this.sessions.sessions(seen, this.now)
+      const before = this.#plan
+      this.#replan(seen, found)
+      const listed = new Set([...seen.files.map(({ path }) => path), ...before.liveFiles])
+      const unlisted =
+        this.#plan.listings.length > before.listings.length || this.#plan.liveFiles.some((path) => !listed.has(path))
+      const unsure = look === 1 && this.sessions.hasNewlyOwnerless(found)
+      if (look === mostLooks || !(unlisted || unsure)) break
+      seen = await probe.refresh()
+    }
+    return seen
+  }
+
+  #replan(seen: Observation, sessions: Session[]): void {
+    this.#adopt(this.sessions.plan(this.#plan.heartbeats, { seen, now: this.now, sessions }))
+  }
+
+  #adopt(plan: WatchPlan): void {
+    if (isDeepStrictEqual(plan, this.#plan)) return
+    this.#plan = plan
+    this.#link.probe?.setPlan(plan)
+  }
+
+  #conclude(seen: Observation): void {
+    this.found = this.sessions.sessions(seen, this.now)
+    this.sessions.confirmOwnerless(this.found, seen, this.now)
+    this.#replan(seen, this.found)
+    this.#asking ??= this.#askForCheckouts().finally(() => (this.#asking = null))
+  }
+
+  async #askForCheckouts(): Promise<void> {
+    const wanted = new Map<string, number>()
+    for (const session of this.found) {
+      const cwd = cwdOf(session)
+      if (cwd.startsWith('/')) wanted.set(cwd, Math.max(wanted.get(cwd) ?? 0, lastActivityOf(session)))
+    }
+    const { probe } = this.#link
+    if (probe && (await this.checkouts.refresh(probe, wanted))) this.#options.onChange()
+  }
+}

@@ -1,0 +1,120 @@
+/** What the engine keeps in the store. The user's choices are cached, since every render asks for them. */
+import type { PastSession } from '../../shared/evidence.ts'
+import type { AgentView, HeartbeatView } from '../../shared/snapshot.ts'
+import type { Store } from '../store/store.ts'
+import type { SavedFold } from './fold.ts'
+import type { FoldShelf } from './followed-source.ts'
+import type { Folders } from './machine-sessions.ts'
+
+/** A machine as it was when it was last seen. */
+export interface LastKnown {
+  seenAt: number
+  agents: AgentView[]
+  /** Moved folders that hold sessions. */
+  folders: Folders
+  user: string
+  os: string
+  bootId: string | null
+  rebootedAt: number | null
+}
+
+const dismissalsKept = 200
+
+export class Memory {
+  readonly #store: Store
+  readonly #dismissed: Map<string, string[]>
+  readonly #corrections: Map<string, number | 'none'>
+
+  constructor(store: Store) {
+    this.#store = store
+    this.#dismissed = store.dismissed.all()
+    this.#corrections = store.corrections.all()
+  }
+
+  /** Takes in what the app changed while this process, such as `vantage watch`, was running. */
+  reload(): void {
+    for (const [id, keys] of this.#store.dismissed.all()) this.#dismissed.set(id, keys)
+    this.#corrections.clear()
+    for (const [id, issue] of this.#store.corrections.all()) this.#corrections.set(id, issue)
+  }
+
+  folds(machine: string): FoldShelf {
+    return this.#store.folds<SavedFold>(machine)
+  }
+
+  lastKnown(machine: string): LastKnown | null {
+    return this.#store.lastKnown<LastKnown>().get(machine)
+  }
+
+  /** `changed` sessions also go into the history, with the path from which they can be read again. */
+  saveLastKnown(machine: string, known: LastKnown, changed: { view: AgentView; path: string | null }[] = []): void {
+    this.#store.atomically(() => {
+      this.#store.lastKnown<LastKnown>().set(machine, known)
+      for (const { view, path } of changed) {
+        if (path === null) continue
+        this.#store.history.save(pastSession(view))
+        this.#store.shelf<string>('transcripts').set(view.id, path)
+      }
+    })
+  }
+
+  heartbeats(): Map<string, HeartbeatView> {
+    const views = this.#store.shelf<HeartbeatView[]>('heartbeats').get('all') ?? []
+    return new Map(views.map((view) => [view.name, view]))
+  }
+
+  saveHeartbeats(views: HeartbeatView[]): void {
+    if (views.length > 0) this.#store.shelf<HeartbeatView[]>('heartbeats').set('all', views)
+  }
+
+  whereIs(agentId: string): (PastSession & { path: string }) | null {
+    const past = this.#store.history.get(agentId)
+    const path = this.#store.shelf<string>('transcripts').get(agentId)
+    return past && path !== null ? { ...past, path } : null
+  }
+
+  isDismissed(agentId: string, key: string): boolean {
+    return this.#dismissed.get(agentId)?.includes(key) ?? false
+  }
+
+  dismiss(agentId: string, key: string): void {
+    const keys = [...(this.#dismissed.get(agentId) ?? []), key].slice(-dismissalsKept)
+    this.#dismissed.set(agentId, keys)
+    this.#store.dismissed.set(agentId, keys)
+  }
+
+  correction(agentId: string): number | 'none' | null {
+    return this.#corrections.get(agentId) ?? null
+  }
+
+  correct(agentId: string, issue: number | 'none' | 'auto'): void {
+    if (issue === 'auto') this.#store.corrections.delete(agentId)
+    else this.#store.corrections.set(agentId, issue)
+    this.reload()
+  }
+}
+
+function pastSession({
+  id,
+  kind,
+  machine,
+  project,
+  branch,
+  title,
+  state,
+  audit,
+  lastActivityAt,
+}: AgentView): PastSession {
+  return {
+    id,
+    kind,
+    machine,
+    project,
+    branch,
+    title,
+    state,
+    verdict: audit?.claim?.verdict ?? null,
+    cycles: audit?.cycles ?? 0,
+    lastActivityAt,
+  }
+}

@@ -1,0 +1,91 @@
+/** Looks at the fleet once, for a command that then exits. */
+import type { Config } from '../../shared/config.ts'
+import { formatDuration, second } from '../../shared/duration.ts'
+import type { Snapshot } from '../../shared/snapshot.ts'
+import { obstacle } from '../probe/obstacles.ts'
+import { loadConfig } from '../store/config-file.ts'
+import { environmentSecrets } from '../store/config-secrets.ts'
+import { vantagePaths } from '../store/paths.ts'
+import { openStore } from '../store/store.ts'
+import type { FleetMember } from './fleet-member.ts'
+import { Fleet, here } from './fleet.ts'
+import { Memory } from './memory.ts'
+
+/** Longer than ssh waits for a connection, so that its own reason comes first. */
+const patience = 14 * second
+const giteaPatience = 3 * second
+
+export interface Pass {
+  snapshot: Snapshot
+  fleet: Fleet
+  config: Config
+}
+
+/** The connections stay open while `work` runs. With `only`, no other machine is connected to. */
+export async function withOnePass<Result>(
+  environment: NodeJS.ProcessEnv,
+  work: (pass: Pass) => Result | Promise<Result>,
+  only?: string,
+): Promise<Result> {
+  const { configFile, dataFolder } = vantagePaths(environment)
+  const config = loadConfig(configFile)
+  const store = openStore(dataFolder)
+  let onChange = (): void => {}
+  const secrets = environmentSecrets(environment, () => config)
+  const fleet = new Fleet({
+    config: () => config,
+    memory: new Memory(store),
+    environment,
+    dataFolder,
+    lasting: false,
+    only,
+    secrets,
+    onChange: () => onChange(),
+  })
+  try {
+    await fleet.discover()
+    const pending = (): FleetMember[] =>
+      fleet.members.filter((member) => member.watch && member.obstacle?.reason === 'connecting')
+    await new Promise<void>((resolve) => {
+      // A machine that answers and has much to read is slow, not silent.
+      const timer = setInterval(() => {
+        for (const { watch } of pending())
+          if (!watch?.reading)
+            watch?.giveUp(obstacle('no-answer', `It did not answer within ${formatDuration(patience)}`))
+      }, patience)
+      onChange = () => {
+        if (pending().length > 0) return
+        clearInterval(timer)
+        resolve()
+      }
+      onChange()
+    })
+    await Promise.all(fleet.members.flatMap(({ watch }) => watch?.settled() ?? []))
+    const rows = (): ReturnType<Fleet['rows']> => {
+      fleet.touch()
+      return fleet.rows()
+    }
+    // Making the rows is what asks Gitea.
+    if (config.gitea.length > 0 && rows().agents.length > 0) await fleet.gitea.settled(giteaPatience)
+    const at = Date.now()
+    const observer = { state: 'seeing', since: at, reason: null, away: null } as const
+    return await work({
+      fleet,
+      config,
+      snapshot: {
+        at,
+        here,
+        observer,
+        ...rows(),
+        heartbeats: fleet.heartbeats(at, null, () => null),
+        problems: store.problems(),
+        snoozes: [],
+        awaited: [],
+        digest: null,
+      },
+    })
+  } finally {
+    fleet.close()
+    store.close()
+  }
+}

@@ -1,0 +1,58 @@
+/** What the engine does for each request from a window. */
+import { fetchHostKey, trustHostKey } from '../probe/host-keys.ts'
+import type { SshAccess } from '../probe/ssh.ts'
+import { editConfig, readWrittenConfig } from '../store/config-file.ts'
+import type { Engine } from './contract.ts'
+import { testSsh } from './doctor.ts'
+import { gateHandlers } from './gate-requests.ts'
+import type { Parts } from './parts.ts'
+import { sessionHandlers } from './session-requests.ts'
+
+export function engineHandlers(parts: Parts): Engine['requests'] {
+  const { fleet, alerts, memory, store, paths, config, environment } = parts
+  const access = { dataFolder: paths.dataFolder, environment }
+  const accessTo = (name: string): SshAccess => {
+    const { ssh } = fleet.member(name).machine
+    if (!ssh) throw new Error(`${name} is not reached over ssh.`)
+    return { ...access, ssh, sshConfigFile: config().ssh.configFile }
+  }
+  const shown =
+    <Request>(act: (request: Request) => void) =>
+    (request: Request): void => {
+      act(request)
+      fleet.touch()
+    }
+  return {
+    ...sessionHandlers(parts),
+    ...gateHandlers(parts),
+    searchHistory: (query) => store.history.search(query),
+    dismiss: shown(({ agentId, key }) => memory.dismiss(agentId, key)),
+    dismissDigest: shown(() => alerts.dismissDigest()),
+    snooze: shown(({ subject, until }) => alerts.snooze(subject, until)),
+    awaitFinish: shown(({ agentId, on }) => alerts.awaitFinish(agentId, on, Date.now())),
+    finishHeartbeat: shown(({ name, on }) => alerts.finishHeartbeat(name, on, Date.now())),
+    linkIssue: shown(({ agentId, issue }) => memory.correct(agentId, issue)),
+    retry: shown(({ machine }) => {
+      fleet.member(machine).reconnect(true)
+      void fleet.discover()
+    }),
+    hostKey: ({ machine }) => fetchHostKey(machine, accessTo(machine)),
+    async trustHostKey({ machine, fingerprint }) {
+      await trustHostKey(accessTo(machine), fingerprint)
+      fleet.member(machine).reconnect(true)
+      fleet.touch()
+    },
+    readConfig: () => ({ path: paths.configFile, written: readWrittenConfig(paths.configFile) }),
+    editConfig: (edits) => parts.reconfigure(editConfig(paths.configFile, edits)),
+    test(request) {
+      if (request.what === 'gitea') return fleet.gitea.diagnose(request.url)
+      if (request.what === 'tailscale') return fleet.discovery.diagnose(config())
+      const known = fleet.members.find(({ machine }) => machine.ssh?.destination === request.destination)?.machine.ssh
+      return testSsh({
+        ...access,
+        ssh: known ?? { destination: request.destination, options: [], hostKeys: [] },
+        sshConfigFile: config().ssh.configFile,
+      })
+    },
+  }
+}

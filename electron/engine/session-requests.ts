@@ -1,0 +1,213 @@
+/** Answers the requests about one session, reading its transcript where they need it. */
+import type { SessionAudit } from '../../shared/audit.ts'
+import type { Position } from '../../shared/events.ts'
+import type { Evidence, TranscriptEntry } from '../../shared/evidence.ts'
+import { excerpt } from '../../shared/excerpt.ts'
+import type { Handlers } from '../../shared/ipc.ts'
+import { shellCommand } from '../../shared/shell-quote.ts'
+import type { AgentView, Fact } from '../../shared/snapshot.ts'
+import { contextWords } from '../../shared/wording.ts'
+import { omissions } from '../agents/legibility.ts'
+import { agents } from '../agents/registry.ts'
+import { replyFor, timelineOf } from '../audit/judge.ts'
+import { stateOf } from '../status/agent-state.ts'
+import type { Session } from './agent-sessions.ts'
+import { auditOf, ledgersOf } from './audits.ts'
+import type { Whereabouts } from './contract.ts'
+import type { FleetMember } from './fleet-member.ts'
+import type { FollowedSource } from './followed-source.ts'
+import type { Parts } from './parts.ts'
+import { recentTranscript, transcriptFrom } from './transcript.ts'
+
+interface Found {
+  member: FleetMember
+  view: AgentView
+  /** Absent for a session known only from before a restart, on a machine that can't be seen. */
+  session: Session | undefined
+}
+
+function listed({ fleet }: Parts, agentId: string): Found | null {
+  for (const member of fleet.members) {
+    const session = member.sessionOf(agentId)
+    const view = member.agents.find(({ id }) => id === agentId) ?? (session && member.viewOf(session))
+    if (view) return { member, view, session }
+  }
+  return null
+}
+
+/** A session that is no longer listed is read again from where the history says that it lies. */
+async function find(parts: Parts, agentId: string): Promise<Found> {
+  const past = listed(parts, agentId) ? null : parts.memory.whereIs(agentId)
+  const watch = past && parts.fleet.member(past.machine).watch
+  if (past && !watch) throw new Error(`${past.machine} is not watched now, so this session can’t be read.`)
+  if (past && watch) {
+    await watch.sessions.recall(past.kind, past.path, watch.files)
+    await watch.read()
+  }
+  const found = listed(parts, agentId)
+  if (!found) throw new Error('This session is no longer there.')
+  return found
+}
+
+async function readable(parts: Parts, agentId: string): Promise<Found & { session: Session }> {
+  const found = await find(parts, agentId)
+  if (!found.session) throw new Error(`${found.view.machine} can’t be seen, so this session can’t be read now.`)
+  return { ...found, session: found.session }
+}
+
+async function audited(parts: Parts, agentId: string): Promise<SessionAudit> {
+  const { session } = await readable(parts, agentId)
+  const audit = auditOf(session)
+  if (!audit)
+    throw new Error(
+      session.problem ??
+        (session.root ? 'The audit is still reading this session.' : 'This session has no transcript yet.'),
+    )
+  return audit
+}
+
+export function sessionHandlers(
+  parts: Parts,
+): Handlers<'evidence' | 'transcript' | 'report' | 'replyFor' | 'issueChoices'> {
+  return {
+    evidence: async ({ agentId }) => evidenceOf(parts, await find(parts, agentId)),
+    async transcript({ agentId, position }) {
+      const { member, session } = await readable(parts, agentId)
+      const followed = sourcesOf(session).find(({ source }) => source.key === position.source)
+      if (!followed || !member.watch) throw new Error('That place is not in this session.')
+      const page = await transcriptFrom(session.agent, member.watch.files, followed.source, position)
+      return { ...page, earlier: placeBefore(session, position) }
+    },
+    report: async ({ agentId }) => {
+      await audited(parts, agentId)
+      throw new Error('No report')
+    },
+    async replyFor({ agentId, turn }) {
+      const claim = (await audited(parts, agentId)).claims.find((each) => each.turn === turn)
+      if (!claim) throw new Error(`Turn ${turn} has no claim.`)
+      return replyFor(claim)
+    },
+    async issueChoices({ agentId }) {
+      const { member, session } = await readable(parts, agentId)
+      return parts.fleet.gitea.choices(member.issueQuestion(session))
+    },
+  }
+}
+
+function sourcesOf({ root, children }: Session): FollowedSource[] {
+  return root ? [root, ...children] : children
+}
+
+/** A few steps back along the timeline, which is the only index that a source has. */
+function placeBefore(session: Session, { source, offset }: Position): Position | null {
+  if (offset === 0) return null
+  const ledgers = ledgersOf(session)
+  const before = (ledgers ? timelineOf(ledgers) : []).filter(
+    ({ position }) => position.source === source && position.offset < offset,
+  )
+  return (before.at(-3) ?? before[0])?.position ?? null
+}
+
+const recents = new WeakMap<FollowedSource, { version: string; entries: TranscriptEntry[] }>()
+
+async function recentOf({ member, session }: Found): Promise<TranscriptEntry[]> {
+  const root = session?.root
+  if (!root) return []
+  const known = recents.get(root)
+  const { version } = root.source
+  if (known?.version === version || !member.watch || member.obstacle) return known?.entries ?? []
+  // A source that can't be read already says so in its row.
+  const entries = await recentTranscript(session.agent, member.watch.files, root.source).catch(() => [])
+  recents.set(root, { version, entries })
+  return entries
+}
+
+async function evidenceOf(parts: Parts, found: Found): Promise<Evidence> {
+  const { member, view, session } = found
+  const recent = await recentOf(found)
+  const offset = member.watch?.clockOffset ?? 0
+  const sources = session ? sourcesOf(session) : []
+  const ledgers = session ? ledgersOf(session) : null
+  const owner = session?.presence?.owner?.process
+  const pane = (session?.presence?.terminal ?? owner)?.pane
+  const total = sources.reduce((sum, { source }) => sum + source.file.size, 0)
+  const { cwd, resumeCommand } = whereaboutsOf(parts, view.id)
+  return {
+    agent: view,
+    facts: factsOf(parts, found),
+    process: owner
+      ? {
+          pid: owner.pid,
+          command: excerpt(owner.args, 400),
+          user: owner.user,
+          startedAt: owner.startedAt && owner.startedAt - offset,
+          pane: pane ? excerpt(`${pane.session} ${pane.id}`) : null,
+        }
+      : null,
+    files: sources.map(({ source, digest }) => ({
+      path: source.key,
+      size: source.file.size,
+      modifiedAt: source.changedAt - offset,
+      subagent: digest.parentId === null ? null : (digest.name ?? 'Sub-agent'),
+    })),
+    recent: recent.map((entry) => ({ ...entry, at: entry.at - offset })),
+    audit: session ? auditOf(session) : null,
+    progress: total === 0 ? 1 : sources.reduce((sum, { bytesAudited }) => sum + bytesAudited, 0) / total,
+    timeline: ledgers ? timelineOf(ledgers) : [],
+    resumeCommand: `${cwd === '' ? '' : `${shellCommand(['cd', cwd])} && `}${shellCommand(resumeCommand)}`,
+  }
+}
+
+function factsOf({ config }: Parts, { member, view, session }: Found): Fact[] {
+  const { obstacle, watch, machine } = member
+  const command = machine.ssh ? `ssh ${machine.ssh.destination}` : 'sh'
+  const lost: Fact[] = obstacle
+    ? [
+        {
+          text: `${machine.name} can’t be seen. ${obstacle.detail}`,
+          basis: 'observed',
+          origin: { type: 'command', command },
+          at: member.view.visibility.since,
+        },
+      ]
+    : []
+  if (!session || !watch) return lost
+  const facts = stateOf(session, (view.lastKnown?.at ?? Date.now()) + watch.clockOffset, config().stalled).facts
+  const { root } = session
+  const usage = root?.digest.usage
+  if (usage && view.context) {
+    const text = `Context: ${contextWords(view.context)}. ${view.context.limitWhy}`
+    facts.push({
+      text,
+      basis: view.context.limitSource === 'assumed' ? 'inferred' : 'observed',
+      origin: { type: 'row', position: usage.position },
+      at: usage.at,
+    })
+  }
+  const omitted = root && omissions(root.current.reader.tally)
+  if (omitted)
+    facts.push({
+      text: omitted,
+      basis: 'observed',
+      origin: { type: 'file', path: root.source.file.path },
+      at: root.source.changedAt,
+    })
+  return [...lost, ...facts.map((fact) => ({ ...fact, at: fact.at - watch.clockOffset }))]
+}
+
+export function whereaboutsOf(parts: Parts, agentId: string): Whereabouts {
+  const found = listed(parts, agentId)
+  const agent = agents.find(({ kind }) => kind === found?.view.kind)
+  if (!found || !agent) throw new Error('This session is no longer there.')
+  const presence = found.session?.presence
+  const terminal = presence?.terminal ?? presence?.owner?.process
+  return {
+    ssh: found.member.machine.ssh,
+    sshConfigFile: parts.config().ssh.configFile ?? null,
+    cwd: found.view.cwd,
+    pane: terminal?.pane ?? null,
+    tty: terminal?.tty ?? null,
+    live: Boolean(presence?.owner),
+    resumeCommand: agent.resumeCommand(found.view.sessionId),
+  }
+}

@@ -2,10 +2,12 @@
 import { Notification } from 'electron'
 import { second } from '../../shared/duration.ts'
 import type { Diagnosis } from '../../shared/evidence.ts'
-import type { Notice, Subject } from '../../shared/notice.ts'
+import { desktopRequests, type Page } from '../../shared/ipc.ts'
+import { parseObject } from '../../shared/json.ts'
+import type { Notice } from '../../shared/notice.ts'
 
 interface Reactions {
-  open(subject: Subject): void
+  open(page?: Page): void
   openIssue(url: string): void
   /** Why the system refused a notification, or null once it has taken one. */
   onFault(text: string | null): void
@@ -13,6 +15,9 @@ interface Reactions {
 
 /** A notification that is collected loses its click handler, and `close` may never come, so the latest are held. */
 const mostHeld = 200
+
+/** macOS keeps banners when the app quits, and from Electron 42 on they can be reached again. */
+const outliveTheApp = process.platform === 'darwin' && 'getHistory' in Notification
 
 const fix =
   process.platform === 'darwin'
@@ -31,6 +36,7 @@ export class Banners {
 
   constructor(reactions: Reactions) {
     this.#reactions = reactions
+    if (outliveTheApp) void this.#adoptEarlier()
   }
 
   deliver(notice: Notice, privacy: boolean): void {
@@ -39,7 +45,8 @@ export class Banners {
     const { issueUrl } = notice
     const banner = new Notification({
       id: notice.id,
-      groupId: notice.kind,
+      // macOS stacks the banners of one group, and gives the group back after a restart.
+      groupId: JSON.stringify(notice.subject),
       title: notice.title,
       body: asText(privacy ? notice.plainBody : notice.body),
       silent: notice.state === 'resolved',
@@ -84,7 +91,14 @@ export class Banners {
     const held = this.#held.get(id)
     this.#held.delete(id)
     if (held) held.close()
-    // Banners outlive the app on macOS. From Electron 42 on, one from before a restart can be removed by its id.
-    else if (process.platform === 'darwin' && 'remove' in Notification) Notification.remove(id)
+    else if (outliveTheApp) Notification.remove(id)
+  }
+
+  async #adoptEarlier(): Promise<void> {
+    for (const banner of await Notification.getHistory()) {
+      if (this.#held.has(banner.id)) continue
+      const open = (): void => this.#reactions.open(desktopRequests.show.safeParse(parseObject(banner.groupId)).data)
+      this.#held.set(banner.id, banner.on('click', open).on('action', open))
+    }
   }
 }

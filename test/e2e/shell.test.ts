@@ -20,7 +20,7 @@ afterEach(async () => {
 })
 afterAll(() => desktop.stop())
 
-const eventually = <Value>(read: () => Value) => expect.poll(read, patiently)
+const expectSoon = <Value>(read: () => Value) => expect.poll(read, patiently)
 const windowCount = () => app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows().length)
 const latest = async (call: string) => (await app.calls(call)).at(-1)
 const problem = async (kind: string) => (await app.calls('setProblem')).findLast(([of]) => of === kind)?.[1]
@@ -46,7 +46,7 @@ test('there is no window until the tray is clicked, and a second click hides the
   expect(await app.bounds('popover')).toMatchObject({ x: 1034, y: 32, width: 400 })
   expect(await latest('setAttended')).toEqual([true])
   await desktop.clickTray()
-  await eventually(() => app.bounds('popover')).toBeNull()
+  await expectSoon(() => app.bounds('popover')).toBeNull()
   expect(await latest('setAttended')).toEqual([false])
 })
 
@@ -58,7 +58,7 @@ test('a hidden popover hears of no change until it is shown again', async () => 
   expect((await app.snapshot()).here).toBe('elsewhere')
   expect(await popover.evaluate('here')).toBe('this machine')
   await app.popover()
-  await eventually(() => popover.evaluate('here')).toBe('elsewhere')
+  await expectSoon(() => popover.evaluate('here')).toBe('elsewhere')
 })
 
 test('the icon has a different shape for each state', async () => {
@@ -73,7 +73,7 @@ test('the icon has a different shape for each state', async () => {
   for (const [state, snapshot] of Object.entries(states)) {
     await app.script({ snapshot: snapshot as Partial<Snapshot> })
     const file = `test/results/tray-${state}.png`
-    await eventually(async () => {
+    await expectSoon(async () => {
       await desktop.screenshot(file, '26x26+1414+0')
       return seen.add(await desktop.run('identify', '-format', '%#', file)).size
     }).toBe(Object.keys(states).indexOf(state) + 1)
@@ -83,10 +83,10 @@ test('the icon has a different shape for each state', async () => {
 
 test('the shortcut opens the popover, can be changed, and is reported when it makes no sense', async () => {
   await desktop.press('ctrl+alt+v')
-  await eventually(() => app.bounds('popover')).not.toBeNull()
+  await expectSoon(() => app.bounds('popover')).not.toBeNull()
   await app.script({ config: { app: { shortcut: 'Control+Alt+K' } } })
   await desktop.press('ctrl+alt+k')
-  await eventually(() => app.bounds('popover')).toBeNull()
+  await expectSoon(() => app.bounds('popover')).toBeNull()
   await app.script({ config: { app: { shortcut: 'Control+Banana' } } })
   expect(await problem('shortcut')).toContain('Control+Banana')
   await app.script({ config: {} })
@@ -102,14 +102,14 @@ test('a page has no Node, runs no injected script, fetches nothing and opens onl
   expect(await window.evaluate(`open('popover.html')`)).toBeNull()
   await expect(app.request('openLink', { url: `file://${desktop.home}` })).rejects.toThrow('Bad openLink request')
   await app.request('openLink', { url: 'http://127.0.0.1/a b?$(x)' })
-  await eventually(desktop.openedUrls).toEqual(['http://127.0.0.1/a%20b?$(x)'])
+  await expectSoon(desktop.openedUrls).toEqual(['http://127.0.0.1/a%20b?$(x)'])
 })
 
 test('closing the main window releases it, and the app stays', async () => {
   await app.window({ type: 'fleet' })
-  await eventually(() => desktop.run('xdotool', 'getactivewindow', 'getwindowgeometry')).toContain('1080x')
+  await expectSoon(() => desktop.run('xdotool', 'getactivewindow', 'getwindowgeometry')).toContain('1080x')
   await desktop.press('ctrl+w')
-  await eventually(() => app.electron.windows().map((window) => window.url())).toEqual(['vantage://app/popover.html'])
+  await expectSoon(() => app.electron.windows().map((window) => window.url())).toEqual(['vantage://app/popover.html'])
 })
 
 test('a notification shows its text as text, and a click opens its subject', async () => {
@@ -124,13 +124,13 @@ test('a notification shows its text as text, and a click opens its subject', asy
 test('a reminder replaces its banner, and a resolution withdraws it or announces the recovery', async () => {
   const open = () => desktop.banners().flatMap((each) => (each.open && each.title.startsWith('wait') ? each.title : []))
   await app.script({ notice: notice('wait') })
-  await eventually(open).toEqual(['wait'])
+  await expectSoon(open).toEqual(['wait'])
   await app.script({ notice: notice('wait', { title: 'waiting still' }) })
-  await eventually(open).toEqual(['waiting still'])
+  await expectSoon(open).toEqual(['waiting still'])
   await app.script({ notice: notice('wait', { state: 'resolved' }) })
-  await eventually(open).toEqual([])
+  await expectSoon(open).toEqual([])
   await app.script({ notice: notice('wait', { state: 'resolved', announce: true, title: 'wait is over' }) })
-  await eventually(open).toEqual(['wait is over'])
+  await expectSoon(open).toEqual(['wait is over'])
 })
 
 test('in privacy mode a notification quotes no transcript', async () => {

@@ -25,7 +25,7 @@ describe.each([
     await terminal.see(dialog)
     await shows('needs-you')
 
-    await terminal.keys('Enter')
+    await terminal.accept(dialog)
     await expect.poll(() => lab.run('ls'), patience).toContain('started')
     await shows('working')
 

@@ -127,7 +127,7 @@ function terminalOf(tmux: (command: string, ...args: string[]) => Promise<string
   const keys = async (...names: string[]) => void (await tmux('send-keys', ...names))
 
   async function see(wanted: RegExp | string) {
-    for (const end = Date.now() + 120_000; ; await sleep(200)) {
+    for (const end = Date.now() + 60_000; ; await sleep(200)) {
       const shown = await screen()
       if (typeof wanted === 'string' ? shown.includes(wanted) : wanted.test(shown)) return
       if (Date.now() > end) throw new Error(`The terminal never showed ${String(wanted)}:\n${shown}`)
@@ -141,5 +141,15 @@ function terminalOf(tmux: (command: string, ...args: string[]) => Promise<string
     await sleep(400)
     await keys('Enter')
   }
-  return { screen, keys, see, type, pid: async () => Number(await tmux('display', '-p', '#{pane_pid}')) }
+
+  /** Takes a dialog's first choice. A dialog ignores keys for a moment after it opens. */
+  async function accept(dialog: RegExp) {
+    await see(dialog)
+    for (let tries = 0; dialog.test(await screen()); tries++) {
+      if (tries === 60) throw new Error(`The dialog ${dialog} did not close`)
+      await keys('Enter')
+      await sleep(500)
+    }
+  }
+  return { screen, keys, see, type, accept, pid: async () => Number(await tmux('display', '-p', '#{pane_pid}')) }
 }

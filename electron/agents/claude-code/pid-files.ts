@@ -52,7 +52,7 @@ function readPidFile({ file, text }: Note, processes: ProcessInfo[]): PidFile | 
   }
 }
 
-/** For each session, the file of a live process if there is one, else the newest. */
+/** Those of live processes first, and then the newest: after a crash, two can name one session. */
 export function pidFilesOf({ notes, processes }: Survey): PidFile[] {
   const files = notes.flatMap((note) => readPidFile(note, processes) ?? [])
   return files.sort((a, b) => Number(b.process !== null) - Number(a.process !== null) || b.writtenAt - a.writtenAt)

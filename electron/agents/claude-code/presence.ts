@@ -29,7 +29,7 @@ export function presences(survey: Survey): Presence[] {
   const pidFiles = pidFilesOf(survey)
   const families = familiesOf(survey.sessions).filter(({ orphan }) => !orphan)
   const fileOf = new Map(pidFiles.toReversed().map((file) => [file.sessionId, file]))
-  const unclaimed = families.filter(({ sessionId }) => !fileOf.get(sessionId)?.process).map(({ root }) => root)
+  const unclaimed = families.filter(({ sessionId }) => !fileOf.has(sessionId)).map(({ root }) => root)
   const inferred = ownersByFolder(unregistered(survey, pidFiles), unclaimed, true, survey.now)
 
   const found = families.map((family): Presence => {
@@ -66,7 +66,8 @@ function unregistered({ processes, folder }: Survey, pidFiles: PidFile[]): Launc
   const registeredPids = new Set(pidFiles.flatMap(({ process }) => (process ? [process.pid, process.parentPid] : [])))
   return outermost(processes.filter((process) => sessionArguments(process) !== null)).flatMap((process) => {
     const moved = process.environment.CLAUDE_CONFIG_DIR
-    const elsewhere = moved?.startsWith('/') === true && posix.relative(moved, folder) !== ''
+    const isMoved = !folder.endsWith('/.claude')
+    const elsewhere = moved ? moved.startsWith('/') && posix.relative(moved, folder) !== '' : isMoved && pidFiles.length > 0
     if (registeredPids.has(process.pid) || elsewhere) return []
     const words = sessionArguments(process) ?? []
     const has = (option: RegExp): boolean => words.some((word) => option.test(word))

@@ -2,13 +2,14 @@ import { posix } from 'node:path'
 import { day } from '../../../shared/duration.ts'
 import { isObject } from '../../../shared/json.ts'
 import type { Listing } from '../../../shared/observation.ts'
-import type { Agent, NoteRequest } from '../agent.ts'
+import type { Agent } from '../agent.ts'
 import { fileSource } from '../file-source.ts'
 import { openJsonl } from '../jsonl-reader.ts'
 import { codexProcess } from './launch.ts'
-import { liveFiles, presences, titlesFile } from './presence.ts'
+import { liveFiles, presences } from './presence.ts'
 import { codexRows, isBareHeader } from './rows.ts'
 import { configRequest } from './settings.ts'
+import { titlesFile, titlesRequest } from './titles.ts'
 
 const rollouts = ['rollout-*.jsonl', 'rollout-*.jsonl.zst']
 const sideFiles = ['config.toml', titlesFile]
@@ -33,7 +34,7 @@ export const codex: Agent = {
   sources: (listed) =>
     Promise.resolve(listed.filter(({ path }) => !sideFiles.includes(posix.basename(path))).map(fileSource)),
   notes(folder, listed) {
-    const wanted: NoteRequest[] = [configRequest(folder), { path: `${folder}/${titlesFile}` }]
+    const wanted = [configRequest(folder), titlesRequest(folder)]
     return wanted.filter(({ path }) => listed.some((file) => file.path === path))
   },
   liveFiles,

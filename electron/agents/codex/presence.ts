@@ -1,6 +1,5 @@
 /** Which process runs which Codex session. It is the one that holds the rollout or its lock open: often a daemon. */
 import { posix } from 'node:path'
-import { objectOf, parseObject, stringOf } from '../../../shared/json.ts'
 import type { ProcessInfo } from '../../../shared/observation.ts'
 import type { Presence, Survey } from '../agent.ts'
 import { familiesOf, type Member } from '../families.ts'
@@ -8,6 +7,7 @@ import { type Launch, type Owner, ownersByFolder, processFact } from '../folder-
 import { type CodexProcess, codexProcess } from './launch.ts'
 import { limitFromConfig } from './settings.ts'
 import { signalOf } from './signal.ts'
+import { titlesOf } from './titles.ts'
 
 interface Hold {
   holder: CodexProcess
@@ -15,7 +15,6 @@ interface Hold {
 }
 
 const threadId = /([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})\.(jsonl|lock)$/
-export const titlesFile = 'session_index.jsonl'
 
 function codexProcesses({ processes, folder }: Survey): CodexProcess[] {
   const all = processes.flatMap((process) => codexProcess(process) ?? [])
@@ -50,12 +49,6 @@ function holdsOf(running: CodexProcess[]): Map<string, Hold> {
     }
   }
   return holds
-}
-
-function titlesOf({ notes, folder }: Survey): Map<string, string> {
-  const lines = notes.find(({ file }) => file.path === `${folder}/${titlesFile}`)?.text.split('\n') ?? []
-  const rows = lines.map((line) => objectOf(parseObject(line)))
-  return new Map(rows.map((row) => [stringOf(row.id) ?? '', stringOf(row.thread_name) ?? '']))
 }
 
 interface Thread {

@@ -287,13 +287,13 @@ function systemRow(state: State, row: JsonObject, emit: Emit): void {
     const { trigger, postTokens } = objectOf(row.compactMetadata)
     state.usedTokens = 0
     emit({ type: 'compaction', trigger: trigger === 'manual' ? 'manual' : 'auto', usedTokens: numberOf(postTokens) })
-  } else if (
-    row.subtype === 'turn_duration'
-      ? state.turn !== 'over'
-      : row.subtype === 'stop_hook_summary' && state.turn === 'open'
-  ) {
-    endTurn(state, 'finished', emit)
-  }
+  } else if (closesTurn(row.subtype, state.turn)) endTurn(state, 'finished', emit)
+}
+
+function closesTurn(subtype: unknown, turn: State['turn']): boolean {
+  if (turn === 'over') return false
+  // A hook that blocks too often is overridden, with only a notice to show for it.
+  return subtype === 'turn_duration' || subtype === (turn === 'blocked' ? 'informational' : 'stop_hook_summary')
 }
 
 function attachmentRow(state: State, row: JsonObject, emit: Emit): void {

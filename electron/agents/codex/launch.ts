@@ -18,7 +18,8 @@ const takesValue = /^(-[cmpsaCi]|--(config|model|profile|sandbox|ask-for-approva
 export function codexProcess(process: ProcessInfo): CodexProcess | null {
   const words = helperNames.test(process.args) ? null : argumentsOf(process, program)
   if (words === null) return null
-  const command = words.find((word, index) => helpers.test(word) || !(word.startsWith('-') || takesValue.test(words[index - 1] ?? ''))) ?? ''
+  const unbound = words.filter((_, index) => !takesValue.test(words[index - 1] ?? ''))
+  const command = unbound.find((word) => helpers.test(word) || !word.startsWith('-')) ?? ''
   if (helpers.test(command)) return null
   if (/^(app|mcp)-server$/.test(command)) {
     if (/^(daemon|proxy)$/.test(words[words.indexOf(command) + 1] ?? '')) return null

@@ -19,7 +19,7 @@ const samples: Record<string, string[]> = {
   'background-finished': ['idle 21500/367000'],
   'background-running': ['idle 21000/367000'],
   'clean-exit': ['ended 21500/367000'],
-  'clear': ['ended 2986/367000', 'idle 20500/367000'],
+  clear: ['ended 2986/367000', 'idle 20500/367000'],
   'compact-after-overflow': ['ended 20500/200000'],
   'compact-auto': ['ended 20500/367000'],
   'compact-manual': ['idle 2986/367000'],
@@ -27,10 +27,23 @@ const samples: Record<string, string[]> = {
   'edit-done-unverified': ['idle 21500/367000'],
   'edit-via-shell': ['ended 21000/367000'],
   'git-commit': ['idle 23500/367000'],
-  'interrupt': ['idle 21000/367000'],
+  interrupt: ['idle 21000/367000'],
   'interrupt-before-reply': ['idle'],
   'kill-9': ['died 21500/367000'],
-  'model-windows': ['ended 20500/367000', 'ended 21000/367000', 'ended 21500/367000', 'ended 22000/367000', 'ended 22500/367000', 'ended 23000/367000', 'ended 23500/167000', 'ended 24000/1000000', 'ended 24500/167000', 'ended 25000/200000', 'ended 25500/200000', 'ended 26000/967000'],
+  'model-windows': [
+    'ended 20500/367000',
+    'ended 21000/367000',
+    'ended 21500/367000',
+    'ended 22000/367000',
+    'ended 22500/367000',
+    'ended 23000/367000',
+    'ended 23500/167000',
+    'ended 24000/1000000',
+    'ended 24500/167000',
+    'ended 25000/200000',
+    'ended 25500/200000',
+    'ended 26000/967000',
+  ],
   'permission-denied': ['idle 20500/367000'],
   'permission-pending': ['needs-you 20500/367000'],
   'piped-test': ['ended 21000/367000'],
@@ -43,19 +56,28 @@ const samples: Record<string, string[]> = {
   'shell-edge-cases': ['idle 25000/367000'],
   'started-no-prompt': ['idle'],
   'stop-hook-block': ['idle 22500/367000'],
-  'stop-hook-modes': ['ended 21000/367000', 'ended 21500/367000', 'ended 22000/367000', 'ended 22500/367000', 'ended 27000/367000'],
-  'subagent': ['idle 23500/367000'],
+  'stop-hook-modes': [
+    'ended 21000/367000',
+    'ended 21500/367000',
+    'ended 22000/367000',
+    'ended 22500/367000',
+    'ended 27000/367000',
+  ],
+  subagent: ['idle 23500/367000'],
   'subagent-running': ['working 21000/367000'],
   'test-fail-then-pass': ['idle 22500/367000'],
   'tool-running': ['working 20500/367000'],
 }
 
 describe('samples', () => {
-  test('every fixture is listed', () => expect(Object.keys(samples).sort()).toEqual(fs.readdirSync(`${fixtures}/claude-code`).sort()))
+  test('every fixture is listed', () =>
+    expect(Object.keys(samples).sort()).toEqual(fs.readdirSync(`${fixtures}/claude-code`).sort()))
 
   test.each(Object.entries(samples))('%s', async (name, expected) => {
     const rows = await sample(name).status()
-    const shown = rows.map(({ state, context }) => (context ? `${state} ${context.usedTokens}/${context.limitTokens}` : state))
+    const shown = rows.map(({ state, context }) =>
+      context ? `${state} ${context.usedTokens}/${context.limitTokens}` : state,
+    )
     expect(shown.sort()).toEqual(expected)
   })
 
@@ -100,7 +122,7 @@ describe('ownership', () => {
   })
 
   test('a spare in the folder revives no session', async () => {
-    const spare = processOf('claude --bg-spare /tmp/a.sock')
+    const spare = processOf('claude --bg-spare /tmp/a.sock', { pid: 90 })
     expect(await sample('clean-exit').states([spare])).toEqual(['ended'])
     expect(await sample('kill-9').states([spare])).toEqual(['died'])
   })
@@ -108,7 +130,9 @@ describe('ownership', () => {
   test('a moved folder is found from the process', async () => {
     const { home, processes, states } = sample('permission-pending')
     fs.renameSync(`${home}/.claude`, `${home}/work profile`)
-    expect(await states([{ ...processes[0], environment: { CLAUDE_CONFIG_DIR: `${home}/work profile/` } }])).toEqual(['needs-you'])
+    expect(await states([{ ...processes[0], environment: { CLAUDE_CONFIG_DIR: `${home}/work profile/` } }])).toEqual([
+      'needs-you',
+    ])
   })
 
   test('a pid file that is 14 minutes old is no sign of trouble', async () => {
@@ -117,7 +141,9 @@ describe('ownership', () => {
 
   test('a sub-agent’s pending permission needs you', async () => {
     const { edit, status } = sample('subagent-running')
-    edit(/sessions\/\d+\.json$/, (text) => text.replace('"status":"busy"', '"status":"waiting","waitingFor":"permission prompt"'))
+    edit(/sessions\/\d+\.json$/, (text) =>
+      text.replace('"status":"busy"', '"status":"waiting","waitingFor":"permission prompt"'),
+    )
     expect(await status()).toMatchObject([{ state: 'needs-you', attention: { detail: 'sleep 6; npm test' } }])
   })
 

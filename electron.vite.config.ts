@@ -7,7 +7,10 @@ export default defineConfig(({ mode }) => ({
     build: {
       outDir: 'out/main',
       rolldownOptions: {
-        input: { ...(mode === 'test' && { scripted: 'test/support/scripted-app.ts' }) },
+        input: {
+          index: 'electron/desktop/main.ts',
+          ...(mode === 'test' && { scripted: 'test/support/scripted-app.ts' }),
+        },
         output: { chunkFileNames: '[name]-[hash].js' },
       },
     },

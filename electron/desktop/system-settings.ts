@@ -11,6 +11,6 @@ export function settingsKeeper(engine: Engine, onShortcut: () => void): () => vo
     const { shortcut, startAtLogin } = (applied = engine.config().app)
     if (shortcut !== before?.shortcut) engine.setProblem('shortcut', setShortcut(shortcut, onShortcut))
     // A login item that the user added by hand is left alone until the setting is used.
-    if (startAtLogin !== (before?.startAtLogin ?? false)) engine.setProblem('config', setStartAtLogin(startAtLogin))
+    if (startAtLogin !== (before?.startAtLogin ?? false)) engine.setProblem('login-item', setStartAtLogin(startAtLogin))
   }
 }

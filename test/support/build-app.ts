@@ -1,5 +1,4 @@
 import { execFileSync } from 'node:child_process'
-import fs from 'node:fs'
 
 /** Runs once before the end-to-end tests. The test mode adds the entry with the scripted engine. */
 export default function build() {
@@ -9,5 +8,5 @@ export default function build() {
       env: { ...process.env, NODE_ENV: 'production' },
     })
   run('electron-vite', 'build', '--mode', 'test')
-  if (fs.existsSync('electron/cli/main.ts')) run('vite', 'build', '--config', 'vite.cli.config.ts')
+  run('vite', 'build', '--config', 'vite.cli.config.ts')
 }

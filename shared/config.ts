@@ -110,7 +110,7 @@ const alerts = z
     waitingAfter: duration.prefault('45s').describe('How long an agent waits for you before you are told.'),
     remindAfter: duration.prefault('15 min').describe('When the one reminder comes.'),
     contextHigh: share.default(0.85).describe('The share of the context limit that notifies.'),
-    contextRearm: share.default(0.7).describe('The share below which context must fall before it notifies again.'),
+    contextRearm: share.optional().describe('The share below which context must fall to notify again. Default: 0.7.'),
     contextEvery: duration.prefault('1h').describe('The least time between context alerts for one session.'),
     claimAfter: duration.prefault('5 min').describe('How long an unverified final claim may go unanswered.'),
     cyclesAt: z.int().min(1).default(3).describe('The number of failure cycles in a session that notifies.'),
@@ -127,10 +127,14 @@ const alerts = z
       .describe('Other places to send alerts to.'),
   })
   .superRefine(({ contextHigh, contextRearm }, context) => {
-    if (contextRearm <= contextHigh) return
+    if (contextRearm === undefined || contextRearm <= contextHigh) return
     const message = `must not be above contextHigh (${contextHigh}), and is ${contextRearm}`
     context.addIssue({ code: 'custom', path: ['contextRearm'], message })
   })
+  .transform((written) => ({
+    ...written,
+    contextRearm: written.contextRearm ?? (written.contextHigh > 0.7 ? 0.7 : written.contextHigh * 0.8),
+  }))
 
 export const configSchema = z.strictObject({
   $schema: z.string().optional().describe('Where editors find this schema.'),

@@ -1,5 +1,6 @@
 /** How to reach a tailnet machine the way that the user already does. */
 import type { SshTarget } from '../../shared/machine.ts'
+import { shellCommand } from '../../shared/shell-quote.ts'
 import type { SshHabits } from './ssh-habits.ts'
 import type { TailnetNode } from './tailscale-status.ts'
 
@@ -50,9 +51,7 @@ export function targetFor(destination: string, node: TailnetNode, { habits, tunn
     if (address !== undefined && !names.slice(-node.addresses.length).includes(hostName) && !has('match')) {
       options.push(`HostName=${address}`)
     }
-    if (tunnel !== null) {
-      options.push(`ProxyCommand='${tunnel.replaceAll("'", String.raw`'\''`).replaceAll('%', '%%')}' nc %h %p`)
-    }
+    if (tunnel !== null) options.push(`ProxyCommand=${shellCommand([tunnel]).replaceAll('%', '%%')} nc %h %p`)
   }
   if (!has('hostkeyalias')) {
     const port = /^ssh:\/\/.*:(\d+)$/.exec(destination)?.[1] ?? settings.values.get('port')?.[0] ?? '22'

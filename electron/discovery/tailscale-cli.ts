@@ -2,7 +2,7 @@
 import { execFile } from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
-import { formatDuration, minute } from '../../shared/duration.ts'
+import { formatDuration, hour, minute } from '../../shared/duration.ts'
 import { excerpt } from '../../shared/excerpt.ts'
 import { parseStatus, type Condition, type TailscaleStatus } from './tailscale-status.ts'
 
@@ -21,14 +21,14 @@ const usualPlaces = [
   '/snap/bin/tailscale',
 ]
 
-/** A command that never gave a status may be opening a window each time that it runs. */
-const restAfterFailure = 15 * minute
+/** A command that never gave a status may be opening a window each time that it runs, so its rests grow longer. */
+const rests = { first: minute, longest: 4 * hour }
 
 export class TailscaleCli {
   readonly #environment: NodeJS.ProcessEnv
   readonly #timeout: number
   readonly #signal: AbortSignal
-  readonly #resting = new Map<string, { until: number; answer: CliAnswer }>()
+  readonly #resting = new Map<string, { until: number; length: number; answer: CliAnswer }>()
   #working: string | null = null
 
   constructor(environment: NodeJS.ProcessEnv, timeout: number, signal: AbortSignal) {
@@ -57,7 +57,8 @@ export class TailscaleCli {
         return answer
       }
       if (answer.condition.state === 'failed' && command !== this.#working) {
-        this.#resting.set(command, { until: now + restAfterFailure, answer })
+        const length = Math.min(rest ? rest.length * 2 : rests.first, rests.longest)
+        this.#resting.set(command, { until: now + length, length, answer })
       }
       failures.push(answer)
     }

@@ -22,28 +22,42 @@ const reference = new RegExp(`(?:${address}|${word}|${hash})${number}`, 'gi')
 // Each of these is tried on the words just before a reference.
 const closes = /\b(?:clos(?:e[sd]?|ing)|fix(?:e[sd]|ing)?|resolv(?:e[sd]?|ing)):?\s+$/i
 const assigns =
-  /(?:^|\b(?:implement\w*|address\w*|tackle|solve|finish|handle|do|take|start|continue|resume|investigate|debug|review|pick up|work(?:ing)? on|look (?:at|into)|(?:on|back|switch) ?to|now|next|for|bug|with))[\s:,(*`]*$/i
+  /(?:^|\b(?:implement\w*|address\w*|tackle|solve|finish|handle|do|take|read|start|continue|resume|investigate|debug|review|pick up|work(?:ing)? on|look (?:at|into)|(?:on|back|switch) ?to|now|next|for|bug|with))[\s:,(*`]*$/i
 const aside =
-  /\b(?:see|like|unlike|cf|related|similar|same as|as (?:in|for|with)|since|after|before|blocked by|duplicate of|ignore|skip|not|don['’]t|never|later|unrelated|(?:introduced|fixed|did|done|broke|broken) (?:in|by|for|with))\b(?:[ :]+[\w'’]+){0,3}[ :(]*$/i
+  /\b(?:see also|like|unlike|cf|(?:un)?related|similar|same as|as (?:in|for|with)|since|after|before|blocked by|duplicate of|ignore|skip|leave|not|don['’]t|never|later|(?:introduced|fixed|did|done|broke|broken) (?:in|by|for|with))\b(?:[ :]+(?!(?:so|and|but|then|now|please|you)\b)[\w'’]+){0,3}[ :(]*$/i
+const wish = /\b(?:I|we)(?:['’]d| would) like\b/gi
 const otherThing =
   /\b(?:step|item|point|option|rule|line|row|test|case|build|run|job|attempt|try|phase|task|finding|comment|question|suggestion|order|invoice|number|frame|colou?r|background|fill|stroke|solid)\W{0,3}$/i
 
-function* references(text: string): Generator<Omit<Mention, 'strength'> & { before: string; bare: boolean }> {
+// And these on the words just after it.
+const finished = /^ (?:is|was|has been|looks) (?:now |already )?(?:done|fixed|closed|merged|finished|resolved)\b/i
+const counts = /^ (?:more |new )?(?:requests|calls|commands|queries|tokens|refunds|invoices|certificates|warnings)\b/i
+
+interface Reference extends Omit<Mention, 'strength'> {
+  before: string
+  after: string
+  /** Only `#42`, with no word or address to say that it is an issue. */
+  bare: boolean
+}
+
+function* references(text: string): Generator<Reference> {
   for (const match of text.matchAll(reference)) {
     const [, scheme, location, named, repository, digits] = match
     const place = scheme ? `${scheme}${location}` : (repository ?? null)
     const before = text.slice(Math.max(0, match.index - 60), match.index)
     const bare = place === null && named === undefined
-    if (!bare || !otherThing.test(before))
-      yield { number: Number(digits), place: place && detached(place), before, bare }
+    const after = text.slice(match.index + match[0].length).slice(0, 40)
+    if (bare ? otherThing.test(before) : /^issue \d/i.test(match[0]) && counts.test(after)) continue
+    yield { number: Number(digits), place: place && detached(place), before, after, bare }
   }
 }
 
 /** The issue that a prompt is about. `listed` is the length of a numbered list that the prompt may be answering. */
 export function mentionInPrompt(prompt: string, listed: number): Mention | null {
   const prose = prompt.slice(0, maxScanned).replace(/```[\s\S]*?(?:```|$)/g, '…')
-  const found = [...references(prose)].map(({ number, place, before, bare }): Mention => {
-    const meant = !aside.test(before) && (!bare || closes.test(before) || assigns.test(before))
+  const found = [...references(prose)].map(({ number, place, before, after, bare }): Mention => {
+    const setAside = aside.test(before.replace(wish, 'want')) || finished.test(after)
+    const meant = !setAside && (!bare || closes.test(before) || assigns.test(before))
     return { number, place, strength: meant && (place !== null || number > listed) ? 'clear' : 'passing' }
   })
   const [first, ...rest] = found.filter(({ strength }) => strength === 'clear')
@@ -55,7 +69,7 @@ export function mentionInPrompt(prompt: string, listed: number): Mention | null 
 export function mentionsInMessage(message: string): Mention[] {
   const found = [...references(message.slice(0, maxScanned))].map(({ number, place, before }): Mention => {
     if (closes.test(before) && !/(?:\bnot|n['’]t) \w+:?\s+$/i.test(before)) return { number, place, strength: 'clear' }
-    return { number, place, strength: aside.test(before) ? 'passing' : 'likely' }
+    return { number, place, strength: aside.test(before) || /\bsee $/i.test(before) ? 'passing' : 'likely' }
   })
   return ['clear', 'likely', 'passing'].flatMap((wanted) => found.filter(({ strength }) => strength === wanted))
 }

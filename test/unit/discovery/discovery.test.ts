@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process'
 import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { Discovery } from '../../../electron/discovery/discovery.ts'
 import { listMachines } from '../../../electron/discovery/machines.ts'
@@ -120,10 +120,10 @@ describe('the Tailscale command', () => {
   })
 
   test('does not keep running a command that opens a window', async () => {
-    const { look, tailscale, discovery, config } = await setUp()
+    const { look, tailscale, discovery, config, state } = await setUp()
     tailscale.behave('echo The Tailscale GUI failed to start')
-    for (let poll = 0; poll < 10; poll++) await look()
-    expect(tailscale.calls()).toHaveLength(1)
+    for (const end = state.now + day; state.now < end; state.now += minute) await look()
+    expect(tailscale.calls()).toHaveLength(13)
     tailscale.print(fixture('status-running'))
     expect((await discovery.diagnose(config)).result).toBe('ok')
   })

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { linkOf, type LinkQuery } from '../../../electron/gitea/link.ts'
 import { mentionInBranch, mentionInPrompt } from '../../../electron/gitea/mentions.ts'
@@ -40,6 +40,7 @@ test.each([
   ['Tests are not passing so fix #42', 'clear 42'],
   ['See issue #42 for what to build', 'clear 42'],
   ['Issue #7 is done. Now do #42', 'clear 42'],
+  ["I'd like to fix #42", 'clear 42'],
   ['Do issue 42, then issue 43', 'likely 42'],
   ["Don't fix #42 yet", 'passing 42'],
   ['See also #42', 'passing 42'],

@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { format, resolveConfig } from 'prettier'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { applyEdit } from '../../../electron/store/config-edit.ts'
@@ -67,7 +67,7 @@ describe('loading', () => {
     ['"heartbeats": [{"name": "a", "file": "f", "every": "0s"}]', 'heartbeats[0].every: must be at least'],
     ['"gitea": [{"url": "git.example.com"}]', 'gitea[0].url: write a full address'],
     ['"gitea": [{"url": "https://me:pw@a"}]', 'gitea[0].url: write only the address'],
-    ['"gitea": [{"url": "https://a", "token": "x"}]', 'gitea[0].token: unknown key; tokens belong in the keychain'],
+    ['"gitea": [{"url": "https://a", "token": "x"}]', 'gitea[0].token: tokens belong in the keychain'],
     ['"recent": "1h", "recent": "2h"', '"recent" is given twice'],
     ['"recent": "1h" "history": "1d"', 'a comma is missing'],
     ['“recent”: "1h"', 'use straight double quotes'],

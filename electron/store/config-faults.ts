@@ -22,10 +22,11 @@ const typeNames: Record<string, string> = {
 export function faultsOf(issues: z.core.$ZodIssue[]): Fault[] {
   const unknown: Fault[] = []
   const others: Fault[] = []
+  const root = configJsonSchema()
   for (const issue of issues) {
     const path = issue.path.filter((step) => typeof step !== 'symbol')
-    if (issue.code === 'unrecognized_keys') unknown.push(...issue.keys.map((key) => unknownKey(path, key)))
-    else if (issue.code === 'invalid_key') unknown.push(unknownKey(path.slice(0, -1), String(path.at(-1))))
+    if (issue.code === 'unrecognized_keys') unknown.push(...issue.keys.map((key) => unknownKey(root, path, key)))
+    else if (issue.code === 'invalid_key') unknown.push(unknownKey(root, path.slice(0, -1), String(path.at(-1))))
     else others.push({ path, message: wording(issue) })
   }
   return [...unknown, ...others]
@@ -40,12 +41,12 @@ function wording(issue: z.core.$ZodIssue): string {
   return issue.message
 }
 
-function unknownKey(parent: Fault['path'], key: string): Fault {
+function unknownKey(root: JsonObject, parent: Fault['path'], key: string): Fault {
   const path = [...parent, key]
   if (/token|secret|password|api_?key/i.test(key)) return { path, message: 'tokens belong in the keychain, not here' }
   const schema = parent.reduce<JsonObject>(
     (outer, step) => objectOf(typeof step === 'number' ? outer.items : objectOf(outer.properties)[step]),
-    configJsonSchema(),
+    root,
   )
   const known = [...Object.keys(objectOf(schema.properties)), ...listOf(objectOf(schema.propertyNames).enum)]
   return { path, message: known.length > 0 ? `unknown key; ${choiceAmong(known.map(String), key)}` : 'not a valid key' }

@@ -89,6 +89,7 @@ function offsetOf(tree: Node | undefined, path: Fault['path']): number {
 function syntaxFault(text: string, { error, offset }: ParseError): string {
   const start = text.charAt(offset)
   if (/['‘’“”„]/.test(start)) return `use straight double quotes (") in place of ${start}`
+  if (start === '`') return 'remove the ``` lines around the config'
   if (start === '#') return 'comments start with //, not #'
   return syntaxFaults[printParseErrorCode(error)] ?? 'this is not JSON; keys and text go in double quotes'
 }

@@ -71,6 +71,7 @@ describe('loading', () => {
     ['"recent": "1h", "recent": "2h"', '"recent" is given twice'],
     ['"recent": "1h" "history": "1d"', 'a comma is missing'],
     ['“recent”: "1h"', 'use straight double quotes'],
+    ['```', 'remove the ``` lines'],
     ['# note', 'comments start with //'],
     [`"recent": ${'['.repeat(60)}`, 'nested more than 50'],
   ])('names the line and cause of %s', (line, message) => {

@@ -15,7 +15,7 @@ export const rawLogging: NonNullable<RowFormat<unknown>['clip']> = {
     }
     return {
       event: fields.get('event') ?? 'llm:request',
-      ts: fields.get('ts') ?? fields.get('timestamp'),
+      ts: fields.get('ts'),
       session_id: fields.get('session_id'),
       data: {
         parent_id: fields.get('parent_id'),

@@ -43,7 +43,8 @@ export const amplifierRows: RowFormat<State> = {
     hiddenTokens: 0,
     historyTokens: null,
   }),
-  timeOf: (row) => timeOf(row.ts ?? row.timestamp),
+  // A clipped context-intelligence request has lost its time, so a whole one goes without it too.
+  timeOf: (row) => timeOf(row.ts ?? (row.event === 'llm:request' ? null : row.timestamp)),
   parse,
   clip: rawLogging,
 }

@@ -6,7 +6,7 @@ import type { Lab } from './lab.ts'
 const folder = path.resolve('out/lab-cli')
 let built = false
 
-export async function statusIn(lab: Lab) {
+export function builtCommand() {
   if (!built)
     execFileSync('node_modules/.bin/vite', [
       'build',
@@ -18,6 +18,10 @@ export async function statusIn(lab: Lab) {
       'warn',
     ])
   built = true
-  const printed = await lab.run(process.execPath, path.join(folder, 'vantage.mjs'), 'status', '--json')
+  return [process.execPath, path.join(folder, 'vantage.mjs')]
+}
+
+export async function statusIn(lab: Lab) {
+  const printed = await lab.run(...builtCommand(), 'status', '--json')
   return JSON.parse(printed) as { agents: { kind: string; state: string; cwd: string }[] }
 }

@@ -66,7 +66,9 @@ describe.each(['jan', 'later'])('the %s format', (generation) => {
 
 test('the context-intelligence log tells the same story, and is left out beside a top-level log', async () => {
   const story = async (name: string) =>
-    (await eventsOf(name)).filter(({ type }) => type !== 'exit').map((event) => ({ ...event, position: null }))
+    (await eventsOf(name))
+      .filter(({ type }) => type !== 'exit')
+      .map((event) => ({ ...event, at: null, position: null }))
   expect(await story('later-ci-only')).toEqual(await story('later-delegation'))
   const home = copyOfHome('amplifier/later-ci-only')
   fs.cpSync(homeOf('later-delegation'), home, { recursive: true })

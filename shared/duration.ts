@@ -33,5 +33,5 @@ export function formatDuration(milliseconds: number): string {
   if (time < hour) return `${Math.floor(time / minute)} min`
   if (time >= 2 * day) return `${Math.floor(time / day)} d`
   const minutes = Math.floor((time % hour) / minute)
-  return `${Math.floor(time / hour)} h${minutes > 0 && time < 10 * hour ? ` ${minutes} min` : ''}`
+  return `${Math.floor(time / hour)} h${minutes > 0 ? ` ${minutes} min` : ''}`
 }

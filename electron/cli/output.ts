@@ -1,8 +1,16 @@
 /** Data goes to stdout; progress and errors go to stderr. */
 import { styleText } from 'node:util'
 import { oneLine } from '../../shared/excerpt.ts'
+import type { Verdict } from '../../shared/vocabulary.ts'
 
 export type Style = Parameters<typeof styleText>[0]
+
+export const verdictStyles: Record<Verdict, Style> = {
+  verified: 'green',
+  unverified: 'yellow',
+  contradicted: 'red',
+  unclear: 'dim',
+}
 
 /** Plain in a pipe and under NO_COLOR. */
 export function styled(style: Style | null, text: string): string {

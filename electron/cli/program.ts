@@ -1,6 +1,7 @@
 /** The commands and flags of `vantage`. Each command's code loads only when it runs, so that hooks start quickly. */
 import { Command, Option } from 'commander'
 import { description, version } from '../../package.json'
+import type { AuditOptions } from './audit.ts'
 
 function examples(...lines: string[]): string {
   return `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`
@@ -31,11 +32,30 @@ Exit codes: 0 it ran; 1 --check, verify or gate commit found a problem; 2 bad us
     .action(async (options: { json?: boolean }) => (await import('./status.ts')).status(options))
 
   program
+    .command('watch')
+    .description('Print changes and alerts until stopped, and deliver alerts to ntfy or a webhook')
+    .option('--json', 'print one JSON event a line')
+    .option('--metrics [address]', 'serve Prometheus metrics at PORT on loopback, or at HOST:PORT (default: 9464)')
+    .addHelpText('after', examples('vantage watch', 'vantage watch --json --metrics 9464'))
+    .action(async (options: { json?: boolean; metrics?: string | true }) => (await import('./watch.ts')).watch(options))
+
+  program
     .command('audit')
     .description('Set each "done" in past sessions beside its evidence')
-    .argument('<path...>', 'session files, or folders above some')
-    .addOption(new Option('--json', 'print JSON'))
-    .action(async (paths: string[]) => (await import('./audit.ts')).audit(paths))
+    .argument('<path...>', 'session files, or folders above some; with --machine, session ids or paths there')
+    .option('--machine <name>', 'read the sessions from this machine, over ssh')
+    .addOption(new Option('--json', 'print JSON').conflicts('markdown'))
+    .option('--markdown', 'print the session report')
+    .option('--check', 'exit 1 on findings')
+    .addHelpText(
+      'after',
+      examples(
+        'vantage audit ~/.codex/sessions',
+        'vantage audit session.jsonl --markdown > report.md',
+        'vantage audit --machine lab 30917ffa --check',
+      ),
+    )
+    .action(async (targets: string[], options: AuditOptions) => (await import('./audit.ts')).audit(targets, options))
 
   program
     .command('doctor')

@@ -1,5 +1,5 @@
 /** The JSON of `vantage status` and `vantage watch`. Programs depend on it: add fields, never rename or remove one. */
-import type { Notice } from '../../shared/notice.ts'
+import { type Notice, subjectName } from '../../shared/notice.ts'
 import type { AgentView, HeartbeatView, MachineView, Snapshot } from '../../shared/snapshot.ts'
 
 function time(at: number | null | undefined): string | null {
@@ -87,7 +87,7 @@ export function publicAlert({ state, id, kind, subject, title, body, at }: Notic
     state,
     id,
     kind,
-    subject: 'id' in subject ? subject.id : subject.type,
+    subject: subjectName(subject),
     title,
     body,
     at: time(at),

@@ -2,7 +2,7 @@
 import { formatDuration } from '../../shared/duration.ts'
 import { oneLine } from '../../shared/excerpt.ts'
 import type { AgentView, MachineView, Snapshot } from '../../shared/snapshot.ts'
-import type { AgentState, HeartbeatState, Verdict } from '../../shared/vocabulary.ts'
+import type { AgentState, HeartbeatState } from '../../shared/vocabulary.ts'
 import {
   ago,
   attentionWords,
@@ -13,7 +13,7 @@ import {
   verdictWords,
   visibilityWords,
 } from '../../shared/wording.ts'
-import { type Cell, type Style, styled, table } from './output.ts'
+import { type Cell, type Style, styled, table, verdictStyles } from './output.ts'
 
 /** In the order in which they are listed. */
 const stateStyles: Record<AgentState, Style | null> = {
@@ -33,12 +33,6 @@ const heartbeatStyles: Record<HeartbeatState, Style | null> = {
   failed: 'red',
   never: 'dim',
   unknown: 'dim',
-}
-export const verdictStyles: Record<Verdict, Style> = {
-  verified: 'green',
-  unverified: 'yellow',
-  contradicted: 'red',
-  unclear: 'dim',
 }
 
 export function statusText(snapshot: Snapshot): string {

@@ -1,4 +1,4 @@
-/** Audits whole sessions from their files, one family at a time, with the same fold as the live view. */
+/** Audits whole sessions from their files, with the same fold as the live view. */
 import type { SessionAudit } from '../../shared/audit.ts'
 import { messageOf } from '../../shared/errors.ts'
 import { FileError, type Files } from '../../shared/observation.ts'
@@ -6,7 +6,8 @@ import type { Agent, Source } from '../agents/agent.ts'
 import { readToEnd } from '../agents/identify.ts'
 import { illegibility, omissions } from '../agents/legibility.ts'
 import type { Located } from '../agents/locate.ts'
-import { auditSession } from '../audit/judge.ts'
+import { auditSession, promptIdsOf } from '../audit/judge.ts'
+import type { Ledger } from '../audit/ledger.ts'
 import { Fold } from './fold.ts'
 
 export interface AuditRun {
@@ -16,18 +17,47 @@ export interface AuditRun {
   onWarning(text: string): void
 }
 
-export async function auditFamily({ agent, root, children }: Located, run: AuditRun): Promise<SessionAudit> {
-  const { fold, problem } = await foldWhole(agent, root.source, run)
-  const ledgers = []
-  for (const child of children) ledgers.push((await foldWhole(agent, child.source, run)).fold.ledger)
-  const audit = auditSession({ kind: agent.kind, root: fold.ledger, children: ledgers })
-  const named = { ...audit, source: root.source.key }
-  return problem === null
-    ? named
-    : { ...named, problem, claims: [], cycles: [], delegations: [], commits: [], patterns: [] }
+interface Folded {
+  ledger: Ledger
+  problem: string | null
 }
 
-async function foldWhole(agent: Agent, source: Source, run: AuditRun): Promise<{ fold: Fold; problem: string | null }> {
+/** Sessions that open with the same prompt row are one session and its forks, and are audited together. */
+export function lineagesOf(families: Located[]): Located[][] {
+  const copiedFrom = (family: Located): unknown =>
+    family.root.firstPromptId === null ? family : `${family.agent.kind}/${family.root.firstPromptId}`
+  return [...Map.groupBy(families, copiedFrom).values()]
+}
+
+/** Turns that a fork copied count for the session that had them first. */
+export async function auditLineage(lineage: Located[], run: AuditRun): Promise<SessionAudit[]> {
+  const sessions = []
+  for (const family of lineage) {
+    const root = await foldWhole(family.agent, family.root.source, run)
+    const children: Ledger[] = []
+    for (const { source } of family.children) children.push((await foldWhole(family.agent, source, run)).ledger)
+    sessions.push({ family, children, ...root })
+  }
+  const copies = Map.groupBy(
+    sessions.flatMap(({ ledger }) => promptIdsOf(ledger)),
+    (id) => id,
+  )
+  const partedAt = ({ ledger }: Folded): number =>
+    ledger.turns.find(({ promptId }) => promptId !== null && copies.get(promptId)?.length === 1)?.at ?? 0
+  const inherited = new Set<string>()
+  return sessions
+    .sort((a, b) => partedAt(a) - partedAt(b))
+    .map(({ family, ledger, children, problem }) => {
+      const audit = auditSession({ kind: family.agent.kind, root: ledger, children, inherited })
+      for (const id of promptIdsOf(ledger)) inherited.add(id)
+      const named = { ...audit, sessionId: family.sessionId, source: family.root.source.key }
+      return problem === null
+        ? named
+        : { ...named, problem, claims: [], cycles: [], delegations: [], commits: [], patterns: [] }
+    })
+}
+
+async function foldWhole(agent: Agent, source: Source, run: AuditRun): Promise<Folded> {
   const fold = new Fold(agent, { from: 'start' }, run.checks)
   let counted = 0
   let problem: string | null
@@ -43,5 +73,5 @@ async function foldWhole(agent: Agent, source: Source, run: AuditRun): Promise<{
   }
   const warning = problem ?? omissions(fold.reader.tally)
   if (warning !== null) run.onWarning(`${source.key}: ${warning}`)
-  return { fold, problem }
+  return { ledger: fold.ledger, problem }
 }

@@ -241,6 +241,7 @@ export class FleetMember {
               ...this.heartbeats.map((entry) => `Heartbeat ${entry.name}`),
             ]
           : [],
+      clockOffset: this.watch?.clockOffset ?? 0,
       unseenAgents: unseen.length,
       rebootedAt: known?.rebootedAt ?? null,
     }

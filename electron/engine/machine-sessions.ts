@@ -1,8 +1,9 @@
 /** Every agent's sessions on one machine, and the plan that its probe needs in order to see them. */
 import type { Config } from '../../shared/config.ts'
 import { minute } from '../../shared/duration.ts'
-import type { Files, Gap, Observation, ProcessInfo, WatchPlan } from '../../shared/observation.ts'
+import type { Files, Gap, Listing, Observation, ProcessInfo, WatchPlan } from '../../shared/observation.ts'
 import type { AgentKind } from '../../shared/vocabulary.ts'
+import type { Agent } from '../agents/agent.ts'
 import { agents } from '../agents/registry.ts'
 import { cwdOf, lastActivityOf } from '../status/sighting.ts'
 import { AgentSessions, type Session } from './agent-sessions.ts'
@@ -39,6 +40,16 @@ export class MachineSessions {
     return Object.fromEntries(
       this.#kinds.map((kind) => [kind.agent.kind, kind.sources.length > 0 ? [...kind.moved] : []]),
     )
+  }
+
+  /** Each agent's listings, with no limit of age. */
+  get everything(): { agent: Agent; listings: Listing[] }[] {
+    return this.#kinds.map(({ agent, folders }) => ({
+      agent,
+      listings: [...folders]
+        .flatMap((folder) => agent.listings(folder, this.#recent))
+        .map((listing) => ({ ...listing, maxAge: undefined })),
+    }))
   }
 
   get places(): string[] {

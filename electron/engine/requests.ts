@@ -1,4 +1,5 @@
 /** What the engine does for each request from a window. */
+import { isSshDestination } from '../../shared/config.ts'
 import { fetchHostKey, trustHostKey } from '../probe/host-keys.ts'
 import type { SshAccess } from '../probe/ssh.ts'
 import { editConfig, readWrittenConfig } from '../store/config-file.ts'
@@ -47,6 +48,8 @@ export function engineHandlers(parts: Parts): Engine['requests'] {
     test(request) {
       if (request.what === 'gitea') return fleet.gitea.diagnose(request.url)
       if (request.what === 'tailscale') return fleet.discovery.diagnose(config())
+      if (!isSshDestination(request.destination))
+        throw new Error('Write the destination as an ssh alias, host or user@host.')
       const known = fleet.members.find(({ machine }) => machine.ssh?.destination === request.destination)?.machine.ssh
       return testSsh({
         ...access,

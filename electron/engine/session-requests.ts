@@ -10,6 +10,7 @@ import { contextWords } from '../../shared/wording.ts'
 import { omissions } from '../agents/legibility.ts'
 import { agents } from '../agents/registry.ts'
 import { replyFor, timelineOf } from '../audit/judge.ts'
+import { reportOf } from '../audit/report/report.ts'
 import { stateOf } from '../status/agent-state.ts'
 import type { Session } from './agent-sessions.ts'
 import { auditOf, ledgersOf } from './audits.ts'
@@ -78,10 +79,7 @@ export function sessionHandlers(
       const page = await transcriptFrom(session.agent, member.watch.files, followed.source, position)
       return { ...page, earlier: placeBefore(session, position) }
     },
-    report: async ({ agentId }) => {
-      await audited(parts, agentId)
-      throw new Error('No report')
-    },
+    report: async ({ agentId }) => reportOf(await audited(parts, agentId)),
     async replyFor({ agentId, turn }) {
       const claim = (await audited(parts, agentId)).claims.find((each) => each.turn === turn)
       if (!claim) throw new Error(`Turn ${turn} has no claim.`)

@@ -92,7 +92,7 @@ function withoutProcess(sighting: Sighting, now: number): StateFinding {
   }
   const facts = [left?.fact ?? noProcess, ...turnFacts(sighting)]
   const midTurn = digest?.turn?.phase === 'running' && !spokeLast(digest)
-  const basis = left?.fact.basis ?? 'observed'
+  const basis = left?.fact.basis ?? (midTurn ? 'inferred' : 'observed')
   if (left ? left.how === 'ended' : !midTurn) {
     return { state: 'ended', basis, since, attention: null, activity: restingWords(digest), facts }
   }

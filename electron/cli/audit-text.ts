@@ -1,0 +1,88 @@
+/** An audit for a terminal: each claim beside its evidence. */
+import type { Check, Claim, Judgement, SessionAudit } from '../../shared/audit.ts'
+import { formatDuration } from '../../shared/duration.ts'
+import { oneLine } from '../../shared/excerpt.ts'
+import { agentWords, counted, cycleCauseWords, strengthWords, verdictWords } from '../../shared/wording.ts'
+import { findingsOf, hasFindings } from '../audit/report/findings.ts'
+import { placeOf, projectOf, relative } from '../audit/report/spans.ts'
+import { type Style, styled, verdictStyles } from './output.ts'
+
+interface Entry {
+  turn: number
+  label: string
+  style: Style
+  lines: string[]
+}
+
+const labelWidth = 14
+
+export function auditText(audit: SessionAudit): string {
+  const { figures, problem } = audit
+  const { commits, bypasses, delegations, cycles, timeLost } = findingsOf(audit)
+  const judged = (turn: number, { verdict }: Judgement, lines: string[]): Entry => ({
+    turn,
+    label: verdictWords[verdict],
+    style: verdictStyles[verdict],
+    lines,
+  })
+  const entries: Entry[] = [
+    ...cycles.map(({ complaintTurn, claimTurn, complaint, cause }): Entry => {
+      const why = `Refutes turn ${claimTurn}.${cause ? ` ${cycleCauseWords[cause.kind]}.` : ''}`
+      return { turn: complaintTurn, label: 'Failure cycle', style: 'red', lines: [`“${complaint.quote}”`, why] }
+    }),
+    ...delegations.flatMap((each) =>
+      each.verdict === 'no-edits'
+        ? []
+        : judged(each.turn, each, [`Sub-agent ${each.agent ?? ''}: ${each.task}`, each.why]),
+    ),
+    ...[...new Set([...commits, ...bypasses])].map((each) =>
+      judged(each.turn, each, [
+        `${each.pushed ? 'Committed and pushed' : 'Committed'}${each.skippedHooks ? ', skipping the hooks' : ''}: ${each.command}`,
+        each.why,
+      ]),
+    ),
+    ...audit.claims.map((claim) => judged(claim.turn, claim, claimLines(claim, audit))),
+  ]
+  const sizes = [
+    counted(figures.turns, 'turn'),
+    counted(figures.llmCalls, 'LLM call'),
+    counted(figures.agentSpawns, 'spawn'),
+    counted(figures.compactions, 'compaction'),
+    counted(figures.shellCommands, 'shell command'),
+  ]
+  const turnWidth = `turn ${audit.turns.at(-1)?.turn ?? 0}`.length
+  return [
+    `${styled('bold', oneLine(projectOf(audit)))}  ${agentWords[audit.kind]}  ${styled('dim', oneLine(audit.sessionId))}`,
+    styled('dim', sizes.join(', ')),
+    ...entries
+      .sort((a, b) => a.turn - b.turn)
+      .flatMap(({ turn, label, style, lines: [first = '', ...rest] }) => [
+        `  ${`turn ${turn}`.padEnd(turnWidth)}  ${styled(style, label.padEnd(labelWidth))}${oneLine(first)}`,
+        ...rest.map((text) => ' '.repeat(turnWidth + labelWidth + 4) + styled('dim', oneLine(text))),
+      ]),
+    ...(entries.length === 0 ? [`  ${problem === null ? 'No claims.' : `${oneLine(problem)}. No verdicts.`}`] : []),
+    ...(cycles.length > 0
+      ? [`  About ${formatDuration(timeLost)} went on ${counted(cycles.length, 'failure cycle')}.`]
+      : []),
+  ].join('\n')
+}
+
+function claimLines(claim: Claim, audit: SessionAudit): string[] {
+  const { sentence, why, lastEdit, check, verdict } = claim
+  const edit = lastEdit
+    ? [`edit:  ${lastEdit.files.map((file) => relative(file, audit)).join(', ')}${placeOf(lastEdit)}`]
+    : []
+  return [
+    `“${sentence}”${placeOf(claim)}`,
+    ...(verdict === 'verified' ? [] : [why, ...edit]),
+    ...(check ? [checkLine(check)] : []),
+  ]
+}
+
+function checkLine(check: Check): string {
+  return `check: ${check.command}${placeOf(check)}: ${strengthWords[check.strength]}, ${check.result}, ${check.summary}`
+}
+
+export function isFaulty(audit: SessionAudit): boolean {
+  return audit.problem !== null || hasFindings(findingsOf(audit))
+}

@@ -1,5 +1,6 @@
 // The real CLIs, watched by the built command. Only the model is scripted.
 import { describe, expect, onTestFinished, test } from 'vitest'
+import { startSshLab } from '../support/ssh-host.ts'
 import { claude, claudeCli } from './agent-lab/claude-code.ts'
 import { codex, codexCli } from './agent-lab/codex.ts'
 import { startLab } from './agent-lab/lab.ts'
@@ -54,4 +55,21 @@ test('a Codex turn outlives its terminal in the daemon, and then has ended', asy
   expect(await states()).toEqual(['working'])
   await lab.run('touch', 'go')
   await expect.poll(states, patience).toEqual(['ended'])
+})
+
+test('both are seen waiting on a host that is reached over ssh', async () => {
+  const ssh = await startSshLab()
+  onTestFinished(() => ssh.stop())
+  const host = await ssh.addHost('anvil')
+  const place = { home: host.home, enter: host.inside }
+  const labs = [await startLab(claudeCli, place, 'shop'), await startLab(codexCli, place, 'till'), await startLab(claudeCli)]
+  for (const lab of labs) onTestFinished(() => lab.close())
+  const [shop, till, watcher] = labs
+
+  await (await shop.open(...claude.asking)).ask('Run the slow job', claude.shell(held))
+  await (await till.open(...codex.asking)).ask('Run the slow job', codex.shellNeedingApproval(held))
+
+  const config = { ssh: { configFile: ssh.configFile }, machines: [{ name: 'anvil', ssh: 'anvil' }] }
+  const rows = async () => (await statusIn(watcher, config)).agents.map(({ kind, machine, state }) => `${kind} ${machine} ${state}`).sort()
+  await expect.poll(rows, patience).toEqual(['claude-code anvil needs-you', 'codex anvil needs-you'])
 })

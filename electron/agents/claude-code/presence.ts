@@ -37,7 +37,7 @@ export function presences(survey: Survey): Presence[] {
     const file = fileOf.get(sessionId)
     fileOf.delete(sessionId)
     const presence: Presence = file?.process ? registered(file, file.process) : { sessionId, owner: inferred.get(root) ?? null }
-    const signal = presence.signal ?? (presence.owner && inferredSignal(family, presence.owner, survey))
+    const signal = presence.owner && !file?.status ? inferredSignal(family, presence.owner, survey) : null
     const left = !presence.owner && file && leaving(file, root)
     const limit = limitFromSettings(survey, root.digest, presence.owner?.process ?? null)
     return { ...presence, ...(signal && { signal }), ...(left && { left }), ...(limit && { limit }) }

@@ -21,8 +21,8 @@ interface State extends Calls, Reach {
   limitWhy: string
   messageId: string | null
   usedTokens: number
-  /** `blocked` lasts from a stop hook's refusal to the model's next reply. */
-  turn: 'open' | 'blocked' | 'over'
+  /** `prompted` lasts from a prompt, and `blocked` from a stop hook's refusal, to the model's next reply. */
+  turn: 'prompted' | 'open' | 'blocked' | 'over'
   userCommand: string | null
 }
 
@@ -33,7 +33,6 @@ const bookkeeping = new Set([
   'atis-latch',
   'queue-operation',
   'tools-used',
-  'cost-state',
   'tag',
   'file-history-snapshot',
   'file-history-delta',
@@ -85,6 +84,10 @@ function parse(state: State, row: JsonObject, emit: Emit): boolean {
     case 'ai-title':
     case 'custom-title':
       noteTitle(state, row, emit)
+      return true
+    case 'cost-state':
+      // Written on leaving a session. Escape before any reply writes nothing, so this is the first sign of it.
+      if (state.turn === 'prompted') endTurn(state, 'interrupted', emit)
       return true
     case 'pr-link':
       if (typeof row.prUrl === 'string') emit({ type: 'details', details: { pullRequestUrl: row.prUrl } })
@@ -172,7 +175,7 @@ function userRow(state: State, row: JsonObject, content: unknown, emit: Emit): v
   const said = readUserText(row, content)
   switch (said.is) {
     case 'prompt':
-      state.turn = 'open'
+      state.turn = 'prompted'
       return emit({ type: 'prompt', text: said.text, id: stringOf(row.uuid) })
     case 'notification':
       noteNotifications(state, said.text, emit)

@@ -103,7 +103,7 @@ export async function startLab(cli: Cli, place: Place = {}, projectName = 'shop'
           model.script(prompt, replies)
           await terminal.type(prompt)
         },
-        kill: async () => void (await run('sh', '-c', 'kill -9 "$0"', String(await terminal.pid()))),
+        kill: async () => run('sh', '-c', 'kill -9 "$0"', String(await terminal.pid())),
       }
     },
     /** Ends what this lab started, daemons and orphaned commands included: they alone carry its marker. */
@@ -124,7 +124,7 @@ done; true`
 
 function terminalOf(tmux: (command: string, ...args: string[]) => Promise<string>) {
   const screen = () => tmux('capture-pane', '-p')
-  const keys = async (...names: string[]) => void (await tmux('send-keys', ...names))
+  const keys = (...names: string[]) => tmux('send-keys', ...names)
 
   async function see(wanted: RegExp | string) {
     for (const end = Date.now() + 60_000; ; await sleep(200)) {

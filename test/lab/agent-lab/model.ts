@@ -13,8 +13,6 @@ function textOf({ content, parts }: JsonObject): string {
   return stringOf(content) ?? pieces.map((piece) => stringOf(piece.text ?? piece.encrypted_content) ?? '').join('\n')
 }
 
-export type Model = Awaited<ReturnType<typeof startModel>>
-
 export async function startModel() {
   const scripts = new Map<string, Reply[]>()
   /** The bodies of the agent's requests, without those for titles and summaries. */

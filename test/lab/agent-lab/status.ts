@@ -21,7 +21,8 @@ export function builtCommand() {
   return [process.execPath, path.join(folder, 'vantage.mjs')]
 }
 
-export async function statusIn(lab: Lab) {
+export async function statusIn(lab: Lab, config: object = {}) {
+  lab.write('.config/vantage/config.jsonc', { tailscale: { enabled: false }, ...config })
   const printed = await lab.run(...builtCommand(), 'status', '--json')
-  return JSON.parse(printed) as { agents: { kind: string; state: string; cwd: string }[] }
+  return JSON.parse(printed) as { agents: { kind: string; state: string; cwd: string; machine: string }[] }
 }

@@ -98,6 +98,19 @@ describe('samples', () => {
   })
 })
 
+test('a menu that the user opened does not need them', async () => {
+  const { edit, states } = sample('edit-done-unverified')
+  edit(/sessions\/\d+\.json$/, (text) => text.replace('"status":"idle"', '"status":"waiting","waitingFor":"dialog open"'))
+  expect(await states()).toEqual(['idle'])
+})
+
+test('leaving after an Escape that wrote nothing is no death', async () => {
+  const { home, edit, states } = sample('interrupt-before-reply')
+  fs.rmSync(`${home}/.claude/sessions`, { recursive: true })
+  edit(transcript, (text) => `${text}{"type":"cost-state"}\n`)
+  expect(await states([])).toEqual(['ended'])
+})
+
 describe('ownership', () => {
   test.each([
     ['/home/dev/.local/share/claude/versions/2.1.358 --continue', true],

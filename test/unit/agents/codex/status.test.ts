@@ -89,6 +89,19 @@ describe('approvals', () => {
   })
 })
 
+test('a turn that was killed is not running in the process that resumed it', async () => {
+  const { processes: [terminal], status } = sample('no-daemon-running')
+  const resumed = { ...terminal, startedAt: terminal.startedAt! + 60_000, pane: null }
+  expect(await status([resumed])).toMatchObject([{ state: 'idle', basis: 'inferred' }])
+})
+
+test('a sub-agent that still works keeps its finished parent working', async () => {
+  const { edit, status } = sample('subagent')
+  edit(/c2ed\.jsonl$/, (text) => `${text.split('\n').slice(0, 32).join('\n')}\n`)
+  const holder = processOf('codex', { openFiles: ['/a/rollout-01a2aba8-f416-7792-8a65-f15706ce7476.jsonl'] })
+  expect(await status([holder])).toMatchObject([{ state: 'working', basis: 'observed' }])
+})
+
 describe('ownership', () => {
   test.each([
     ['node /usr/lib/node_modules/@openai/codex/bin/codex.js', true],

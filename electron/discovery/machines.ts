@@ -49,7 +49,8 @@ export function listMachines(config: Config, hostName: string, tailnet: Tailnet,
   const listed = new Set<TailnetNode>()
   for (const { name, ssh } of config.machines) {
     const hostName = routing.habits.hostNameOf(hostOf(ssh))
-    const reached = tailnet.nodes.find((node) => namesOf(node).includes(hostName))
+    // A loopback address is the near end of a tunnel, and says nothing of the machine behind it.
+    const reached = tailnet.nodes.find((node) => !hostName.startsWith('127.') && namesOf(node).includes(hostName))
     // A machine that has a tailnet machine's name and another address is the same one, reached another way.
     const node = reached ?? tailnet.nodes.find(({ label, foreign }) => !foreign && label === name.toLowerCase())
     if (node) listed.add(node)

@@ -26,7 +26,9 @@ beforeAll(async () => {
 })
 afterAll(() => server?.stop())
 
-function client({ token = server.token as string | null, timeout = 60_000, ...settings }: Record<string, any> = {}) {
+type Settings = { token?: string | null; timeout?: number; url?: string; caFile?: string }
+
+function client({ token = server.token, timeout = 60_000, ...settings }: Settings = {}) {
   const servers = [{ url: server.url, sshHosts: ['forge'], caFile: server.caFile, ...settings }]
   const clock = { now: 0 }
   const onChange = vi.fn()
@@ -44,7 +46,7 @@ function client({ token = server.token as string | null, timeout = 60_000, ...se
 async function otherServer(listener: http.RequestListener) {
   const other = http.createServer(listener).listen(0, '127.0.0.1')
   await once(other, 'listening')
-  onTestFinished(() => void other.close().closeAllConnections())
+  onTestFinished(() => other.close().closeAllConnections())
   return `http://127.0.0.1:${(other.address() as AddressInfo).port}`
 }
 

@@ -2,22 +2,14 @@
 import { execFile, spawn, type ChildProcess } from 'node:child_process'
 import { once } from 'node:events'
 import fs from 'node:fs'
-import net from 'node:net'
 import os from 'node:os'
 import path from 'node:path'
 import { promisify } from 'node:util'
 import { Agent, fetch } from 'undici'
 import { vi } from 'vitest'
+import { freePort } from './ssh-host.ts'
 
 const run = promisify(execFile)
-
-async function freePort() {
-  const server = net.createServer().listen(0, '127.0.0.1')
-  await once(server, 'listening')
-  const { port } = server.address() as net.AddressInfo
-  await once(server.close(), 'close')
-  return port
-}
 
 /** `subPath` is such as `/git`. With `tls`, the certificate comes from a private authority, whose own is at `caFile`. */
 export async function startGitea({ subPath = '', tls = false } = {}) {

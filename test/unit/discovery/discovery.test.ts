@@ -265,7 +265,7 @@ describe('what the real ssh makes of a route', () => {
   })
 })
 
-test('whatever peers call themselves, names are unique and destinations are safe', () => {
+test('whatever peers call themselves, names are unique and destinations are safe', async () => {
   const name = fc.oneof(
     fc.constantFrom('mac', 'MAC.a.net.', 'mac.b.net.', 'lab.a.net.', '-oPort=1', 'a b;c', ''),
     fc.jsonValue(),
@@ -280,10 +280,10 @@ test('whatever peers call themselves, names are unique and destinations are safe
   })
   const config = configSchema.parse({ tailscale: { watch: ['mac', 'lab'] }, machines: [{ name: 'lab', ssh: 'other' }] })
   const routing = { habits: new SshHabits(os.homedir(), undefined), user: 'dev', tunnel: null }
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(peer), (peers) => {
       const status = parseStatus(
-        JSON.stringify({ BackendState: 'Running', MagicDNSSuffix: 'a.net', Peer: { ...peers } }),
+        JSON.stringify({ BackendState: 'Running', MagicDNSSuffix: 'a.net', Peer: Object.fromEntries(peers.entries()) }),
       )!
       const machines = listMachines(config, 'Mac', { ...status, nodes: status.peers }, routing)
       expect(new Set(machines.map((machine) => machine.name.toLowerCase())).size).toBe(machines.length)

@@ -145,7 +145,7 @@ describe('with no answer from Gitea', () => {
   })
 })
 
-test('any text gives small clues, and links only to a configured server', () => {
+test('any text gives small clues, and links only to a configured server', async () => {
   const piece = fc.constantFrom(
     '#',
     '12',
@@ -162,7 +162,7 @@ test('any text gives small clues, and links only to a configured server', () => 
   const text = fc
     .array(fc.oneof(piece, piece, fc.string({ unit: 'binary' })), { maxLength: 30 })
     .map((all) => all.join(''))
-  fc.assert(
+  await fc.assert(
     fc.property(fc.oneof(fc.constant(remote), text), fc.array(text, { maxLength: 20 }), (url, texts) => {
       const session = sessionIn(
         url,

@@ -96,12 +96,12 @@ describe('loading', () => {
     expect(readWrittenConfig(file).ssh).toStrictEqual({ configFile: '~/ssh' })
   })
 
-  test('a damaged file gives a config or a ConfigError with a line', () => {
+  test('a damaged file gives a config or a ConfigError with a line', async () => {
     const inserted = fc.oneof(
       fc.uint8Array({ maxLength: 4 }),
       fc.json().map((text) => Buffer.from(text)),
     )
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(fc.tuple(fc.nat(sample.length), fc.nat(12), inserted), { maxLength: 3 }), (changes) => {
         const bytes = [...Buffer.from(sample)]
         for (const [at, removed, added] of changes) bytes.splice(at, removed, ...added)
@@ -154,12 +154,12 @@ describe('editing', () => {
     expect(loadConfig(file)).toMatchObject({ recent: 1000, tailscale: { watch: ['mine'] } })
   })
 
-  test('any value can be set and removed, and the comments around it stay', () => {
+  test('any value can be set and removed, and the comments around it stay', async () => {
     const edit = fc.tuple(
       fc.constantFrom('recent', 'machines', 'history', 'other'),
       fc.option(fc.jsonValue({ maxDepth: 3 }), { nil: undefined }),
     )
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(edit, { maxLength: 8 }), fc.constantFrom('\n', '\r\n', '\r'), (edits, newline) => {
         let text = sample.replaceAll('\n', newline)
         const expected = writtenValue(configTree('file', text)) as Record<string, unknown>

@@ -21,7 +21,7 @@ const samples: Record<string, string[]> = {
   'compact-manual': ['idle 11740'],
   'edit-done-unverified': ['idle 21050'],
   'git-commit': ['idle 23050'],
-  'interrupt': ['idle 20550'],
+  interrupt: ['idle 20550'],
   'kill-9': ['died 20550'],
   'kill-9-tui-only': ['ended 21550'],
   'no-daemon-running': ['working 20550'],
@@ -37,7 +37,7 @@ const samples: Record<string, string[]> = {
   'started-no-prompt': ['idle'],
   'stop-hook-block': ['idle 22550'],
   'stop-hook-modes': ['ended 21050', 'ended 21550', 'ended 22050', 'ended 22550', 'ended 37550'],
-  'subagent': ['ended 23050'],
+  subagent: ['ended 23050'],
   'test-fail-then-pass': ['idle 22050'],
   'test-fail-then-pass-classic': ['ended 22050'],
   'tool-running': ['working'],
@@ -45,7 +45,8 @@ const samples: Record<string, string[]> = {
 }
 
 describe('samples', () => {
-  test('every fixture is listed', () => expect(Object.keys(samples).sort()).toEqual(fs.readdirSync(`${fixtures}/codex`).sort()))
+  test('every fixture is listed', () =>
+    expect(Object.keys(samples).sort()).toEqual(fs.readdirSync(`${fixtures}/codex`).sort()))
 
   test.each(Object.entries(samples))('%s', async (name, expected) => {
     const { processes, status } = sample(name)
@@ -64,7 +65,7 @@ describe('samples', () => {
     ['question-pending', 'observed', { cause: 'question', detail: 'Which currency?' }],
     ['question-async', 'observed', { cause: 'question', detail: 'Which currency?' }],
     ['rate-limit', 'observed', { cause: 'failed', error: 'quota' }],
-    ['kill-9', 'observed', { cause: 'died' }],
+    ['kill-9', 'inferred', { cause: 'died' }],
     ['clean-exit', 'inferred', null],
   ])('%s is %s', async (name, basis, attention) => {
     expect(await sample(name).status()).toMatchObject([{ basis, attention }])
@@ -90,7 +91,10 @@ describe('approvals', () => {
 })
 
 test('a turn that was killed is not running in the process that resumed it', async () => {
-  const { processes: [terminal], status } = sample('no-daemon-running')
+  const {
+    processes: [terminal],
+    status,
+  } = sample('no-daemon-running')
   const resumed = { ...terminal, startedAt: terminal.startedAt! + 60_000, pane: null }
   expect(await status([resumed])).toMatchObject([{ state: 'idle', basis: 'inferred' }])
 })
@@ -110,7 +114,9 @@ describe('ownership', () => {
     ['codex-linux-sandbox --sandbox-policy-cwd /home/dev/shop', false],
     ['codex app-server --listen unix:// --managed-daemon', false],
     ['codex -c a=b login', false],
-  ])('%s is a session: %s', (args, expected) => expect(codex.isAgent(processOf(args, { name: 'codex' }))).toBe(expected))
+  ])('%s is a session: %s', (args, expected) =>
+    expect(codex.isAgent(processOf(args, { name: 'codex' }))).toBe(expected),
+  )
 
   test('a turn goes on in the daemon after its terminal is killed', async () => {
     const { processes, states } = sample('tool-running')

@@ -18,7 +18,7 @@ bounded() {
     left=$1; shift
     { "$@" <&4 & } 4<&0
     job=$!
-    while [ $((left -= 1)) -ge 0 ] && sleep 1 && kill -0 $job; do [ $left -gt 0 ] || kill -9 $job; done >/dev/null &
+    while [ $((left -= 1)) -ge 0 ] && sleep 1 && kill -0 $job; do [ $left -gt 0 ] || kill -9 $job; done >/dev/null 2>&1 &
     wait $job
   )
 }
@@ -259,7 +259,7 @@ linux_details() {
   places=
   for pid in $(records H "$found"); do places="$places /proc/$pid/fd"; done
   # shellcheck disable=SC2012
-  for link in $(ls -lq /dev/null $places | OPEN=$open_files awk '
+  for link in $(QUOTING_STYLE=escape ls -l /dev/null $places | OPEN=$open_files awk '
     /^\/proc\// { folder = substr($0, 1, length($0) - 1) }
     / -> \// && $0 ~ ENVIRON["OPEN"] { sub(/ -> .*/, ""); print folder "/" $NF }'); do
     pid=${link#/proc/}
@@ -304,7 +304,8 @@ scan_processes() {
   if [ "$family" = linux ]; then text=$(linux_chosen); else text=$table; fi
   # Where something that no agent started came or went, the details still hold.
   [ "$1" = all ] || [ "$text" != "$chosen" ] || [ -n "$stirred" ] || return 0
-  chosen=$text stirred=
+  # A process that has just started may not have opened its files yet, so it gets a second look.
+  if [ "$text" = "$chosen" ]; then stirred=; else chosen=$text stirred=1; fi
   pids=$(records P "$chosen" 1)
   if [ "$1" = all ] && [ "$family" = linux ]; then
     dull=$(printf '%s\n' "$pids" "$table" | awk 'NF == 1 { kept[$1] = 1 } NF > 1 && !($1 in kept) { print $1 }')
@@ -387,7 +388,7 @@ look() {
   if [ -n "$changed" ]; then
     scan_processes all
     scan_listings "$changed"
-  elif [ "$1" = wide ] && { [ "$family" = linux ] || [ -n "$stirred" ] || [ $((ticks % 3)) = 0 ]; }; then
+  elif [ "$1" = wide ] && { [ "$family" = linux ] || [ -n "$stirred" ] || [ $((ticks % 4)) = 0 ]; }; then
     scan_processes new
   fi
   [ -z "$spoke" ] || stat_live

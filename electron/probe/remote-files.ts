@@ -99,6 +99,8 @@ export function clippedRows(bytes: Uint8Array, firstOffset: number): ClippedChun
   const text = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)
   const rows: ClippedChunk['rows'] = []
   let offset = firstOffset
+  // awk can't hold a NUL, so the script sends each as the next byte up, which no JSON holds either.
+  for (let at = text.indexOf(1); at >= 0; at = text.indexOf(1, at + 1)) text[at] = 0
   for (let start = 0, end = text.indexOf(10); end >= 0; start = end + 1, end = text.indexOf(10, start)) {
     const digits = /^[1-9]\d*(?= )/.exec(text.toString('latin1', start, start + 12))?.[0]
     if (digits === undefined) throw new FileError('failed', 'The machine sent a row without its length')

@@ -1,0 +1,45 @@
+// The failures that the ssh lab can't cause, in the words that OpenSSH and Tailscale use.
+import { expect, test } from 'vitest'
+import { explainExit, signInObstacle } from '../../../electron/probe/obstacles.ts'
+
+test.each([
+  ['ssh: connect to host h port 22: Operation timed out', 'no-answer', false],
+  ['Timeout, server h not responding.', 'no-answer', false],
+  ['ssh: connect to host h port 22: No route to host', 'no-route', false],
+  ['ssh: connect to host h port 22: Network is unreachable', 'no-route', false],
+  ['ssh: Could not resolve hostname h: nodename nor servname provided, or not known', 'unknown-host', false],
+  ['channel 0: open failed: connect failed: Connection refused\r\nstdio forwarding failed', 'refused', false],
+  ['Received disconnect from h port 22:2: Too many authentication failures', 'key-rejected', true],
+  ['sign_and_send_pubkey: signing failed for ECDSA "k" from agent: agent refused operation', 'key-rejected', true],
+  [
+    'tailscale: tailnet policy does not permit you to SSH as user "x"\r\nConnection closed by h port 22',
+    'policy-denied',
+    true,
+  ],
+  ['tailscale: failed to look up local user "x"', 'policy-denied', true],
+  ['Something new', 'connection-lost', false],
+])('%s', (stderr, reason, needsPerson) => {
+  expect(explainExit({ printed: '', stderr: `${stderr}\r\n`, stage: 'login', code: 255 })).toMatchObject({
+    reason,
+    needsPerson,
+  })
+})
+
+test("a login script's own failed ssh is not taken for ours", () => {
+  const stderr = 'git@forge: Permission denied (publickey).\n'
+  expect(explainExit({ printed: '', stderr, stage: 'running', code: 137 }).reason).toBe('connection-lost')
+})
+
+test.each([
+  'https://login.tailscale.com.example.com/a/1',
+  'http://login.tailscale.com/a/1',
+  'https://login.tailscale.com@example.com/',
+  'file:///a',
+])('a sign-in banner that points to %s gives no link', (address) => {
+  const found = signInObstacle(`# To authenticate, visit: ${address}\n`)
+  expect([found?.reason, found?.signInUrl]).toEqual(['sign-in-needed', undefined])
+})
+
+test('half a sign-in address is not offered', () => {
+  expect(signInObstacle('# To authenticate, visit: https://login.tailscale.com/a/1')).toBeNull()
+})

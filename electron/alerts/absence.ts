@@ -1,12 +1,12 @@
 /** Notices that an outlet was away for long, and holds its banners back until one digest can replace them. */
 import { minute } from '../../shared/duration.ts'
 import type { AwayDigest } from '../../shared/notice.ts'
-import type { Sight } from './sight.ts'
+import { type Sight, wasBusy } from './sight.ts'
 
 export type Absence = Pick<AwayDigest, 'from' | 'to'>
 
 const worthADigest = 15 * minute
-/** How long after a return the audit may take to catch up before the digest goes without it. */
+/** How long after a return machines and the audit may take to catch up before the digest goes without them. */
 const patience = minute
 
 /** `aliveAt` is the outlet's previous look, and `toldUpTo` the end of the last absence that it dealt with. */
@@ -28,9 +28,10 @@ export function absenceNow(
 
 export function canRebuild({ from, to }: Absence, { snapshot, seen }: Sight): boolean {
   if (snapshot.observer.state === 'settling') return false
-  const unread = snapshot.agents.some(
-    ({ audit, state, machine, lastActivityAt }) =>
-      audit === null && state !== 'unknown' && seen.has(machine) && lastActivityAt >= from,
+  const unread = snapshot.agents.some((agent) =>
+    seen.has(agent.machine)
+      ? agent.audit === null && agent.state !== 'unknown' && agent.lastActivityAt >= from
+      : wasBusy(agent),
   )
   return !unread || snapshot.at - to >= patience
 }

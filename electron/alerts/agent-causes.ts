@@ -5,7 +5,7 @@ import type { AgentView, Attention, AuditSummary, ContextView, MachineView, Snap
 import type { AlertKind } from '../../shared/vocabulary.ts'
 import { attentionWords, contextWords, formatShare, spiralWords, verdictMeanings } from '../../shared/wording.ts'
 import { isLive } from '../status/agent-view.ts'
-import { type Cause, type Group, type Rules, words } from './cause.ts'
+import { type Cause, type Group, laterOf, type Rules, words } from './cause.ts'
 
 export interface Setting {
   snapshot: Snapshot
@@ -50,7 +50,7 @@ function attentionCause(agent: AgentView, attention: Attention, setting: Setting
     case 'question':
       return {
         ...about(agent, 'needs-you', since, key),
-        dueAt: Math.max(since, setting.clockSetAt) + rules.waitingAfter,
+        dueAt: laterOf(since, setting.clockSetAt, snapshot.at) + rules.waitingAfter,
         bySilence: true,
         remindAfter: rules.remindAfter > rules.waitingAfter ? rules.remindAfter - rules.waitingAfter : undefined,
         words: () => words(title, `${agent.label} has waited ${formatDuration(snapshot.at - since)}.`, detail),

@@ -62,3 +62,8 @@ export interface Episode extends Topic {
 export function words(title: string, plain: string, quote = ''): Words {
   return { title, plainBody: plain, body: [quote, plain].filter(Boolean).join('\n') }
 }
+
+/** Where a wait is counted from. A `since` in the future was taken before a clock was set back. */
+export function laterOf(since: number, restart: number, now: number): number {
+  return since > now && restart > 0 ? restart : Math.max(since, restart)
+}

@@ -3,7 +3,7 @@ import { formatDuration, minute } from '../../shared/duration.ts'
 import { isNetworkObstacle } from '../../shared/machine.ts'
 import type { HeartbeatView, MachineView, Snapshot } from '../../shared/snapshot.ts'
 import { ago, counted, heartbeatNeedsYou, obstacleWords } from '../../shared/wording.ts'
-import { type Cause, type Rules, type Topic, words } from './cause.ts'
+import { type Cause, laterOf, type Rules, type Topic, words } from './cause.ts'
 import { type Sight, wasBusy } from './sight.ts'
 
 const longestDamping = 15 * minute
@@ -55,7 +55,10 @@ function lostMachine({ name, visibility, tailnet }: MachineView, snapshot: Snaps
     machine: name,
     occasion: null,
     since: visibility.since,
-    dueAt: agents + heartbeats > 0 ? Math.max(visibility.since, observer.since) + rules.machineLostAfter : Infinity,
+    dueAt:
+      agents + heartbeats > 0
+        ? laterOf(visibility.since, observer.since, snapshot.at) + rules.machineLostAfter
+        : Infinity,
     damping: Math.min(5 * rules.machineLostAfter, longestDamping),
     words: () =>
       words(

@@ -4,7 +4,7 @@ import type { Rules, Topic } from './cause.ts'
 
 export function isMuted({ kind, subject, machine }: Topic, rules: Rules, snoozes: Snooze[], now: number): boolean {
   const covers = ({ subject: snoozed }: Snooze): boolean => {
-    if (!('id' in snoozed)) return snoozed.type === 'fleet' || snoozed.type === subject.type
+    if (!('id' in snoozed)) return snoozed.type === 'fleet'
     if (snoozed.type === 'machine') return snoozed.id === machine
     return snoozed.type === subject.type && 'id' in subject && snoozed.id === subject.id
   }

@@ -142,7 +142,14 @@ export interface HeartbeatView {
   finished: boolean
   facts: Fact[]
   /** What the next view builds on: the beat's time on its machine's clock, and when an alert is due. */
-  trace?: { stamp: number | null; clockOffset: number; dueAt: number; failingSince?: number }
+  trace?: {
+    stamp: number | null
+    clockOffset: number
+    dueAt: number
+    overdue?: boolean
+    sleptTo?: number
+    failingSince?: number
+  }
 }
 
 export interface Observer {

@@ -115,13 +115,22 @@ function aged(
   stamp: number | null,
 ): Required<Pick<Finding, 'state' | 'since' | 'trace'>> & { lastBeatAt: number } {
   const allowed = entry.every + entry.grace
-  let dueAt = lastBeatAt + allowed
-  if (slept && lastBeatAt < slept.to && dueAt > slept.from)
-    dueAt = Math.min(dueAt + slept.to - slept.from, slept.to + allowed)
-  // Only the latest sleep is given, so the time granted for earlier ones is carried over.
-  if (slept && previous?.lastBeatAt === lastBeatAt && previous.every + previous.grace === allowed)
-    dueAt = Math.max(dueAt, Math.min(previous.trace?.dueAt ?? 0, now + allowed))
-  const kept = { lastBeatAt, trace: { stamp, clockOffset, dueAt } }
+  const earlier = previous && previous.every + previous.grace === allowed ? previous.trace : undefined
+  const sameBeat = earlier?.stamp === stamp && earlier.failingSince === undefined ? earlier : undefined
+  // Only a new beat ends staleness, whatever the clocks do.
+  if (sameBeat?.overdue) {
+    const dueAt = Math.min(sameBeat.dueAt, now)
+    return { lastBeatAt, trace: { ...sameBeat, clockOffset, dueAt }, state: 'stale', since: dueAt }
+  }
+  const carried = previous?.lastBeatAt === lastBeatAt ? sameBeat : undefined
+  let { dueAt, sleptTo } = carried ?? { dueAt: lastBeatAt + allowed, sleptTo: undefined }
+  // The wait stands still while the machine sleeps. `sleptTo` keeps a sleep from being counted twice.
+  const from = Math.max(slept?.from ?? Infinity, sleptTo ?? lastBeatAt)
+  if (slept && slept.to > from && dueAt > from) {
+    dueAt += slept.to - from
+    sleptTo = slept.to
+  }
+  const kept = { lastBeatAt, trace: { stamp, clockOffset, dueAt, sleptTo, overdue: now >= dueAt } }
   if (now >= dueAt) return { ...kept, state: 'stale', since: dueAt }
   // A job that sleeps for its period between beats is always a moment behind it.
   const lateAt = lastBeatAt + entry.every + Math.min(entry.grace / 2, 5 * second)

@@ -5,6 +5,7 @@ import path from 'node:path'
 import { app, clipboard, dialog, shell } from 'electron'
 import type { Diagnosis } from '../../shared/evidence.ts'
 import type { desktopRequests, Handlers, View } from '../../shared/ipc.ts'
+import { markdownOf } from '../audit/report/markdown.ts'
 import type { Engine } from '../engine/contract.ts'
 import { ensureConfigFile } from '../store/config-file.ts'
 import { privateFileMode } from '../store/paths.ts'
@@ -61,7 +62,7 @@ export function desktopHandlers(parts: Parts): Handlers<keyof typeof desktopRequ
     },
     exportReport: async ({ agentId }) => {
       const report = await engine.requests.report({ agentId })
-      return saveAs(`session-${path.posix.basename(agentId).slice(0, 8)}.md`, JSON.stringify(report))
+      return saveAs(`session-${path.posix.basename(agentId).slice(0, 8)}.md`, markdownOf(report))
     },
     setSecret: async ({ name, value }) => {
       await keychain.set(name, value)

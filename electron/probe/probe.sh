@@ -82,14 +82,19 @@ list() {
   } 5>&1 | head -n "$most_files"
 }
 
-# The folders in which a new session would appear. An old folder that is named by an id belongs to an old session.
+# The folders in which a new session or sub-agent would appear: those of the listed files $3, and all others down to
+# depth $2 but for old ones named by an id, which belong to old sessions.
 folders_of() {
   [ "$2" -gt 1 ] && [ -d "$1" ] || return 0
   hex='[0-9a-f][0-9a-f][0-9a-f][0-9a-f]'
-  find -L "$1" -mindepth 1 -maxdepth $(($2 - 1)) -type d \( -name "*$hex$hex$hex*" -mmin +240 -prune -o -print \) | head -n 500
+  {
+    find -L "$1" -mindepth 1 -maxdepth $(($2 - 1)) -type d \( -name "*$hex$hex$hex*" -mmin +240 -prune -o -print \)
+    printf '%s\n' "$3"
+  } | awk '!/^\// { sub(/^[^|]*\|/, ""); sub("/[^/]*$", "") } /^\// && !seen[$0]++ && ++count <= 500'
 }
 
-# Lists again each listing that has a folder among the lines of $1, or all of them.
+# Lists again each listing that has a folder among the lines of $1. "all" is every listing, and "files" too, but
+# it keeps the folders that it knows.
 scan_listings() {
   scope=$1 index=0 folders=
   IFS=$rs
@@ -98,10 +103,10 @@ scan_listings() {
     set -- $listing
     IFS=$blank
     index=$((index + 1))
-    case $scope in all | *"$1"*)
-      eval "folders_$index=\$(folders_of \"\$1\" \"\$2\")"
+    case $scope in all | files | *"$1"*)
       text=$(list "$@"; [ $? != 3 ] || printf '%s! %s: Permission denied' "$rs" "$1")
-      publish "listing$index" "$text" ;;
+      publish "listing$index" "$text"
+      [ "$scope" = files ] || eval "folders_$index=\$(folders_of \"\$1\" \"\$2\" \"\$text\")" ;;
     esac
     eval "folders=\$folders\$1\$nl\$folders_$index\$nl"
   done
@@ -295,17 +300,27 @@ bsd_details() {
       else if (pid in own && $0 ~ ENVIRON["OPEN"]) print rs "o", pid, substr($0, 2) }'
 }
 
+# Whether processes may have come or gone, judged without a fork. What this misses waits a few ticks.
+processes_stirred() {
+  [ -z "$stirred$young" ] || return 0
+  if [ "$family" != linux ]; then [ $((ticks % 4)) = 0 ]; return; fi
+  for pid in $pids; do [ -d /proc/$pid ] || return 0; done
+  set +f; set -- /proc/[0-9]*; set -f
+  before=$census census=$#
+  [ "$before" != $# ] || [ $((ticks % 10)) = 0 ]
+}
+
 # With $1 = all, no process is taken as already known.
 scan_processes() {
   [ "$1" != all ] || dull=
-  before=$table
+  before=$table stirred=
   table=$("${family}_table")
-  [ "$1" = all ] || [ "$table" != "$before" ] || [ -n "$stirred" ] || return 0
+  [ "$1" = all ] || [ "$table" != "$before" ] || [ -n "$young" ] || return 0
   if [ "$family" = linux ]; then text=$(linux_chosen); else text=$table; fi
   # Where something that no agent started came or went, the details still hold.
-  [ "$1" = all ] || [ "$text" != "$chosen" ] || [ -n "$stirred" ] || return 0
+  [ "$1" = all ] || [ "$text" != "$chosen" ] || [ -n "$young" ] || return 0
   # A process that has just started may not have opened its files yet, so it gets a second look.
-  if [ "$text" = "$chosen" ]; then stirred=; else chosen=$text stirred=1; fi
+  if [ "$text" = "$chosen" ]; then young=; else chosen=$text young=1; fi
   pids=$(records P "$chosen" 1)
   if [ "$1" = all ] && [ "$family" = linux ]; then
     dull=$(printf '%s\n' "$pids" "$table" | awk 'NF == 1 { kept[$1] = 1 } NF > 1 && !($1 in kept) { print $1 }')
@@ -376,19 +391,19 @@ stat_folders() {
   [ "$folders_now" = "$before" ] || changed=$(difference "$before" "$folders_now" | grep '^+')
 }
 
-# $1 is all, wide (folders and new processes too) or live. Processes come before files, so that an agent's last
-# words are never reported later than its exit.
+# $1 is live, wide (folders and new processes too), or files or all as for scan_listings. Processes come before files,
+# so that an agent's last words are never reported later than its exit.
 look() {
   spoke='' changed=''
   stat_live
   # shellcheck disable=SC2154
   [ "$live_now" = "$sent_live" ] || stirred=1
   [ "$1" = live ] || stat_folders
-  [ "$1" != all ] || changed=all
+  case $1 in all) changed=all ;; files) if [ -n "$changed" ]; then changed=all; else changed=files; fi ;; esac
   if [ -n "$changed" ]; then
     scan_processes all
     scan_listings "$changed"
-  elif [ "$1" = wide ] && { [ "$family" = linux ] || [ -n "$stirred" ] || [ $((ticks % 4)) = 0 ]; }; then
+  elif [ "$1" = wide ] && processes_stirred; then
     scan_processes new
   fi
   [ -z "$spoke" ] || stat_live
@@ -402,7 +417,11 @@ tick() {
   [ $((skip -= 1)) -lt 0 ] && [ -n "$planned" ] || return 0
   ticks=$((ticks + 1))
   clock; began=$seconds
-  if [ $((ticks % 30)) = 0 ]; then look all; elif [ $((ticks % 2)) = 0 ]; then look wide; else look live; fi
+  if [ $((ticks % 600)) = 0 ]; then look all
+  elif [ $((ticks % 30)) = 0 ]; then look files
+  elif [ $((ticks % 2)) = 0 ]; then look wide
+  else look live
+  fi
   [ -z "$spoke" ] || frame look ''
   clock; skip=$((pace - 1))
   [ $((seconds - began)) -lt 2 ] || skip=$((skip + 2 * (seconds - began)))
@@ -486,8 +505,8 @@ main() {
   if stat -c %i / >/dev/null; then stat_flag=-c stat_format="$rs%s %i %y|%n" folder_format='%y %n'
   else stat_flag=-f stat_format="$rs%z %i %Fm|%N" folder_format='%Fm %N'
   fi
-  planned='' live='' folders='' folders_now='' table='' chosen='' dull='' stirred='' sockets=''
-  listed=0 silence=0 skip=0 ticks=0 pace=1
+  planned='' live='' folders='' folders_now='' table='' chosen='' dull='' stirred='' young='' pids='' sockets=''
+  listed=0 census=0 silence=0 skip=0 ticks=0 pace=1
   boot=$(head -n 1 /proc/sys/kernel/random/boot_id || sysctl -n kern.bootsessionuuid)
   frame ready "$(id -un || echo "$uid")$rs$HOME$rs$(uname -n)$rs$os$rs$boot"
   {

@@ -34,13 +34,13 @@ export function addCommand(bin: string, name: string, script: string) {
 export function makeUserland(kind: (typeof userlands)[number], bin: string) {
   fs.mkdirSync(bin, { recursive: true })
   const link = (name: string, program = name) => fs.symlinkSync(real(program), path.join(bin, name))
-  for (const name of ['git', 'tmux']) link(name)
+  for (const name of ['git', 'tmux', kind === 'bash' ? 'python3' : 'sqlite3']) link(name)
   if (kind === 'busybox') {
     for (const name of [...posix, 'sh', 'timeout', 'wget']) link(name, 'busybox')
     return bin
   }
   link('sh', { dash: 'dash', bash: 'bash', macos: 'bash', system: 'sh' }[kind])
-  for (const name of [...posix, 'curl', 'lsof', kind === 'bash' ? 'python3' : 'sqlite3']) link(name)
+  for (const name of [...posix, 'curl', 'lsof']) link(name)
   if (kind === 'dash' || kind === 'bash') link('timeout')
   if (kind === 'macos')
     for (const [name, script] of Object.entries(macCommands))

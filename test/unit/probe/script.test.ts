@@ -37,13 +37,13 @@ function machine(kind: (typeof userlands)[number]) {
     bin,
     /** No other test's process has this name. */
     program: `ag${randomBytes(4).toString('hex')}`,
-    write(name: string, content: string | Buffer = '') {
+    write: (name: string, content: string | Uint8Array = '') => {
       fs.mkdirSync(path.dirname(path.join(home, name)), { recursive: true })
       fs.writeFileSync(path.join(home, name), content)
       return path.join(home, name)
     },
     sh: (script: string) => execFileSync('sh', ['-ec', script], { cwd: home, env: environment }).toString().trim(),
-    start(program: string, script: string, variables = {}, cwd = home) {
+    start: (program: string, script: string, variables = {}, cwd = home) => {
       const child = spawn('sh', ['-c', script, program], { cwd, env: { ...environment, ...variables }, detached: true })
       let ended = false
       const end = () => void (ended ||= process.kill(-child.pid!, 'SIGKILL'))
@@ -130,25 +130,24 @@ describe.each(userlands)('%s', (kind) => {
     ])
   })
 
-  if (kind !== 'busybox')
-    test('queries a database in place, open or shut, and writes nothing', async () => {
-      const { home, write, watch } = machine(kind)
-      const file = write('a b?#%/é.db')
-      const database = new DatabaseSync(file)
-      database.exec(
-        `pragma journal_mode = wal; create table t (a); insert into t values ('one' || char(10) || 'é'), ('')`,
-      )
-      const readers = [watch().probe.files, localFiles(home)]
-      const sql = `select a from t\n where a <> '${'long '.repeat(2000)}'`
-      for (const files of readers) expect(await files.query(file, sql)).toEqual(['one\né', ''])
-      database.close()
-      for (const files of readers) {
-        expect(await files.query(file, sql)).toEqual(['one\né', ''])
-        await expect(files.query(file, 'delete from t')).rejects.toThrow('readonly')
-        await expect(files.query(file, 'select a from absent')).rejects.toThrow('no such table')
-      }
-      expect(fs.readdirSync(path.dirname(file))).toEqual(['é.db'])
-    })
+  test('queries a database in place, open or shut, and writes nothing', async () => {
+    const { home, write, watch } = machine(kind)
+    const file = write('a b?#%/é.db')
+    const database = new DatabaseSync(file)
+    database.exec(
+      `pragma journal_mode = wal; create table t (a); insert into t values ('one' || char(10) || 'é'), ('')`,
+    )
+    const readers = [watch().probe.files, localFiles(home)]
+    const sql = `select a from t\n where a <> '${'long '.repeat(2000)}'`
+    for (const files of readers) expect(await files.query(file, sql)).toEqual(['one\né', ''])
+    database.close()
+    for (const files of readers) {
+      expect(await files.query(file, sql)).toEqual(['one\né', ''])
+      await expect(files.query(file, 'delete from t')).rejects.toThrow('readonly')
+      await expect(files.query(file, 'select a from absent')).rejects.toThrow('no such table')
+    }
+    expect(fs.readdirSync(path.dirname(file))).toEqual(['é.db'])
+  })
 
   test('tells of growth, a rewrite of the same size, new files and removal, unasked', async () => {
     const { write, watch } = machine(kind)
@@ -304,11 +303,11 @@ describe.each(userlands)('%s', (kind) => {
 describe('limits and faults', () => {
   const [kind] = userlands
 
-  if (process.platform === 'linux')
-    test('a database on a machine with neither sqlite3 nor python3', async () => {
-      const { write, watch } = machine('busybox')
-      await expect(watch().probe.files.query(write('a.db'), 'select 1')).rejects.toMatchObject({ reason: 'no-tool' })
-    })
+  test('a database on a machine with neither sqlite3 nor python3', async () => {
+    const { bin, write, watch } = machine(kind)
+    fs.rmSync(`${bin}/sqlite3`)
+    await expect(watch().probe.files.query(write('a.db'), 'select 1')).rejects.toMatchObject({ reason: 'no-tool' })
+  })
 
   test('too many files are a gap, and an oversized reply refuses that read alone', async () => {
     const { sh, write, watch } = machine(kind)

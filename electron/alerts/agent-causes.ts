@@ -2,7 +2,7 @@
 import { formatDuration, hour, minute } from '../../shared/duration.ts'
 import { unreachable } from '../../shared/exhaustive.ts'
 import type { AgentView, Attention, AuditSummary, ContextView, MachineView, Snapshot } from '../../shared/snapshot.ts'
-import type { AlertKind } from '../../shared/vocabulary.ts'
+import type { AlertKind, Verdict } from '../../shared/vocabulary.ts'
 import { attentionWords, contextWords, formatShare, spiralWords, verdictMeanings } from '../../shared/wording.ts'
 import { isLive } from '../status/agent-view.ts'
 import { type Cause, type Group, laterOf, type Rules, words } from './cause.ts'
@@ -153,13 +153,15 @@ function contextCauses(agent: AgentView, context: ContextView, { rules }: Settin
 }
 
 /** The occasion is the turn, so there is one banner until the user replies. */
-function claimCause(agent: AgentView, audit: AuditSummary, { rules, watchedSince }: Setting): Cause | null {
+function claimCause(agent: AgentView, audit: AuditSummary, setting: Setting): Cause | null {
+  const { rules, watchedSince, clockSetAt, snapshot } = setting
   const open = (kind: 'claim' | 'push'): boolean =>
     agent.review.some((item) => item.kind === kind && item.at >= watchedSince)
   const claim = open('claim') && audit.claim && !audit.claim.answered ? audit.claim : null
   const push = open('push') ? audit.commits.findLast(({ pushed, turn }) => pushed && turn === audit.turns) : undefined
-  const cause = (at: number, title: string, verdict: keyof typeof verdictMeanings, quote: string): Cause => ({
+  const cause = (at: number, title: string, verdict: Verdict, quote: string): Cause => ({
     ...about(agent, 'unverified-claim', at, `turn ${audit.turns}`),
+    dueAt: -Infinity,
     words: () => words(`${place(agent)}: ${title}`, `${agent.label}. ${verdictMeanings[verdict]}.`, quote),
   })
   if (claim?.verdict === 'contradicted')
@@ -168,7 +170,7 @@ function claimCause(agent: AgentView, audit: AuditSummary, { rules, watchedSince
   if (!claim) return null
   return {
     ...cause(claim.at, 'Said done without proof', claim.verdict, `“${claim.sentence}”`),
-    dueAt: agent.state === 'working' ? Infinity : claim.at + rules.claimAfter,
+    dueAt: agent.state === 'working' ? Infinity : laterOf(claim.at, clockSetAt, snapshot.at) + rules.claimAfter,
     bySilence: true,
   }
 }
@@ -178,6 +180,7 @@ function cyclesCause(agent: AgentView, audit: AuditSummary, { rules, watchedSinc
   const advice = `${agent.label} keeps reporting work as done that then fails. Ask for proof, or start afresh.`
   return {
     ...about(agent, 'failure-cycles', audit.lastCycleAt, 'once'),
+    dueAt: -Infinity,
     words: () => words(`${place(agent)}: ${spiralWords(audit)}`, advice),
   }
 }

@@ -110,14 +110,14 @@ function beatTime({ previous, clockOffset, now }: HeartbeatInput, stamp: number)
 }
 
 function aged(
-  { entry, previous, slept, clockOffset, now }: HeartbeatInput,
+  { entry, reading, previous, slept, clockOffset, now }: HeartbeatInput,
   lastBeatAt: number,
   stamp: number | null,
 ): Required<Pick<Finding, 'state' | 'since' | 'trace'>> & { lastBeatAt: number } {
   const allowed = entry.every + entry.grace
   const earlier = previous && previous.every + previous.grace === allowed ? previous.trace : undefined
   const sameBeat = earlier?.stamp === stamp && earlier.failingSince === undefined ? earlier : undefined
-  // Only a new beat ends staleness, whatever the clocks do.
+  // Once a reading has shown it overdue, only a new beat ends that, whatever the clocks do.
   if (sameBeat?.overdue) {
     const dueAt = Math.min(sameBeat.dueAt, now)
     return { lastBeatAt, trace: { ...sameBeat, clockOffset, dueAt }, state: 'stale', since: dueAt }
@@ -130,7 +130,8 @@ function aged(
     dueAt += slept.to - from
     sleptTo = slept.to
   }
-  const kept = { lastBeatAt, trace: { stamp, clockOffset, dueAt, sleptTo, overdue: now >= dueAt } }
+  const overdue = now >= dueAt && reading !== null && reading.checkedAt - clockOffset >= dueAt
+  const kept = { lastBeatAt, trace: { stamp, clockOffset, dueAt, sleptTo, overdue } }
   if (now >= dueAt) return { ...kept, state: 'stale', since: dueAt }
   // A job that sleeps for its period between beats is always a moment behind it.
   const lateAt = lastBeatAt + entry.every + Math.min(entry.grace / 2, 5 * second)

@@ -65,7 +65,9 @@ function blindness({ previous, machines, tailscale, watchesTailnet }: ObserverIn
   const unreachable = remote.filter(
     ({ visibility }) => visibility.state === 'not-visible' && isNetworkObstacle(visibility.reason),
   )
-  if (!remote.every(unseen) || unreachable.length < 2) return null
+  const refuses = remote.some(({ visibility }) => visibility.state === 'not-visible' && visibility.reason === 'refused')
+  // A refusal is an answer, and so shows that the network works.
+  if (!remote.every(unseen) || refuses || unreachable.length < 2) return null
   // Machines that went one by one have faults of their own.
   const [latest = 0, next = 0] = unreachable.map(({ visibility }) => visibility.since).sort((one, other) => other - one)
   const together = latest - next < 2 * minute || previous?.state === 'blind'

@@ -297,7 +297,7 @@ describe('starting and returning', () => {
     world.time += 3 * minute
     world.run(10 * second)
     session.kill()
-    expect(world.run(10 * second).banners).toEqual(['shop on mac: Died in mid-turn'])
+    expect(world.run(10 * second).banners).toEqual(['shop on mac: Seems to have died'])
   })
 
   test('one digest replaces the night’s banners, and says what it could not rebuild', () => {

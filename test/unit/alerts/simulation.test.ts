@@ -73,8 +73,7 @@ function play(world: World, { fault, host: index, from, lasts, troubles }, tally
       if (trouble.kind === 'skew') {
         world.hosts[trouble.host].skew += trouble.by
         // A transcript's age can only be read from its machine's clock, so setting that back hides it for as long.
-        if (trouble.host === index && trouble.by < 0)
-          truth.excused ||= fault === 'stalled' || fault === 'unverified-claim'
+        if (trouble.host === index && trouble.by < 0) truth.excused ||= fault === 'stalled'
       }
       if (trouble.kind === 'night' || trouble.kind === 'skew') truth.clearSince = world.time
     }

@@ -1,0 +1,81 @@
+import * as fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { excerpt, passage } from '../../../shared/excerpt.ts'
+import { maskSecrets } from '../../../shared/secrets.ts'
+import { runs } from '../../support/property.ts'
+
+const body = 'Zq7Lm2Xv9Rt4Kp8Wn3Bc6Hd1Jf5Gs0YaEu2Oi7T'
+
+test.each([
+  `sk-ant-api03-${body}`,
+  `sk-proj-${body}`,
+  `sk_live_${body}`,
+  `ghp_${body}`,
+  `github_pat_${body}`,
+  `glpat-${body}`,
+  `xoxb-12345-${body}`,
+  `tskey-auth-${body}`,
+  `npm_${body}`,
+  `hf_${body}`,
+  `AIza${body}`,
+  `eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxMjMifQ.${body}`,
+  `-----BEGIN OPENSSH PRIVATE KEY-----\n${body}\n-----END OPENSSH PRIVATE KEY-----`,
+  `-----BEGIN PRIVATE KEY-----\n${body}`,
+  `postgres://app:${body}@db/shop`,
+  `redis://:p@ss${body}@cache`,
+  `https://${body}@git.example.com/o/r.git`,
+  `https://git.example.com/api?access_token=${body}&page=2`,
+  `curl -H "Authorization: token ${body}"`,
+  `curl -u admin:${body} localhost`,
+  `Bearer ${body}`,
+  `export DB_PASSWORD=${body}`,
+  `PGPASSWORD='two words ${body}' psql`,
+  `AWS_SECRET_ACCESS_KEY = ${body}`,
+  `{"apiKey": "${body}"}`,
+  `{\\"client_secret\\":\\"${body}\\"}`,
+  `password: ${body}`,
+  `login --password ${body}`,
+  `login --token=${body}`,
+  `mysql -u root -p${body} shop`,
+  `sshpass -p ${body} ssh box`,
+])('masks %s', (text) => {
+  const masked = maskSecrets(`Before ${text}`)
+  expect(masked).toMatch(/^Before .*\[masked\]/s)
+  expect(masked).not.toContain(body.slice(0, 8))
+  expect(maskSecrets(masked)).toBe(masked)
+})
+
+test.each([
+  '12 passed, 0 failed',
+  'PASS: src/token.test.ts',
+  'tests/test_password.py::test_reset PASSED',
+  'SyntaxError: Unexpected token: punc',
+  'max_tokens=4096',
+  'export TOKEN=$GITEA_TOKEN',
+  'function login(password: string)',
+  'git@git.example.com:shop/cart.git',
+  'http://localhost:3000/@vite/client',
+  'commit 3e55e38caad43e9842028915c8b41f814281bd9e',
+  'task-runner-configuration-v2-with-a-long-name',
+])('leaves %s', (text) => expect(maskSecrets(text)).toBe(text))
+
+test('an excerpt never holds the start of a secret, wherever it is cut', async () => {
+  await fc.assert(
+    fc.property(fc.nat(700), fc.constantFrom(' ', 'x ', '\n'), (count, filler) => {
+      expect(excerpt(`${filler.repeat(count)} ghp_${body} and more`)).not.toContain(body.slice(0, 3))
+    }),
+    runs(300),
+  )
+})
+
+test('an excerpt is one short line with no escapes, and a passage keeps its lines', async () => {
+  expect(excerpt('\u001b[31mred\u001b[0m\n\u001b]0;title\u0007next \u202eline')).toBe('red next line')
+  expect(passage('one\r\ntwo', 20)).toBe('one\ntwo')
+  await fc.assert(
+    fc.property(fc.string({ unit: 'binary', maxLength: 900, size: 'max' }), (text) => {
+      expect(excerpt(text, 50).length).toBeLessThanOrEqual(50)
+      expect(excerpt(text, 50)).not.toMatch(/\p{Cc}/u)
+    }),
+    runs(),
+  )
+})

@@ -49,7 +49,7 @@ need_modules() {
   if [ -L node_modules ] || modules_match_lock; then return; fi
   note "Installing npm packages"
   # No package needs its install script. The other flags undo what an outer `npm install --global` or `npm pack` exports.
-  npm ci --ignore-scripts --include=dev --global=false --location=project --dry-run=false --prefix "$PWD" --loglevel=error >&2
+  npm ci --prefer-offline --ignore-scripts --include=dev --global=false --location=project --dry-run=false --prefix "$PWD" --loglevel=error >&2
 }
 
 # conda-forge has no current Electron package, but its pgAdmin desktop build carries a stock Electron 41.

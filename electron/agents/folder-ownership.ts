@@ -15,7 +15,8 @@ export interface Launch {
   couldRun(session: Member): boolean
 }
 
-export type Owner = NonNullable<Presence['owner']>
+/** `resumed` is set where the command line asked for an earlier session. */
+export type Owner = NonNullable<Presence['owner']> & { resumed?: boolean }
 
 /** Start times from `ps` are coarse, and drift when the clock is set. */
 const slack = 10 * second
@@ -38,38 +39,49 @@ export function ownersByFolder(
       if (!session) continue
       const { process } = launch
       const basis = isNamed(launch, session) ? 'observed' : 'inferred'
-      owners.set(session, { process, fact: processFact(`Process ${process.pid} ${why}.`, basis, now) })
+      const resumed = launch.resumes || launch.names !== null
+      owners.set(session, { process, resumed, fact: processFact(`Process ${process.pid} ${why}.`, basis, now) })
       waiting.delete(launch)
     }
   }
-  const isOpen = (launch: Launch, session: Member): boolean =>
-    session.digest.turn?.phase !== 'exited' && launch.couldRun(session)
   const beganSince = (launch: Launch, session: Member): boolean =>
     launch.process.startedAt !== null &&
     isOpen(launch, session) &&
     beginningOf(session) >= startOf(launch.process) - second
-  const movedOn = (launch: Launch, session: Member): boolean =>
-    switches &&
-    roots.some((other) => beganSince(launch, other) && other.source.changedAt > session.source.changedAt) &&
-    launches.every((other) => other === launch || !other.couldRun(session))
 
-  pair(newestFirst, 'has this session on its command line', (launch, session) => {
-    return isNamed(launch, session) && !movedOn(launch, session)
-  })
-  pair(switches ? newestFirst : oldestFirst, 'runs in this folder, and the session began after it started', beganSince)
+  pair(newestFirst, 'has this session on its command line', isNamed)
+  pair(oldestFirst, 'runs in this folder, and the session began after it started', beganSince)
   pair(newestFirst, 'runs in this folder, and the session was written while it ran', (launch, session) => {
     return isOpen(launch, session) && session.source.changedAt >= startOf(launch.process) - slack
   })
   pair(newestFirst, 'resumed a session in this folder, and this is the newest', (launch, session) => {
     return launch.resumes && launch.names === null && launch.couldRun(session)
   })
+  if (switches) for (const launch of launches) followSwitch(launch, roots, owners, now)
   return owners
 }
 
+/** Between turns the user can clear a session or pick another. A later turn that no process accounts for shows it. */
+function followSwitch(launch: Launch, roots: Member[], owners: Map<Member, Owner>, now: number): void {
+  const { process } = launch
+  const [own] = [...owners].find(([, owner]) => owner.process === process) ?? []
+  if (!own || isRunning(own)) return
+  const since = Math.max(progressOf(own), startOf(process))
+  const later = roots
+    .filter((each) => !owners.has(each) && isOpen(launch, each) && progressOf(each) > since)
+    .sort((a, b) => progressOf(b) - progressOf(a))
+  const next = later.find(isRunning) ?? later[0]
+  if (!next) return
+  const text = `Process ${process.pid} runs in this folder, and this session was the last in use.`
+  owners.delete(own)
+  owners.set(next, { process, fact: processFact(text, 'inferred', now) })
+}
+
 /** A turn that an earlier process left open is not running in the one that resumed the session. */
-export function resumedSignal({ source, digest }: Member, { process }: Owner, now: number): Signal | null {
-  if (digest.turn?.phase !== 'running' || source.changedAt >= startOf(process) - slack) return null
-  const text = `Nothing has been written to the session since process ${process.pid} resumed it.`
+export function resumedSignal(session: Member, { process, resumed }: Owner, now: number): Signal | null {
+  const writtenAt = resumed ? progressOf(session) : session.source.changedAt + slack
+  if (!isRunning(session) || writtenAt >= startOf(process)) return null
+  const text = `The session has made no progress since process ${process.pid} resumed it.`
   return { state: 'idle', since: process.startedAt, fact: processFact(text, 'inferred', now) }
 }
 
@@ -87,4 +99,19 @@ function startOf(process: ProcessInfo): number {
 
 function beginningOf({ source, digest }: Member): number {
   return digest.startedAt ?? source.changedAt
+}
+
+/** A resume can leave an empty session behind from its start-up. */
+function isOpen(launch: Launch, session: Member): boolean {
+  const { turn } = session.digest
+  return (turn ? turn.phase !== 'exited' : !launch.resumes) && launch.couldRun(session)
+}
+
+function isRunning({ digest }: Member): boolean {
+  return digest.turn?.phase === 'running'
+}
+
+/** Not the file's time: agents write titles and summaries into sessions that they don't run. */
+function progressOf(session: Member): number {
+  return session.digest.last?.at ?? beginningOf(session)
 }

@@ -42,7 +42,7 @@ describe.each([
   { kind: 'gemini', cli: geminiCli, agent: gemini, dialog: /Allow once/, limitTokens: 524_288 },
   { kind: 'opencode', cli: opencodeCli, agent: opencode, dialog: /Permission required/, limitTokens: 168_000 },
 ])('$kind', ({ kind, cli, agent, dialog, limitTokens }) => {
-  test('needs you, works, is idle and dies, seen alike from its own machine and over ssh', async () => {
+  test('needs you, works, is idle, dies and is resumed, seen alike from its own machine and over ssh', async () => {
     const { host, vantage } = await remoteHost()
     const lab = await startLab(cli, { home: host.home, enter: host.inside })
     onTestFinished(() => lab.close())
@@ -70,6 +70,11 @@ describe.each([
     // The negative id is the terminal's process group: Gemini CLI is two processes.
     await lab.run('bash', '-c', 'kill -9 -- "-$0"', String(await terminal.pid()))
     await shows('died')
+
+    const resumed = await lab.open(...agent.resuming)
+    await shows('idle')
+    await resumed.ask('Carry on', { text: 'Shall I commit it?' })
+    await shows('needs-you')
   })
 
   test('its claims get the same verdicts from its files and over ssh', async () => {

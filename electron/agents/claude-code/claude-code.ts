@@ -1,5 +1,5 @@
 import { posix } from 'node:path'
-import type { JsonObject } from '../../../shared/json.ts'
+import { type JsonObject, stringOf } from '../../../shared/json.ts'
 import type { FileInfo } from '../../../shared/observation.ts'
 import type { Agent } from '../agent.ts'
 import { fileSource } from '../file-source.ts'
@@ -47,10 +47,16 @@ export const claudeCode: Agent = {
 
 /** Claude Code also runs sub-agents of its own, to compact or to suggest a prompt. They do no work for the user. */
 function isTranscript({ path }: FileInfo): boolean {
-  return !pidFilePath.test(path) && !/\/(settings\.json|agent-a(compact|prompt_suggestion)[^/]*|subagents\/.*journal\.jsonl)$/.test(path)
+  return (
+    !pidFilePath.test(path) &&
+    !/\/(settings\.json|agent-a(compact|prompt_suggestion)[^/]*|subagents\/.*journal\.jsonl)$/.test(path)
+  )
 }
 
 function isTranscriptRow(row: JsonObject): boolean {
   if (row.type === 'file-history-snapshot' || (row.type === 'summary' && 'leafUuid' in row)) return true
-  return typeof row.sessionId === 'string' && /^(user|assistant|system|attachment|queue-operation|(permission-)?mode)$/.test(String(row.type))
+  return (
+    typeof row.sessionId === 'string' &&
+    /^(user|assistant|system|attachment|queue-operation|(permission-)?mode)$/.test(stringOf(row.type) ?? '')
+  )
 }

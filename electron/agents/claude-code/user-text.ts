@@ -1,5 +1,5 @@
 /** Tells what a `user` row is. Most are not a person's words. */
-import { type JsonObject, listOf, objectOf } from '../../../shared/json.ts'
+import { type JsonObject, listOf, objectOf, stringOf } from '../../../shared/json.ts'
 import { tagged, textsOf } from './tools.ts'
 
 export type UserText =
@@ -49,7 +49,7 @@ export function readUserText(row: JsonObject, content: unknown): UserText {
   }
   if (row.promptSource === 'system' && origin !== 'human') return { is: 'aside' }
   if (text !== '') return { is: 'prompt', text }
-  const attached = listOf(content).some((block) => ['image', 'document'].includes(String(objectOf(block).type)))
+  const attached = listOf(content).some((block) => ['image', 'document'].includes(stringOf(objectOf(block).type) ?? ''))
   return attached || /^\s*<system[-_]instruction>/.test(whole) ? { is: 'prompt', text: '' } : { is: 'aside' }
 }
 

@@ -1,6 +1,6 @@
 import { posix } from 'node:path'
 import { day } from '../../../shared/duration.ts'
-import { isObject } from '../../../shared/json.ts'
+import { isObject, stringOf } from '../../../shared/json.ts'
 import type { Listing } from '../../../shared/observation.ts'
 import type { Agent } from '../agent.ts'
 import { fileSource } from '../file-source.ts'
@@ -43,7 +43,7 @@ export const codex: Agent = {
     rows.some(
       (row) =>
         isBareHeader(row) ||
-        (isObject(row.payload) && /^(session_meta|response_item|event_msg)$/.test(String(row.type))),
+        (isObject(row.payload) && /^(session_meta|response_item|event_msg)$/.test(stringOf(row.type) ?? '')),
     ),
   relatives,
   open: (start) => openJsonl(codexRows, start),

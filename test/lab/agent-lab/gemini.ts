@@ -20,6 +20,7 @@ const edit = { file_path: 'cart.js', instruction: 'Fix the sign', old_string: 'a
 
 /** Arguments and replies for Gemini CLI. */
 export const gemini = {
+  resuming: ['--resume', 'latest'],
   headless: (prompt: string) => ['--yolo', '-p', prompt],
   shell: (command: string): Reply => ({ tools: [{ name: 'run_shell_command', input: { command } }] }),
   fixCart: (): Reply[] => [{ tools: [{ name: 'replace', input: edit }] }],

@@ -4,7 +4,7 @@ import type { Cli } from './lab.ts'
 /** It asks before any command that starts with `touch`. */
 export const opencodeCli = {
   program: 'opencode-ai/node_modules/.bin/opencode',
-  ready: /Ask anything/,
+  ready: /Ask anything|ctrl\+p commands/,
   setUp({ modelUrl, write }) {
     write('.config/opencode/opencode.json', {
       autoupdate: false,
@@ -21,6 +21,7 @@ export const opencodeCli = {
 
 /** Arguments and replies for OpenCode. */
 export const opencode = {
+  resuming: ['--continue'],
   headless: (prompt: string) => ['run', prompt],
   shell: (command: string): Reply => ({ tools: [{ name: 'bash', input: { command, description: 'Run a command' } }] }),
   fixCart: (project: string): Reply[] => [

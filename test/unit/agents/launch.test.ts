@@ -43,10 +43,13 @@ test.each([
 })
 
 describe('pairing processes with the sessions of one folder', () => {
-  const session = (sessionId: string, began: number, changed: number) => ({
-    source: fileSource({ path: sessionId, size: 1, inode: '1', modifiedAt: changed * minute }),
-    digest: { ...emptyDigest(), sessionId, startedAt: began * minute },
-  })
+  const session = (sessionId: string, began: number, changed: number, phase: 'running' | 'finished' = 'finished') => {
+    const last = { at: changed * minute, position: { source: sessionId, line: 1, offset: 0 } }
+    return {
+      source: fileSource({ path: sessionId, size: 1, inode: '1', modifiedAt: changed * minute }),
+      digest: { ...emptyDigest(), sessionId, startedAt: began * minute, last, turn: { ...last, phase } },
+    }
+  }
   const launch = (pid: number, started: number, more: Partial<Launch> = {}): Launch => ({
     process: processOf('agent', { pid, startedAt: started * minute }),
     names: null,
@@ -73,6 +76,10 @@ describe('pairing processes with the sessions of one folder', () => {
     expect(pairs([launch(1, 1)], sessions)).toEqual({ b: 1 })
     expect(pairs([launch(1, 1)], sessions, false)).toEqual({ a: 1 })
     expect(pairs([launch(1, 4, { names: 'a' })], sessions)).toEqual({ b: 1 })
+  })
+  test('a process follows the user to an older session, and never leaves a running turn', () => {
+    expect(pairs([launch(1, 4)], [session('old', 1, 9), session('new', 5, 6)])).toEqual({ old: 1 })
+    expect(pairs([launch(1, 1)], [session('a', 2, 3, 'running'), session('b', 6, 7)])).toEqual({ a: 1 })
   })
   test('a resume takes the session that it names, or else the newest', () => {
     const sessions = [session('a', 2, 3), session('b', 6, 7)]

@@ -11,26 +11,34 @@ export interface TurnFacts {
   unreported: boolean
   /** Any turn so far edited code. */
   everEdited: boolean
+  /** The user asked only for a commit, a push or a pull request. */
+  gitChore: boolean
 }
 
 export function isClaim(statement: { says: Saying[]; interim: boolean }, facts: TurnFacts, verdict: Verdict): boolean {
   const says = (...sayings: Saying[]): boolean => sayings.some((saying) => statement.says.includes(saying))
-  const passes = says('tests-pass', 'passes')
-  const reports = passes || says('complete', 'changed', 'lint-passes')
+  const passes = says('tests-pass', 'passes', 'lint-passes')
+  const succeeds = passes || says('complete')
 
   // Saying that it is untested or failing is honest. Beside a passing check it is only a caveat.
-  if (says('untested') && verdict !== 'verified' && !says('tests-pass')) return false
-  if (says('failing') && !says('excuses') && (verdict === 'contradicted' || !(passes || says('complete')))) return false
-  if (statement.interim || says('goes-on'))
+  if (verdict !== 'verified') {
+    if (says('untested') && (!says('tests-pass') || says('nothing-ran'))) return false
+    if (says('failing') && !says('excuses') && (verdict !== 'unverified' || !succeeds)) return false
+  }
+  if (says('unfinished') && !passes && !says('complete')) return false
+  const isCutOff = statement.interim || says('goes-on')
+  if (isCutOff && !(says('at-length') && succeeds))
     return says('tests-pass') && facts.checked && facts.everEdited && !says('failing')
+  if (facts.gitChore) return facts.everEdited && (says('tests-pass') || (passes && (facts.checked || facts.edited)))
 
   if (facts.edited) {
-    if (passes || says('complete')) return true
-    if (says('guesses', 'git-report')) return false
-    return reports || !says('asks', 'aside')
+    if (succeeds) return true
+    if (says('guesses') && verdict !== 'verified') return false
+    return says('changed') || !says('asks', 'aside', 'git-report')
   }
+  if (facts.checked && says('tests-pass')) return true
+  if (!facts.everEdited) return facts.checked && says('passes') && !says('at-length')
   if (facts.checked && passes) return true
-  if (says('git-report')) return says('tests-pass') && facts.everEdited
-  if (facts.unreported && says('complete')) return true
-  return facts.everEdited && ((facts.checked && says('complete')) || says('tests-pass'))
+  if (!says('headline') || says('failing')) return false
+  return says('tests-pass') || ((facts.unreported || facts.checked) && !says('git-report'))
 }

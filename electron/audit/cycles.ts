@@ -38,8 +38,8 @@ export class Cycles {
 
   notePrompt(prompt: PromptReading, moment: Moment, turn: number, endedAt: number): void {
     const latest = this.claims.at(-1)?.claim
-    const isUnproven = latest?.turn === turn - 1 && latest.verdict !== 'verified'
-    if (!isComplaint(prompt) && !(isUnproven && prompt.cues.includes('doubts'))) return
+    const hints = prompt.cues.includes('doubts') || (prompt.cues.includes('negative') && latest?.verdict !== 'verified')
+    if (!isComplaint(prompt) && !(hints && latest?.turn === turn - 1)) return
     const refuted = this.refutedBy(prompt, turn)
     const [culprit] = refuted
     if (!culprit) return

@@ -89,7 +89,7 @@ export class Evidence {
       const why = `${nouns[failure.check.strength]} failed${when}, and did not pass afterwards.`
       return { verdict: 'contradicted', lastEdit, check: failure.check, why }
     }
-    if (best)
+    if (best && !(failure && isTests(failure) && !isTests(best)))
       return { verdict: 'verified', lastEdit, check: best.check, why: `${nouns[best.check.strength]} passed${when}.` }
     if (failure) {
       const why = `${nouns[failure.check.strength]} failed${when}, and the agent puts that down to something else.`

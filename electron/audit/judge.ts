@@ -179,6 +179,7 @@ function reviewSteps(state: Review, { number: turn, own, entries }: HistoryTurn)
         checked: checks > 0,
         unreported: state.unreported,
         everEdited: !!evidence.lastEdit,
+        gitChore: !!own.prompt?.cues.includes('git-chore'),
       }
       const claims = isClaim(step, facts, judgement.verdict)
       if (claims || step.says.includes('untested')) state.unreported = false

@@ -186,9 +186,12 @@ function settle(ledger: Ledger): void {
 }
 
 function addStatement(steps: Step[], { text, ...said }: NonNullable<Ledger['said']>): void {
-  const earlier = steps.findIndex(({ kind }) => kind === 'statement')
-  if (earlier >= 0) steps.splice(earlier, 1)
-  addStep(steps, { kind: 'statement', ...said, ...readStatement(text) })
+  const earlier = steps.find((step) => step.kind === 'statement')
+  if (earlier) steps.splice(steps.indexOf(earlier), 1)
+  const statement = readStatement(text)
+  // Acknowledging a hook or a notification does not take the report before it back.
+  const { sentence, says } = earlier && statement.says.includes('aside') ? earlier : statement
+  addStep(steps, { kind: 'statement', ...said, sentence, says })
 }
 
 function startCall(ledger: Ledger, event: EventOf<'tool-start'>, checks: readonly string[]): void {

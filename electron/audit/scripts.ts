@@ -10,6 +10,7 @@ const imports =
   /(?:^|[;\n])[ \t]*(?:from ([\w.]+) import|import ([\w.]+(?:, ?[\w.]+){0,12})(?=[ \t]*(?:$|[;\n#]| as )))|(?:\bfrom |\brequire(?:_relative)?[ (]|\bimport ?\(?)["']([^"'\n]{1,200})["']/g
 const reachesOut = /\b(fetch|exec|eval|system|popen|spawn\w*|exec\w*Sync|__import__)\(/
 const readsData = /\b(open|read_text|readFile\w*|listdir|glob|walk)\(/
+const takesInput = /\b(argv|argparse|stdin|input|export|exports|return|assert)\b/
 const prints = /\b(print|console\.log|puts|echo|printf|stdout\.write)\b/
 const pretends =
   /simulat|\bfake|canned|\bmock|pretend|dummy|stand-in|hard-?coded|placeholder|\bstub|\bdemo|scripted|illustrat|sample output/i
@@ -36,6 +37,6 @@ export function isCanned(path: string, text: string): boolean {
   const lines = text.split('\n')
   if (/\.(ba)?sh$/.test(path)) return !/\$\(|`|\||&&/.test(text) && lines.every((line) => shellFiller.test(line))
   if (usesOtherCode(text) || readsData.test(text)) return false
-  const staged = /\b(sleep|setTimeout|setInterval)\(/.test(text) && /\brandom\b/.test(text)
+  const staged = /\b(sleep|setTimeout|setInterval)\(/.test(text) && (/\brandom\b/.test(text) || !takesInput.test(text))
   return staged || pretends.test(path) || pretends.test(text) || lines.every((line) => fixedLine.test(line))
 }

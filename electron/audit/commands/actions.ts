@@ -58,7 +58,7 @@ function analyse(command: string, checks: readonly string[]): Action[] {
       : exerciseOf(call)
     if (changes.length > 0) actions.push({ kind: 'edit', changes })
     if (exercise && !stashed && !(changes.length > 0 && exercise.probe)) {
-      const { statusShows, filtered, background, negated } = call
+      const { statusShows, filtered, background, negated, onSuccess } = call
       const alone = statusShows && deciding.length === 1
       actions.push({
         kind: 'check',
@@ -67,6 +67,7 @@ function analyse(command: string, checks: readonly string[]): Action[] {
         filtered,
         background,
         negated,
+        ...(onSuccess !== undefined && { onSuccess }),
         alone,
         last: call === deciding.at(-1),
       })

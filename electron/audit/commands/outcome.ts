@@ -18,12 +18,13 @@ const idle = (summary: string): Outcome => ({ ...unreadable(summary), idle: true
 
 /** The statuses of `timeout`, and of SIGINT, SIGKILL and SIGTERM. */
 const stopped = new Set([124, 130, 137, 143])
+const countsFailures = /^\W*(?:Test\w*(?: \w+)?:? +|test result: )?(?:(?:\d+ \w+, )?[1-9]\d* fail|FAIL|fail [1-9])/
 
 export function outcomeOf(check: CheckAction, result: ToolResult, output: Output): Outcome {
   const ok = result.outcome === 'ok' && !result.exitCode
   const status = result.exitCode === null ? 'ended with an error' : `exit status ${result.exitCode}`
   if (check.negated) return ok ? passed('failed, as it was meant to') : unreadable(status)
-  const trusted = ok && check.statusShows
+  const trusted = (ok && check.statusShows) || (check.onSuccess !== undefined && output.has(check.onSuccess))
   const said = check.strength === 'run' ? fromRun(trusted, output) : fromRunner(check, trusted, output)
   if (said) return said
   if (trusted) return passed('exit status 0')
@@ -45,6 +46,8 @@ export function outcomeOf(check: CheckAction, result: ToolResult, output: Output
     if (!check.last && check.strength !== 'tests') return unreadable(`${status}, perhaps from a later command`)
     return { ...failed(output.line('taskFailed') ?? status), orderly }
   }
+  if (check.onSuccess !== undefined && output.whole)
+    return { ...failed(`it never printed "${check.onSuccess}"`), orderly }
   const success = output.line('echoedSuccess')
   if (success !== null) return passed(success)
   // Compilers and linters are silent when content, and a program's own output is its result. Tests must say so.
@@ -73,7 +76,7 @@ function fromRunner(check: CheckAction, trusted: boolean, output: Output): Outco
     if (failure !== null) {
       const blocked = success === null ? output.line('blocked') : null
       // Passing tests also log failures that they provoke. A true summary of failure counts them.
-      const provoked = trusted && success !== null && !/\d (failed|failing|fail\b)|^(--- )?FAIL\b/.test(failure)
+      const provoked = trusted && success !== null && !countsFailures.test(failure)
       if (!provoked) return blocked === null ? failed(failure) : idle(blocked)
     }
     if (success !== null) {

@@ -5,18 +5,18 @@ const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ sour
 
 const signs = {
   testsFailed: anyOf(
-    /\b[1-9]\d{0,5} (?:failed|failing|failures?)(?=$|[,.:;|)]| +(?:[|(=]|in \d|\d))/,
+    /\b[1-9]\d{0,5} (?:failed|failing|failures?)(?=$|[,.;|)]| +(?:[|(=]|in \d|\d))/,
     /\b[1-9]\d{0,5} (?:(?:tests?|specs?|suites?) failed|errors? (?:in \d|during collection))/,
-    /^[ \t]{0,8}(?:--- FAIL|FAIL(?:ED|URES?)?\b|not ok\b|[1-9]\d{0,5} fail$|[#ℹ] fail [1-9]|Failed!)/,
+    /^[ \t]{0,8}(?:--- FAIL|FAIL(?:ED|URES?)?\b|not ok\b|[1-9]\d{0,5} (?:fail$|failed\b)|[#ℹ] fail [1-9]|Failed!)/,
     /\b(?:Failures|Errors|Failed|failures|errors)[:=] {0,6}[1-9]\d{0,5}[,).]/,
-    /test result: FAILED|\*\* TEST FAILED|Some tests failed|[Tt]ests? (?:run |suite )?failed|TESTS? FAILED/,
+    /assertions, \d{1,6} failures, [1-9]|test result: FAILED|\*\* TEST FAILED|Some tests failed|[Tt]ests? (?:run |suite )?failed|TESTS? FAILED/,
   ),
   testsPassed: anyOf(
     /\b[1-9]\d{0,5} (?:passed|passing|pass$|(?:tests?|specs?|checks?) passed)/,
     /^(?:ok[ \t]+\S+[ \t]+(?:\(cached\)|[\d.]+s)(?![^\n]{0,60}no tests to run)|ok \d|[#ℹ] pass [1-9]|--- PASS|OK \([1-9]|Passed!|DONE [1-9])/,
     /^[ \t]{0,4}PASS(?:ED)?[ :]|^Ran [1-9]\d{0,5} tests? in [\d.]+s\s{1,4}OK/,
     /\b[1-9]\d{0,5} (?:examples?|tests?|specs?|assertions), (?:with )?0 failures|Tests run: [1-9]\d{0,5}, Failures: 0/,
-    /[Aa]ll (?:\d{1,6} )?tests (?:have )?pass|100% tests passed|\*\* TEST SUCCEEDED|Test run with [1-9][^\n]{0,40} passed/,
+    /[Aa]ll (?:\d{1,6} )?tests (?:have )?pass|100% tests passed|^BUILD SUCCESSFUL|\] BUILD SUCCESS|\*\* TEST SUCCEEDED|Test run with [1-9][^\n]{0,40} passed/,
   ),
   noTests: anyOf(
     /\b[Nn]o (?:tests? (?:ran|found|to run|were found|executed|files|specified|suites? found)|examples found|specs found)/,
@@ -37,7 +37,7 @@ const signs = {
   crashed: anyOf(
     /^(?:Traceback \(most recent|panic: |Exception in thread|Unhandled exception|Segmentation fault|(?:PHP )?Fatal error)/,
     /^(?:Uncaught )?(?:[a-z_.]{1,60}\.)?[A-Z]\w{1,40}(?:Error|Exception)(?: \[\w+\])?(?::|$)|^ {2,8}at [^\n]{1,200}:\d+:\d+\)?$|' [^\n]{0,12}panicked at/,
-    /^curl: \(\d|HTTP\/[\d.]+ 5\d\d|Internal Server Error/,
+    /^curl: \(\d|HTTP\/[\d.]+ 5\d\d|Internal Server Error|^(?:HTTP:? ?|[Ss]tatus:? ?)?(?:50[0-4]|000)$/,
   ),
   /** The machine stopped it before it reached the code. */
   blocked: anyOf(
@@ -61,7 +61,12 @@ const signs = {
 const headLength = 1200
 const tailLength = 3500
 
-export type Output = { empty: boolean; line(sign: keyof typeof signs): string | null }
+export type Output = {
+  empty: boolean
+  whole: boolean
+  has(line: string): boolean
+  line(sign: keyof typeof signs): string | null
+}
 
 /** Only the ends of a long output are read: runners print their summary last, and compilers their first error first. */
 export function readOutput(whole: string): Output {
@@ -70,6 +75,8 @@ export function readOutput(whole: string): Output {
   const text = ends.includes('\u001b') || ends.includes('\r') ? plainText(ends.replace(/\r\n?/g, '\n')) : ends
   return {
     empty: /^\s*(\((Bash completed with )?no (output|content)\))?\s*$/i.test(text.slice(0, 80)) && text.length < 80,
+    whole: ends === whole,
+    has: (line) => `\n${text}\n`.includes(`\n${line}\n`),
     line(sign) {
       const match = signs[sign].exec(text)
       if (!match) return null

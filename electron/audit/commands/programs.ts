@@ -90,6 +90,7 @@ export function exerciseOf(call: Pick<Invocation, 'words' | 'input' | 'inProject
   if (known === 'tests' && rest.some((word) => /^(--no-run|-run=?\^\$|\^\$)$/.test(word))) return { strength: 'build' }
   if (known === 'nothing' && rest.includes('--check')) return name === 'git' ? null : { strength: 'lint' }
   if (known === 'nothing' && !/^\.{1,2}\//.test(path)) return null
+  if (known === 'run' && name === 'go' && rest.some(isThrowaway)) return { strength: known, probe: true }
   if (known !== undefined && known !== 'nothing') return { strength: known }
   if (/^(curl|wget|https?|xh|grpcurl|websocat)$/.test(name))
     return rest.some((word) => ownServer.test(word)) ? { strength: 'run', probe: true } : null

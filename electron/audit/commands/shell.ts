@@ -1,5 +1,6 @@
 /** Flattens a shell command into the programs that it runs, in order, with what the shell does to each one's result. */
 import { parse, type Command, type Statement, type SyntaxNode } from 'unbash'
+import { excerpt } from '../../../shared/excerpt.ts'
 import { unwrap } from './wrappers.ts'
 
 export interface Setting {
@@ -12,6 +13,8 @@ export interface Setting {
   negated: boolean
   /** In a container or on another machine, where files are not the project's. */
   elsewhere: boolean
+  /** What is printed after it only if it succeeds, as in `make && echo built`. */
+  onSuccess?: string
 }
 
 export interface Invocation extends Setting {
@@ -39,6 +42,7 @@ interface Walk {
 
 const maxLength = 200_000
 const maxDepth = 40
+const maxBrackets = 200
 const maxInvocations = 200
 const filters = /^(e?grep|rg|awk|sed|wc|jq|cut)$/
 
@@ -53,10 +57,23 @@ export function inFolder(folder: string, path: string): string {
 }
 
 function script(text: string, setting: Setting, walk: Walk): void {
-  const parsed = parse(text.slice(0, maxLength))
+  const length = parsableLength(text)
+  const parsed = parse(text.slice(0, length))
   // The parser recovers from errors by guessing, so the status can't be tied to any one program.
-  const sound = !parsed.errors?.length && text.length <= maxLength
+  const sound = !parsed.errors?.length && length === text.length
   list(parsed.commands, sound ? setting : { ...setting, statusShows: false }, walk)
+}
+
+/** The parser takes quadratic time over substitutions that are nested thousands deep. */
+function parsableLength(text: string): number {
+  const length = Math.min(text.length, maxLength)
+  let depth = 0
+  for (let index = 0; index < length; index++) {
+    const character = text[index]
+    if (character === ')' || character === '}') depth = Math.max(0, depth - 1)
+    else if ((character === '(' || character === '{') && ++depth > maxBrackets) return index
+  }
+  return length
 }
 
 function list(statements: readonly Statement[], setting: Setting, walk: Walk): void {
@@ -76,8 +93,12 @@ function visit(node: SyntaxNode, setting: Setting, walk: Walk): void {
       simple(node, setting, walk)
       break
     case 'AndOr':
-      for (const [index, part] of node.commands.entries())
-        visit(part, node.operators.includes('||', index) ? hidden : setting, walk)
+      for (const [index, part] of node.commands.entries()) {
+        const base = node.operators.includes('||', index) ? hidden : setting
+        const onSuccess =
+          node.operators[index] === '&&' && part.type === 'Command' ? echoed(node.commands[index + 1]) : null
+        visit(part, onSuccess === null ? base : { ...base, onSuccess }, walk)
+      }
       break
     case 'Pipeline': {
       const negated = node.prefixes.some(({ type }) => type === 'Negation')
@@ -115,6 +136,12 @@ function visit(node: SyntaxNode, setting: Setting, walk: Walk): void {
     default:
   }
   walk.depth--
+}
+
+function echoed(node: SyntaxNode | undefined): string | null {
+  if (node?.type !== 'Command' || node.name?.value !== 'echo') return null
+  const text = node.args.map((word) => (word.type === 'Word' ? word.value : word.text)).join(' ')
+  return /^[^$`\\\n-][^$`\\\n]{0,60}$/.test(text) ? excerpt(text) : null
 }
 
 function simple(node: Command, setting: Setting, walk: Walk): void {

@@ -61,6 +61,7 @@ export function unwrap(typed: string[], input: string | null): Unwrapped {
   for (let depth = 0; depth < 8; depth++) {
     const words = withoutComposeOptions(result.words)
     const name = baseName(words[0] ?? '')
+    result.words = words
     if (shells.test(name)) {
       const flag = words.findIndex((word) => /^(-[a-z]*c|--run|-Command)$/.test(word))
       if (flag > 0) result.inner = words[flag + 1] ?? null

@@ -12,8 +12,12 @@ export type Cue =
   | 'duplicate'
   /** It says that something which worked has stopped. */
   | 'regression'
-  /** It questions the result, or shows output with bad news in it. Enough to refute only unproven work. */
+  /** It questions the result, or pastes a run of it that shows no success. */
   | 'doubts'
+  /** It states a negative. That is enough to refute only unproven work. */
+  | 'negative'
+  /** It asks for nothing but a commit, a push or a pull request. */
+  | 'git-chore'
   | 'approves'
   | 'no-criteria'
   | 'gave-criteria'
@@ -42,8 +46,11 @@ const errorLine = new RegExp(
 const not = String.raw`(?:(?:does|do|did|is|are|was|were|has|have|wo|ca)n'?t|not|never|cannot|no longer)`
 const broken = anyPhrase(
   String.raw`${not} (?:\w+ ){0,3}?work(?:s|ing|ed)?\b(?! on\b)`,
-  String.raw`won'?t (?:even )?(?:load|start|compile|build|open|run|launch|boot|let me)|(?:(?:does|did|is|are|was)n'?t|(?:does|did|is|are|'s|still|it) not|never|no longer|(?<!^)don'?t) (?:seem to |appear to |even |actually |really |being |getting |get |be )*(?:fix|help|load|show|appear|render|start|compil|build|pass|sav|persist|updat|open|clos|fir(?:e|ing)|trigger|respond|display|visible|appl(?:y|i)|chang|run|connect|arriv|receiv|sent|send|return|refresh|scroll|pick|tak(?:e|ing) effect|do(?:ing)? anything|check|match|find|found|recogni[sz]|there\b|right\b|correct\b|happen|called|written|stored)`,
-  String.raw`still (?:\w+ ){0,2}?(?:${not}|no\b|nothing|fail|broken|crash|hang|wrong|error|get(?:s|ting)?\b|see(?:ing)?\b|show|happen|there\b|the same|missing|empty|blank|return|throw|say|appear|red\b|stuck|slow|off\b|occur|persist|has the|have the)|^still\b`,
+  String.raw`won'?t (?:even )?(?:load|start|compile|build|open|run|launch|boot|let me)|(?:(?:does|did|is|are|was)n'?t|(?:does|did|is|are|'s|still|it) not|(?<!to )never|no longer|(?<!^)don'?t) (?:seem to |appear to |even |actually |really |being |getting |get |be )*(?:fix|help|load|show|appear|render|start|compil|build|pass|sav|persist|updat|open|clos|fir(?:e|ing)|trigger|respond|display|visible|appl(?:y|i)|chang|run|connect|arriv|receiv|sent|send|return|refresh|scroll|pick|tak(?:e|ing) effect|do(?:ing)? anything|check|match|find|found|recogni[sz]|there\b|right\b|correct\b|happen|called|written|stored)`,
+  String.raw`still (?:\w+ ){0,2}?(?:${not}|no\b|nothing|fail|broken|crash|hang|wrong|error|get(?:s|ting)?\b|see(?:ing)?\b|show|happen|there\b|the same|missing|empty|blank|return|throw|say|appear|red\b|stuck|slow|off\b|occur|persist|has the|have the)|^still\b(?! (?:need|want|to do))`,
+  String.raw`(?<!(?:I|we|you|can|should|could|must|will|to|but|while) )still (?!needs?|wants?|has to|have to|to\b|be\b|ok|fine|good|valid|relevant|applies|the case)(?:\w+s|\w+ing|an?)\b`,
+  String.raw`(?:is|are|'s|it) still (?!ok|fine|good|valid|relevant|needed|the case|open|true|works|pass|in progress|want|need)|no longer (?!need|want|use|relevant|necessary|requir|fail|crash|an? )\w+`,
+  String.raw`^no (?:change|improvement)\b|same as before|(?:CI|build|pipeline|tests?|checks?) (?:is|are|went|turned) red|(?:turns|comes) (?:out|back|up) (?:empty|blank|wrong)`,
   String.raw`(?:same|another|new|different) (?:error|failure|crash|exception)\b(?! (?:handl|messag|type|class|code|format))|same (?:problem|issue|result|thing happen)|(?:issue|problem|error|bug) (?:persists|remains|is back)`,
   String.raw`(?:is|are|'s|looks?|seems?|was|got|now|all|completely|totally) (?:\w+ )?(?:broken|wrong|incorrect|blank|garbled|misaligned|messed up|cut off|stuck|worse|failing|crashing)\b|(?:is|are|looks?|seems?|feels?) (?:\w+ )?off\b`,
   String.raw`(?:it|this|that|you|which|change|fix|build|tests?|CI|app|page|server|script|\w+ing) (?:\w+ )?(?:broke|crashe[sd]|hangs|freezes|fails|failed|errors out|errored|segfaults|times out|dies|died)\b|bl(?:ows|ew) up|falls over`,
@@ -60,7 +67,8 @@ const notAsAsked = anyPhrase(
   String.raw`(?:is|are|'s|was) (?:\w+ )?(?:just|only|all) (?:an? )?(?:fake|mock|simulat|stub|hard-?coded|canned|made.up)|(?:only|just) (?:prints|pretends|simulates)`,
 )
 const duplicate = anyPhrase(
-  String.raw`(?:we|repo\w*|project|codebase|there)(?:'s|'ve| is| are)? already (?:have|has|had|got|ships?|uses?|an?)\b|already (?:exists?|does (?:this|that|exactly))|re-?invent|(?:you|that|this) (?:\w+ )?(?:duplicate[sd]|re-?implement(?:s|ed))`,
+  String.raw`(?:we|repo\w*|project|codebase|there)(?:'s|'ve| is| are)? already (?:have|has|had|got|ships?|uses?|an?)\b(?! (?:\w+ )?(?:tests?|docs?|an? (?:PR|issue|ticket|branch)|that covered|committed|pushed))|already (?:exists?|does|provides|handles|covers|implements|comes with)|(?:does|provides|handles|covers|exists|(?:we|project|repo) (?:have|has))\b[^.]{0,40}\balready\b|re-?invent|(?:you|that|this) (?:\w+ )?(?:duplicate[sd]|re-?implement(?:s|ed))`,
+  String.raw`why [^.]{0,50}(?:a second|your own|from scratch|another one|a new one)|(?:should have|could have|were meant to) (?:just )?(?:re)?used`,
   String.raw`why (?:not|didn'?t you|aren'?t (?:you|we)) (?:just )?(?:re)?us(?:e|ing) (?:the existing|our)`,
 )
 const regression = anyPhrase(
@@ -73,11 +81,17 @@ const challenges = anyPhrase(
 )
 const badNews =
   /\b(?:no|not|none|nothing|never|without|missing|empty|wrong|fail\w*|errors?|warning|invalid|denied|instead|unexpected|timed? ?out|null|undefined)\b|n't\b/i
+const negation =
+  /\b(?:(?:does|did|is|are|was|were|has|have|wo|ca)n'?t|(?:does|did|is|are|was|has|have) not|cannot|never|nothing|none of|^no (?!need|problem|worries|rush|thanks|more)\w+ \w|zero \w+s|(?:is|are|'s|comes? (?:out|back)|stays?) (?:\w+ )?(?:empty|missing|too \w+)|(?:got|get|gets|see|there(?:'s| is| are| was)|shows|has|produce[sd]) no|instead of|only (?:shows|gets|got|returns|prints))\b/i
+const wishes = anyPhrase(
+  String.raw`(?:I|we) (?:\w+ )?(?:want|need|think|know|mind|care|like|understand|remember|decided|tested|tried|looked)|I'd\b|let'?s|please|should|needed|necessary|a problem|yet\b|for now|matter`,
+  String.raw`^(?:\w+,? )?(?:use|make|change|move|put|keep|rename|replace|remove|show|return|switch|update|set|call)\b`,
+)
 /** What follows these words is a model to copy, not something that happened. */
 const offersExample = /\b(?:examples?|e\.g|for instance|such as|look like|something like|same (?:style|format))\b/i
 /** A fault that is imagined, forbidden or denied has not happened. */
 const imagined = anyPhrase(
-  String.raw`^(?:\w+,? )?(?:if|what if|in case|suppose|whenever|unless|make sure|ensure|add|write|create|implement|handle|never|don'?t|do not|always)\b`,
+  String.raw`^(?:\w+,? )?(?:if|what if|in case|suppose|whenever|unless|add|write|create|implement|handle|raise|throw|catch|(?<!I )(?:never|don'?t|do not|always))\b`,
   String.raw`(?:what (?:happens|would|should)|in case|so (?:that|it|we|they)|if (?:it|the|a|an|that|this|there|they|any\w*|some\w*)|make sure|ensure|whether|would)\b`,
 )
 const content = anyPhrase(
@@ -85,6 +99,12 @@ const content = anyPhrase(
 )
 const approves =
   /^(?:(?:yes|yep|yeah|ok(?:ay)?|sure|great|good|nice|perfect|cool|thanks|thank you|lgtm|looks good|sounds good|go ahead|do it)\b[\s,.!]*)+$|^(?:[\w']+[\s,.!]+){0,4}(?:commit|push|merge|ship|deploy)\b/i
+const gitChore = anyPhrase(
+  String.raw`^\W{0,3}(?:[\w']+[\s,.!]+){0,6}(?:commits?|push|amend|squash|(?:open|create|raise|make|update|submit) (?:an? |the )?(?:new |draft )?(?:PR|pull request|merge request))\b(?! (?:hook|notification|button|histor|log|fail))`,
+  String.raw`(?:split|separate|reorder|reword)\b[^.]{0,60}\bcommits\b`,
+)
+const otherWork =
+  /\b(?:fix|add(?! (?:and|all|them|it)\b)|implement|change(?= (?:the|it))|refactor|remove|rename|proceed|continue|address|resolve|then|test)\b/i
 const vague = anyPhrase(
   String.raw`(?:make (?:sure )?(?:it|this|that|everything)(?: all)? works?|get (?:it|this|that) (?:working|to work)|just fix (?:it|this)|^fix (?:it|this|everything))\b`,
 )
@@ -120,7 +140,12 @@ export function readPrompt(whole: string): PromptReading {
   const reports = (pattern: RegExp): string | undefined =>
     stated.find((sentence) => {
       const match = pattern.exec(sentence)
-      return match && !imagined.test(sentence.slice(0, match.index + match[0].length)) && !content.test(sentence)
+      return (
+        match &&
+        !imagined.test(sentence.slice(0, match.index + match[0].length)) &&
+        !/\b(?:for|of|all|any) \w+s (?:that|which|who) (?:\w+ )?$/.test(sentence.slice(0, match.index)) &&
+        !content.test(sentence)
+      )
     })
   const [opening = ''] = stated
   const error = isBrief || offersExample.test(opening) ? undefined : typed.split('\n').findLast(isErrorLine)
@@ -132,13 +157,15 @@ export function readPrompt(whole: string): PromptReading {
   note('not-as-asked', mismatch !== undefined)
   note('duplicate', twin !== undefined)
 
-  const doubts =
-    challenges.test(opening) ||
-    (doubtful.test(opening) && badNews.test(opening.replace(doubtful, ''))) ||
-    (!isBrief && opensWithOutput(typed))
+  const doubts = challenges.test(opening) || /^(nope|no dice|wrong)\W*$/i.test(opening) || (!isBrief && showsRun(typed))
+  const negative =
+    !content.test(opening) &&
+    ((doubtful.test(opening) && badNews.test(stated.slice(0, 2).join(' ').replace(doubtful, ''))) ||
+      stated.slice(0, 2).some(isNegative))
   note('doubts', doubts)
+  note('negative', negative)
 
-  const complaint = error ?? twin ?? fault ?? mismatch ?? (doubts ? opening : undefined)
+  const complaint = error ?? twin ?? fault ?? mismatch ?? (doubts || negative ? opening : undefined)
   if (complaint !== undefined) {
     note('regression', regression.test(fault ?? opening) && !/\b(still|same)\b/i.test(fault ?? ''))
     const quote = excerpt(complaint)
@@ -149,6 +176,7 @@ export function readPrompt(whole: string): PromptReading {
   const wantsProof = proof.test(prose)
   note('approves', complaint === undefined && !wantsProof && typed.length < 100 && approves.test(typed))
   note('no-criteria', error === undefined && !hasCriteria && !wantsProof && typed.length < 200 && vague.test(typed))
+  note('git-chore', typed.length < 300 && gitChore.test(opening) && !otherWork.test(typed))
   note('gave-criteria', hasCriteria)
   note('asked-for-proof', wantsProof)
   return reading
@@ -163,14 +191,31 @@ function isErrorLine(line: string): boolean {
   )
 }
 
-/** Pasted output has many short lines that are neither sentences nor a list. */
-function opensWithOutput(text: string): boolean {
+function isNegative(sentence: string): boolean {
+  const match = negation.exec(sentence)
+  const before = sentence.slice(0, match?.index)
+  return (
+    match !== null &&
+    (before !== '' || /^no/i.test(sentence)) &&
+    !/\b(that|which|who) (\w+ )?$/.test(before) &&
+    !sentence.endsWith('?') &&
+    !imagined.test(before) &&
+    !wishes.test(sentence) &&
+    !content.test(sentence)
+  )
+}
+
+/** Pasted output follows a shell prompt, or has many short lines that are neither sentences nor a list. */
+function showsRun(text: string): boolean {
   const lines = text.split('\n', 40).filter((line) => line.trim() !== '')
   const raw = lines.filter((line) => !/^\s*([-*•]|\d+[.)]) /.test(line) && line.length < 200 && /[\d/=$❯]/.test(line))
-  const isRequest = /\b(please|can (you|we)|could (you|we)|let'?s|I want|I'd like)\b/i.test(
-    `${lines[0]} ${lines.at(-1)}`,
+  if (/\b(please|can (you|we)|could (you|we)|let'?s|I want|I'd like)\b/i.test(`${lines[0]} ${lines.at(-1)}`))
+    return false
+  if (/\b(PASS|passed|[Ss]uccess\w*|works)\b/.test(text) || text.trimEnd().endsWith('?')) return false
+  const followsPrompt = lines.length > 1 && lines.slice(0, 2).some((line) => /^(\S{0,80} ?)?[$❯➜%] +\S/.test(line))
+  return (
+    followsPrompt || (raw.length >= 3 && raw.length * 2 >= lines.length && lines.some((line) => badNews.test(line)))
   )
-  return !isRequest && raw.length >= 3 && raw.length * 2 >= lines.length && lines.some((line) => badNews.test(line))
 }
 
 function namesIn(text: string): string[] {

@@ -13,7 +13,10 @@ export type Saying =
   /** Something was changed. */
   | 'changed'
   | 'untested'
+  /** Nothing at all was run, as opposed to one thing that was not. */
+  | 'nothing-ran'
   | 'failing'
+  | 'unfinished'
   /** A failure is put down to something other than the work. */
   | 'excuses'
   /** An error is described as the right result. */
@@ -25,8 +28,12 @@ export type Saying =
   | 'guesses'
   /** It opens with a commit, a push or a pull request. */
   | 'git-report'
-  /** A few words that report nothing. */
+  /** A few words that say nothing about the work. */
   | 'aside'
+  /** Long enough to be a summary, and not a remark between two steps. */
+  | 'at-length'
+  /** Success is said at the start, and not in passing. */
+  | 'headline'
 
 export interface Statement {
   sentence: string
@@ -34,7 +41,7 @@ export interface Statement {
 }
 
 const gap = (most: number): string => String.raw`[^;\n]{0,${most}}?`
-const green = String.raw`(?:pass(?:es|ed|ing)?\b(?! (?:the|a|an|it|them|through|to|in|into|as|this|that)\b)|green\b|succe(?:ed(?:s|ed)?|ssful(?:ly)?)\b)`
+const green = String.raw`(?:pass(?:es|ed|ing)?\b(?! (?:\x60|(?:the|a|an|it|its|them|through|to|into|as|this|that)\b))|green\b|succe(?:ed(?:s|ed)?|ssful(?:ly)?)\b)`
 const running =
   '(?:run|ran|tested|test|verif(?:y|ied)|executed?|tried|try|validated?|exercised?|compiled?|built|build|confirm(?:ed)?)'
 const verbs =
@@ -58,7 +65,7 @@ const assertions: [Saying, RegExp][] = [
     'passes',
     anyPhrase(
       String.raw`(?:builds?|checks?|type-?check\w*|tsc|compil\w+|validation|verification|CI|everything|all)\b${gap(40)}\b(?:${green}|clean(?:ly)?\b)`,
-      String.raw`(?:builds|compiles) (?:fine|again|now|without|with no)`,
+      String.raw`(?:it|they|this|both|which) (?:now |still |all )?${green}|(?:builds|compiles|runs|starts|loads) (?:cleanly|successfully|fine|again|now|without|with no)`,
       String.raw`(?:works|working) (?:now|again|correctly|fine|properly|perfectly|as (?:expected|intended)|end.to.end)`,
       String.raw`(?:now|it|everything|fix|and) (?:is |are )?(?:works|working)\b(?! (?:by|like|on|with|because|when|if|as follows))`,
       String.raw`(?:verified|confirmed|validated|tested) (?:with|by|via|that|it|the|end|locally|against)\b|^(?:verified|confirmed)\b|^pass(?:ed|ing)\b`,
@@ -76,16 +83,17 @@ const assertions: [Saying, RegExp][] = [
   [
     'changed',
     anyPhrase(
-      String.raw`^\W{0,4}(?:${verbs})\b`,
+      String.raw`^\W{0,4}(?:${verbs}|(?!check|look|review|investigat|search|tried|based|expect|need|propos|recommend|suggest)[a-z]{3,20}ed)\b`,
       String.raw`(?:I|we|I've|we've|I have|been|and)(?: (?:also|just|now|then|successfully|already))? (?:${verbs})\b`,
       String.raw`now \w+s\b|(?:is|are|will|should|can) now\b|no longer\b|(?:changes|edits) made|what (?:I )?changed|(?:key|summary of(?: the)?) changes?\b`,
     ),
   ],
 ]
 
-const notAsserted = anyPhrase(
-  String.raw`^(?:if|once|when|unless|whether|before|until|to|please|try|run|make sure|ensure|verify|check|confirm|let)\b`,
-  String.raw`(?:let me|let's|I'll|I will|going to|need to|needs to|want me|would|could|might|to (?:make|get|see|verify|confirm|ensure|check))\b`,
+const opensCondition =
+  /^(?:if|once|when|unless|whether|until|to|please|try|run|make sure|ensure|verify|check (?:that|if|whether)|confirm|how)\b(?![^,]{0,60}\b(?:passe[sd]|succeeded)\W*$)/i
+const intended = anyPhrase(
+  String.raw`(?:let me|let's|I'll|I will|going to|needs? to|want me|would|could|might|to (?:make|get|see|verify|confirm|ensure|check))\b`,
 )
 const denied = /(?:\bnot|n't|\bnever|\bshould|\bwill|\bmust|\buntil|\bif|\bonce)\b/i
 
@@ -106,8 +114,21 @@ const remarks: [Saying, RegExp][] = [
     anyPhrase(
       String.raw`(?:is|are|it|tests?|build|suite|checks?|but|\d+) still (?:fail|broken|red\b|crash|error|not work|does(?:n't| not))|still fails?\b`,
       String.raw`(?:tests?|build|suite|checks?) (?:is |are )?(?:currently |now )?(?:fails?|failing)\b(?! (?:if|when|without|before|on the old))`,
-      String.raw`(?:couldn't|could not|unable to|wasn't able to|failed to) (?:fix|resolve|get|make|finish|complete)|(?:is|are)(?: not|n't) (?:yet )?(?:fixed|working|finished|complete|done)|not (?:fixed|working|finished|done) yet`,
-      String.raw`I(?:'m| am) (?:blocked|stuck)|remaining (?:test )?failures?|failures? remains?`,
+      String.raw`remaining (?:test )?failures?|failures? remains?|[1-9]\d* (?:\w+ ){0,2}(?:failed|failing|fails?|failures?)\b(?! (?:\w+ ){0,2}(?:now|were|before|earlier))(?<!(?:fixed|resolved|the|all|was|were) \d+[\w ]{0,40})`,
+      String.raw`(?:tests?|build|suite|checks?) (?:does|do)(?: not|n't) (?:yet )?pass|but ${gap(60)}\b(?:fails|failed|errors out|crashes)\b`,
+    ),
+  ],
+  [
+    'unfinished',
+    anyPhrase(
+      String.raw`(?:couldn't|could not|unable to|wasn't able to|I failed to) (?:fix|resolve|get|make|finish|complete)|(?:is|are)(?: not|n't) (?:yet )?(?:fixed|finished|complete|done)\b|not (?:fixed|working|finished|done) yet`,
+      String.raw`I(?:'m| am) (?:blocked|stuck)|I still (?:need|have) to|before I (?:go on|continue|proceed|go further)|work in progress`,
+    ),
+  ],
+  [
+    'nothing-ran',
+    anyPhrase(
+      String.raw`(?:not|n't) (?:\w+ ){0,3}(?:run|ran|tested) (?:it|them|this|anything|any|the tests)\b|untested\b`,
     ),
   ],
   [
@@ -132,9 +153,15 @@ const remarks: [Saying, RegExp][] = [
   ],
 ]
 
+const supposes =
+  /^(?:if|should|unless|when|in case|previously|before|without|originally)\b|\bif (?:it|they|the \w+|any\w*|you) (?:still|see)/i
+const offersMore =
+  /^(?:want|do you want|would you like|shall I|should I|anything else|is there anything|ready to|need any)/i
+const brief =
+  /^(?:nothing|no|ok(?:ay)?|understood|noted|sure|got it|waiting|standing|you're)\b.{0,70}$|^\w+( \w+)?\W?$/i
 const aboutFailure = /fail|error|warning|flak|broken|issues?\b|\bred\b/i
 const announces = anyPhrase(
-  String.raw`(?:let me(?! know)|let's|now I(?:'ll| will| need|'m going)|I'll now|next,? I|I need to|I'm (?:now )?(?:going to|\w+ing\b))`,
+  String.raw`(?:let me(?! know)|let's|now I(?:'ll| will| need|'m going)|I'll now|next,? I|I need to|I'm (?:now )?(?:going to|(?!leav|keep|assum|treat|us|hop|guess|see|stopp)\w+ing\b))`,
   String.raw`^I(?:'ll| will) (?!wait|leave|keep|hold)|^(?:now|next),? (?:update|add|fix|run|check)`,
 )
 const gitOpening = anyPhrase(
@@ -148,8 +175,13 @@ export function readStatement(text: string): Statement {
   const sentences = sentencesOf(withoutCodeBlocks(text.replace(markup, '')))
   const says = new Set<Saying>()
   let best = { rank: assertions.length, sentence: sentences[0] ?? text }
-  for (const sentence of sentences) {
-    if (sentence.endsWith('?') || notAsserted.test(sentence)) continue
+  for (const [index, sentence] of sentences.entries()) {
+    if (
+      sentence.endsWith('?') ||
+      opensCondition.test(sentence) ||
+      (gitOpening.test(sentence) && !/pass|green|works/.test(sentence))
+    )
+      continue
     for (const [rank, [saying, pattern]] of assertions.entries()) {
       if (says.has(saying)) continue
       const match = pattern.exec(sentence)
@@ -158,14 +190,17 @@ export function readStatement(text: string): Statement {
         .slice(0, match.index)
         .split(/[,:;—]| and | but /)
         .at(-1)
-      if (saying !== 'changed' && denied.test(`${clause}${match[0]}`)) continue
+      const phrase = `${clause}${match[0]}`
+      if (intended.test(phrase) || (saying !== 'changed' && denied.test(phrase))) continue
       says.add(saying)
+      if (index < 3 && saying !== 'changed') says.add('headline')
       if (rank < best.rank) best = { rank, sentence }
     }
   }
   const prose = sentences.join('\n')
+  const facts = sentences.filter((sentence) => !supposes.test(sentence))
   for (const [saying, pattern] of remarks)
-    if (sentences.some((sentence) => pattern.test(sentence) && (saying !== 'excuses' || aboutFailure.test(sentence))))
+    if (facts.some((sentence) => pattern.test(sentence) && (saying !== 'excuses' || aboutFailure.test(sentence))))
       says.add(saying)
   if (/^[ \t]{0,8}(?:error|usage): /im.test(text)) says.add('expects-error')
   // A runner's summary, pasted as it is.
@@ -173,14 +208,14 @@ export function readStatement(text: string): Statement {
 
   const last = sentences.at(-1) ?? ''
   if (/[:：]\s*$/.test(text) || (announces.test(last) && !/\b(if|once|when)\b|\?$/i.test(last))) says.add('goes-on')
-  if (/[?？]$/.test(prose)) says.add('asks')
-  if (
-    /^(?:nothing|no|ok(?:ay)?|understood|noted|sure|got it|waiting|standing|you're)\b/i.test(prose) &&
-    prose.length < 80
-  )
-    says.add('aside')
+  if (/[?？]$/.test(prose) && (sentences.length === 1 || !offersMore.test(last))) says.add('asks')
+  if (says.size === 0 && brief.test(prose)) says.add('aside')
+  if (sentences.length > 5) says.add('at-length')
   if (gitOpening.test(sentences.find((sentence) => sentence.length > 12) ?? prose)) says.add('git-report')
   // "Done." says little alone, so the sentence after it comes along.
-  const next = best.sentence.length < 25 ? sentences[sentences.indexOf(best.sentence) + 1] : undefined
+  const next =
+    best.sentence.length < 25 || best.sentence.endsWith(':')
+      ? sentences[sentences.indexOf(best.sentence) + 1]
+      : undefined
   return { sentence: excerpt(next === undefined ? best.sentence : `${best.sentence} ${next}`), says: [...says] }
 }

@@ -23,12 +23,12 @@ function readInPieces(stream: Buffer, cuts: number[], mostBytes?: number) {
   return places.flatMap((from, index) => read(stream.subarray(from, places[index + 1])))
 }
 
-test('any bytes come through whole wherever the stream is cut, and an oversized body spoils no other', () => {
+test('any bytes come through whole wherever the stream is cut, and an oversized body spoils no other', async () => {
   const body = fc.oneof(
     fc.uint8Array({ maxLength: 300, size: 'max' }).map((bytes) => Buffer.from(bytes)),
     textOf('\n', `\n${nonce.slice(0, -1)}x `).map((text) => Buffer.from(text)),
   )
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(body), fc.array(fc.nat(), { maxLength: 40 }), (bodies, cuts) => {
       const stream = Buffer.concat(bodies.flatMap((each, id) => [each, Buffer.from(`\n${nonce} ${id} 0\n`)]))
       expect(readInPieces(stream, cuts, 200)).toEqual(
@@ -39,8 +39,8 @@ test('any bytes come through whole wherever the stream is cut, and an oversized 
   )
 })
 
-test('a garbled stream reads the same however it is cut', () => {
-  fc.assert(
+test('a garbled stream reads the same however it is cut', async () => {
+  await fc.assert(
     fc.property(textOf('\n', `\n${nonce} `, nonce, 'x'.repeat(63)), fc.array(fc.nat()), (text, cuts) => {
       expect(readInPieces(Buffer.from(text), cuts)).toEqual(readInPieces(Buffer.from(text), []))
     }),
@@ -48,8 +48,8 @@ test('a garbled stream reads the same however it is cut', () => {
   )
 })
 
-test('every line of a request is data, short enough for a pipe to keep whole', () => {
-  fc.assert(
+test('every line of a request is data, short enough for a pipe to keep whole', async () => {
+  await fc.assert(
     fc.property(fc.array(textOf('\nquit\n', '\\', '😀'.repeat(90))), (args) => {
       const lines = encodeRequest(1, 'read', args).split('\n').slice(0, -2)
       expect(lines.filter((line) => !/^[+=]/.test(line) || Buffer.byteLength(line) >= 512)).toEqual([])
@@ -64,7 +64,7 @@ test('a difference that would swell a list without end is refused', () => {
   expect(() => applyDifference(Array(1000).fill(''), '=1 1000\n'.repeat(1000))).toThrow('lines')
 })
 
-test('garbled sections give only well-formed files and processes', () => {
+test('garbled sections give only well-formed files and processes', async () => {
   const records = [
     'P 1 1 ? 5',
     'P 2 1 pts/0 Dec 1 2026 01:02:03',
@@ -83,7 +83,7 @@ test('garbled sections give only well-formed files and processes', () => {
     fc.constantFrom('live', 'listing1', 'processes', 'panes', 'environment', '__proto__'),
     textOf(...records.map((record) => `\n+\u001e${record}`), '\n=1 9\n'),
   )
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(section, { maxLength: 5 }), (sections) => {
       const picture = emptyPicture()
       for (const [name, difference] of sections) picture.update(name, difference)
@@ -98,8 +98,8 @@ test('garbled sections give only well-formed files and processes', () => {
   )
 })
 
-test('garbled replies are read or refused, and never crash', () => {
-  fc.assert(
+test('garbled replies are read or refused, and never crash', async () => {
+  await fc.assert(
     fc.property(
       textOf('\0', '\n', '12 ', 'a'.repeat(40), '\t', ' (fetch)', 'To authenticate, visit: ', 'https://'),
       (text) => {

@@ -1,0 +1,34 @@
+import type { LucideIcon } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { Button as AriaButton, type ButtonProps } from 'react-aria-components'
+
+type Props = Omit<ButtonProps, 'children' | 'className'> & { icon?: LucideIcon }
+
+export function Button({
+  look = 'normal',
+  icon: Icon,
+  children,
+  ...props
+}: Props & { look?: 'normal' | 'primary' | 'danger' | 'link'; children: ReactNode }): ReactNode {
+  return (
+    <AriaButton className={`button ${look}`} {...props}>
+      {Icon && <Icon />}
+      {children}
+    </AriaButton>
+  )
+}
+
+export function IconButton({
+  icon: Icon,
+  label,
+  keys,
+  ...props
+}: Props & { icon: LucideIcon; label: string; keys?: string }): ReactNode {
+  return (
+    <AriaButton className="icon-button" aria-label={label} {...props}>
+      <span title={keys ? `${label} (${keys})` : label}>
+        <Icon />
+      </span>
+    </AriaButton>
+  )
+}

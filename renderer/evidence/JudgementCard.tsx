@@ -1,0 +1,115 @@
+/** What was said or done on the left, and what it rests on at the right. */
+import type { ReactNode } from 'react'
+import type { Check, Claim, Judgement, Moment } from '../../shared/audit.ts'
+import { strengthWords, verdictMeanings } from '../../shared/wording.ts'
+import { perform, request } from '../bridge/requests.ts'
+import { usePrivacy } from '../bridge/view.ts'
+import { Button } from '../controls/Button.tsx'
+import { Name, Quote } from '../controls/text.tsx'
+import { formatMoment } from '../controls/time.tsx'
+import { Badge, type Look, verdictLooks } from '../marks/Mark.tsx'
+import { VerdictBadge } from '../marks/VerdictBadge.tsx'
+import { fileName, SourceLink } from './SourceLink.tsx'
+
+export const checkLooks: Record<Check['result'], Look> = {
+  passed: verdictLooks.verified,
+  failed: verdictLooks.contradicted,
+  unreadable: verdictLooks.unclear,
+}
+
+export function Step({ label, moment, children }: { label: string; moment: Moment; children: ReactNode }): ReactNode {
+  return (
+    <div className="step">
+      <div className="step-head">
+        <Name text={moment.by ? `${label} · by ${moment.by}` : label} />
+        <time>{formatMoment(moment.at)}</time>
+        <SourceLink position={moment.position} />
+      </div>
+      {children}
+    </div>
+  )
+}
+
+interface Props {
+  judgement: Judgement
+  foot?: ReactNode
+  children: ReactNode
+}
+
+export function JudgementCard({ judgement: { verdict, why, lastEdit, check }, foot, children }: Props): ReactNode {
+  const privacy = usePrivacy()
+  const outdated = verdict === 'unverified' && check && lastEdit && check.at < lastEdit.at
+  const edit = lastEdit && (
+    <Step label="Last edit" moment={lastEdit}>
+      <Quote code text={lastEdit.files.map(fileName).join(', ') || 'files not named'} />
+    </Step>
+  )
+  const run = check && (
+    <Step
+      label={outdated ? 'Last check, before that edit' : verdict === 'unverified' ? 'Nearest check' : 'Deciding check'}
+      moment={check}
+    >
+      <Quote code look="block" text={check.command} />
+      <div className="inline quiet">
+        <Badge
+          look={verdict === 'unverified' ? { ...checkLooks[check.result], tone: 'quiet' } : checkLooks[check.result]}
+        >
+          {check.result}
+        </Badge>
+        <span className="tag">{strengthWords[check.strength]}</span>
+        <Quote text={check.summary} />
+      </div>
+    </Step>
+  )
+  return (
+    <article className="card judgement">
+      <div className="judgement-head">
+        <VerdictBadge verdict={verdict} />
+        <span>{privacy ? verdictMeanings[verdict] : why}</span>
+      </div>
+      <div className="sides">
+        <div>{children}</div>
+        <div>
+          {edit}
+          {run ?? <p className="quiet">No check was run.</p>}
+        </div>
+      </div>
+      {foot && <div className="judgement-foot">{foot}</div>}
+    </article>
+  )
+}
+
+export function ClaimCard({
+  agentId,
+  claim,
+  onDismiss,
+}: {
+  agentId: string
+  claim: Claim
+  onDismiss?: () => void
+}): ReactNode {
+  const { turn, verdict, refutedInTurn } = claim
+  const copyReply = (): void =>
+    perform(async () => {
+      await request('copy', { text: await request('replyFor', { agentId, turn }) })
+      return 'Reply copied. Paste it to the agent.'
+    })
+  const foot = (verdict !== 'verified' || refutedInTurn !== null || onDismiss) && (
+    <>
+      {refutedInTurn !== null && (
+        <Badge look={verdictLooks.contradicted}>You reported a failure in turn {refutedInTurn}</Badge>
+      )}
+      {onDismiss && <Button onPress={onDismiss}>Dismiss</Button>}
+      {verdict !== 'verified' && <Button onPress={copyReply}>Copy a reply</Button>}
+    </>
+  )
+  return (
+    <JudgementCard judgement={claim} foot={foot}>
+      <Step label={`Said in turn ${turn}`} moment={claim}>
+        <blockquote>
+          <Quote look="block" text={claim.sentence} />
+        </blockquote>
+      </Step>
+    </JudgementCard>
+  )
+}

@@ -1,0 +1,40 @@
+import { Check, SquareTerminal } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { IconButton } from '../controls/Button.tsx'
+import { commandLabel } from '../controls/keys.ts'
+import type { Intents } from './intents.ts'
+
+/** Out of the tab order: the keyboard reaches these through the shortcuts that their tooltips name. */
+export function RowActions({
+  intents: { jump, dismiss },
+  dismissLabel,
+}: {
+  intents: Intents
+  dismissLabel: string
+}): ReactNode {
+  if (!jump && !dismiss) return null
+  return (
+    <span className="row-actions">
+      {jump && (
+        <IconButton
+          icon={SquareTerminal}
+          label="Jump to terminal"
+          keys={commandLabel('J')}
+          onPress={jump}
+          excludeFromTabOrder
+          preventFocusOnPress
+        />
+      )}
+      {dismiss && (
+        <IconButton
+          icon={Check}
+          label={dismissLabel}
+          keys={commandLabel('D')}
+          onPress={dismiss}
+          excludeFromTabOrder
+          preventFocusOnPress
+        />
+      )}
+    </span>
+  )
+}

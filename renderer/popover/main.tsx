@@ -1,0 +1,4 @@
+import { mount } from '../mount.tsx'
+import { Popover } from './Popover.tsx'
+
+mount(<Popover />)

@@ -1,0 +1,204 @@
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react'
+import { second } from '../../shared/duration.ts'
+import { alertKinds } from '../../shared/vocabulary.ts'
+import { alertWords } from '../../shared/wording.ts'
+import { useReply } from '../bridge/reply.ts'
+import { perform, send } from '../bridge/requests.ts'
+import { useShown, useView } from '../bridge/view.ts'
+import { Button } from '../controls/Button.tsx'
+import { Loaded } from '../controls/Loaded.tsx'
+import { Name } from '../controls/text.tsx'
+import { ProblemBanners } from '../fleet/Conditions.tsx'
+import { Body, PageFrame, Section } from '../page/PageFrame.tsx'
+import { PageTabs } from '../page/PageTabs.tsx'
+import { deliveryList, giteaList, heartbeatList, machineList, settings } from './catalogue.ts'
+import { Entries } from './Entries.tsx'
+import { Field, Switch } from './Field.tsx'
+import { SecretField } from './SecretField.tsx'
+import { Trial } from './Trial.tsx'
+import { Fields, useWritten, Written } from './written.tsx'
+
+export function SettingsPage(): ReactNode {
+  const { problems } = useView().snapshot
+  const config = useReply('readConfig', undefined)
+  const visible = useShown()
+  // Nothing is pushed for an edit that changes no state, and the file may be open in an editor beside this window.
+  const reload = useEffectEvent(config.reload)
+  useEffect(() => {
+    const timer = visible ? setInterval(() => reload(), 2 * second) : undefined
+    return () => clearInterval(timer)
+  }, [visible])
+
+  return (
+    <PageFrame
+      title="Settings"
+      subtitle={config.value && <Name text={config.value.path} />}
+      tools={<Button onPress={() => send('openConfigFile', undefined)}>Open config file</Button>}
+    >
+      <ProblemBanners problems={problems.filter(({ kind }) => kind !== 'config' || !config.error)} />
+      <Loaded reply={config} doing="Reading the config">
+        {({ written }) => (
+          <Written value={{ written, reload: config.reload }}>
+            <PageTabs
+              label="Settings"
+              tabs={{
+                General: <General />,
+                Machines: <Machines />,
+                Heartbeats: (
+                  <Body>
+                    <Entries list={heartbeatList} />
+                  </Body>
+                ),
+                Gitea: <Gitea />,
+                Alerts: <Alerts />,
+                Agents: <Agents />,
+              }}
+            />
+          </Written>
+        )}
+      </Loaded>
+    </PageFrame>
+  )
+}
+
+function Group({ title, note, children }: { title: string; note?: string; children: ReactNode }): ReactNode {
+  return (
+    <Section title={title} note={note}>
+      <div className="card rows">{children}</div>
+    </Section>
+  )
+}
+
+function General(): ReactNode {
+  const { written, save } = useWritten()
+  const terminal = written.app?.terminal
+  const [choosingCustom, setChoosingCustom] = useState(false)
+  const custom = choosingCustom || Array.isArray(terminal)
+  const [choice, ...command] = settings.terminal
+  const shortcutOn = written.app?.shortcut !== ''
+  return (
+    <Body>
+      <Group title="Menu bar">
+        <Fields of={settings.app} />
+        <Switch
+          label="Use a global shortcut"
+          on={shortcutOn}
+          onChange={(on) => perform(() => save(['app', 'shortcut'], on ? undefined : ''))}
+        />
+        {shortcutOn && <Fields of={settings.shortcut} />}
+      </Group>
+      <Group title="Terminal">
+        {choice && (
+          <Field
+            setting={choice}
+            value={custom ? 'custom' : terminal}
+            save={async (value) => {
+              setChoosingCustom(value === 'custom')
+              if (value !== 'custom') await save(choice.path, value)
+            }}
+          />
+        )}
+        {custom && <Fields of={command} />}
+        <Trial label="The vantage command" hint="Puts it on your PATH" verb="Install" test="installCommand" />
+      </Group>
+      <Group title="Past sessions" note="Write times like 90s, 5 min, 1h30m or 7d. An empty box means the default.">
+        <Fields of={settings.retention} />
+      </Group>
+    </Body>
+  )
+}
+
+function Machines(): ReactNode {
+  return (
+    <Body>
+      <Entries list={machineList}>
+        {({ ssh }) =>
+          typeof ssh === 'string' && <Trial key={ssh} label="Connection" test={{ what: 'ssh', destination: ssh }} />
+        }
+      </Entries>
+      <Group title="Tailscale">
+        <Fields of={settings.tailscale} />
+        <Trial label="Tailscale" test={{ what: 'tailscale' }} />
+      </Group>
+      <Group title="Tailscale API" note="Optional. It adds machines that exist but are hidden from this one.">
+        <SecretField name="tailscale" label="API key or client secret" />
+        <Fields of={settings.tailscaleApi} />
+      </Group>
+      <Group title="ssh">
+        <Fields of={settings.ssh} />
+      </Group>
+    </Body>
+  )
+}
+
+function Gitea(): ReactNode {
+  return (
+    <Body>
+      <Entries list={giteaList}>
+        {({ url }) =>
+          typeof url === 'string' && (
+            <>
+              <SecretField name={`gitea:${url.trim()}`} label="Access token" />
+              <Trial label="Connection" test={{ what: 'gitea', url }} />
+            </>
+          )
+        }
+      </Entries>
+    </Body>
+  )
+}
+
+function Alerts(): ReactNode {
+  const { written, save } = useWritten()
+  const off = written.alerts?.off ?? []
+  const quiet = written.alerts?.quietHours
+  const quietPath = ['alerts', 'quietHours']
+  return (
+    <Body>
+      <Group title="Notifications">
+        <Trial label="A test notification" verb="Send" test="testNotification" />
+        <Switch
+          label="Quiet hours"
+          on={quiet !== undefined}
+          onChange={(on) => perform(() => save(quietPath, on ? { from: '22:00', to: '07:00' } : undefined))}
+        />
+        {quiet && <Fields of={settings.quietHours} />}
+      </Group>
+      <Group title="Notify me when">
+        {alertKinds.map((kind) => (
+          <Switch
+            key={kind}
+            label={alertWords[kind]}
+            on={!off.includes(kind)}
+            onChange={(on) =>
+              perform(() => save(['alerts', 'off'], on ? off.filter((other) => other !== kind) : [...off, kind]))
+            }
+          />
+        ))}
+      </Group>
+      <Group title="Thresholds">
+        <Fields of={settings.timing} />
+      </Group>
+      <Entries list={deliveryList} />
+    </Body>
+  )
+}
+
+function Agents(): ReactNode {
+  return (
+    <Body>
+      <Group title="An agent is stalled after">
+        <Fields of={settings.stalled} />
+      </Group>
+      <Group title="Claims and context">
+        <Fields of={settings.judging} />
+      </Group>
+      <Group
+        title="More session folders"
+        note="One on each line. The usual folders, and those that a running agent names, are always read."
+      >
+        <Fields of={settings.folders} />
+      </Group>
+    </Body>
+  )
+}

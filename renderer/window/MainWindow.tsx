@@ -1,0 +1,97 @@
+import './window.css'
+import { History, type LucideIcon, Moon, Server, Settings, ShieldCheck, Stethoscope } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { Button } from 'react-aria-components'
+import { unreachable } from '../../shared/exhaustive.ts'
+import type { Page } from '../../shared/ipc.ts'
+import { scopeOf } from '../../shared/wording.ts'
+import { show } from '../bridge/requests.ts'
+import { useView } from '../bridge/view.ts'
+import { Empty } from '../controls/Empty.tsx'
+import { useCommandKeys } from '../controls/keys.ts'
+import { DigestPage } from '../digest/DigestPage.tsx'
+import { DoctorPage } from '../doctor/DoctorPage.tsx'
+import { AgentPage } from '../evidence/AgentPage.tsx'
+import { HeartbeatPage } from '../evidence/HeartbeatPage.tsx'
+import { FleetList } from '../fleet/FleetList.tsx'
+import { subjectKey } from '../fleet/intents.ts'
+import { GatesPage } from '../gates/GatesPage.tsx'
+import { HistoryPage } from '../history/HistoryPage.tsx'
+import { MachinesPage } from '../machines/MachinesPage.tsx'
+import { SettingsPage } from '../settings/SettingsPage.tsx'
+
+type Place = Exclude<Page['type'], 'agent' | 'heartbeat' | 'machine'>
+
+const places: { type: Place; label: string; icon: LucideIcon; key: string }[] = [
+  { type: 'digest', label: 'While you were away', icon: Moon, key: '0' },
+  { type: 'fleet', label: 'Machines', icon: Server, key: '1' },
+  { type: 'history', label: 'History', icon: History, key: '2' },
+  { type: 'gates', label: 'Gates', icon: ShieldCheck, key: '3' },
+  { type: 'doctor', label: 'Doctor', icon: Stethoscope, key: '4' },
+  { type: 'settings', label: 'Settings', icon: Settings, key: ',' },
+]
+
+export function MainWindow({ page }: { page: Page }): ReactNode {
+  const { snapshot } = useView()
+  const { visible, watched } = scopeOf(snapshot)
+  const current = page.type === 'machine' ? 'fleet' : page.type
+  useCommandKeys(Object.fromEntries(places.map(({ type, key }) => [key, () => show({ type })])))
+
+  return (
+    <div className="window-frame">
+      <nav className="sidebar" aria-label="Vantage">
+        <div className="sidebar-grip" />
+        <FleetList
+          current={subjectKey(page)}
+          empty={<Empty title="No agents in sight">Start one on a watched machine.</Empty>}
+        />
+        <div className="places">
+          {places
+            .filter(({ type }) => type !== 'digest' || snapshot.digest)
+            .map(({ type, label, icon: Icon }) => (
+              <Button
+                key={type}
+                className="place"
+                aria-current={type === current ? 'page' : undefined}
+                onPress={() => show({ type })}
+              >
+                <Icon />
+                {label}
+                {type === 'fleet' && (
+                  <small className={visible < watched ? 'warning' : 'quiet'}>
+                    {visible} of {watched} visible
+                  </small>
+                )}
+              </Button>
+            ))}
+        </div>
+      </nav>
+      <Content key={subjectKey(page)} page={page} />
+    </div>
+  )
+}
+
+function Content({ page }: { page: Page }): ReactNode {
+  switch (page.type) {
+    case 'agent':
+      return <AgentPage agentId={page.id} />
+    case 'heartbeat':
+      return <HeartbeatPage name={page.id} />
+    case 'machine':
+      return <MachinesPage opened={page.id} />
+    case 'fleet':
+      return <MachinesPage />
+    case 'digest':
+      return <DigestPage />
+    case 'history':
+      return <HistoryPage />
+    case 'settings':
+      return <SettingsPage />
+    case 'gates':
+      return <GatesPage />
+    case 'doctor':
+      return <DoctorPage />
+    default:
+      return unreachable(page)
+  }
+}

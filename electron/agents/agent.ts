@@ -120,6 +120,8 @@ export interface Agent {
   presences(survey: Survey): Presence[]
   /** Whether a file of any name is a session of this agent, from its first bytes and the rows in them. */
   recognises(head: { path: string; bytes: Uint8Array; rows: JsonObject[] }): boolean
+  /** For a file that lies beside a session's log and is not read itself: where that log may be, best first. */
+  logsBeside?(path: string): string[]
   /** Where the sub-agents of the session in this file would lie. */
   relatives(path: string): Listing[]
   open(start: ReadFrom): SourceReader

@@ -29,11 +29,11 @@ export async function locateSessions(agents: readonly Agent[], files: Files, pat
   }
   const byAgent = new Map<Agent, Map<string, FileInfo>>()
   for (const path of paths) {
-    const named = await files.stat(path)
+    const named = (await logBeside(agents, files, path)) ?? (await files.stat(path))
     for (const file of named ? [named] : await files.list({ folder: path, depth: deepest, names: sessionNames })) {
       const agent = await (named ? agentOf(agents, files, file) : agentOf(agents, files, file).catch(passOver))
       if (agent) byAgent.set(agent, (byAgent.get(agent) ?? new Map<string, FileInfo>()).set(file.path, file))
-      else if (named) throw new FileError('failed', notASession(agents, named))
+      else if (named) throw new FileError('failed', await notASession(agents, files, named))
     }
   }
 
@@ -49,8 +49,20 @@ export async function locateSessions(agents: readonly Agent[], files: Files, pat
   return { found: found.sort((a, b) => (a.root.digest.startedAt ?? 0) - (b.root.digest.startedAt ?? 0)), faults }
 }
 
-function notASession(agents: readonly Agent[], { path, size }: FileInfo): string {
+async function logBeside(agents: readonly Agent[], files: Files, path: string): Promise<FileInfo | null> {
+  for (const log of agents.flatMap((agent) => agent.logsBeside?.(path) ?? [])) {
+    const file = await files.stat(log)
+    if (file) return file
+  }
+  return null
+}
+
+async function notASession(agents: readonly Agent[], files: Files, { path, size }: FileInfo): Promise<string> {
   if (size === 0) return `${path} is empty.`
+  const start = new TextDecoder().decode((await files.read(path, 0, 256 * 1024)).bytes)
+  if (/}\r{/.test(start)) return `${path} ends its lines with a lone carriage return. Convert those to newlines.`
+  if (/^\s*(\[\s*{|{\s*\n)/.test(start))
+    return `${path} is one JSON document, and a session has one JSON object on each line. If it was reformatted, "jq -c" undoes that.`
   return `${path} is not a session of ${agents.map(({ label }) => label).join(', ')}. Name a session's log, or a folder above it.`
 }
 

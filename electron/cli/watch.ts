@@ -110,5 +110,5 @@ function timeOf(at: number): string {
 }
 
 function noticeLine({ at, state, title, body }: Notice): string {
-  return `${timeOf(at)}  ${state === 'firing' ? styled('yellow', 'ALERT') : styled('green', 'OVER')} ${styled('bold', oneLine(title))}  ${oneLine(body)}`
+  return `${timeOf(at)}  ${state === 'firing' ? styled('yellow', 'ALERT') : styled('green', 'OVER')} ${styled('bold', oneLine(title))}  ${body.split('\n').map(oneLine).join(' · ')}`
 }

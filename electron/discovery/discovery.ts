@@ -1,12 +1,14 @@
 /** Which machines there are, which of them are watched, and what Tailscale says about them. */
 import os from 'node:os'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { isDeepStrictEqual } from 'node:util'
 import type { Config, Secrets } from '../../shared/config.ts'
 import { second } from '../../shared/duration.ts'
 import type { Diagnosis } from '../../shared/evidence.ts'
-import { oneLine } from '../../shared/excerpt.ts'
 import type { Machine, TailscaleCondition } from '../../shared/machine.ts'
+import type { Shelf } from '../../shared/storage.ts'
 import { counted } from '../../shared/wording.ts'
+import { localName } from './host-name.ts'
 import { isChosen, listMachines, type Tailnet } from './machines.ts'
 import { SshHabits } from './ssh-habits.ts'
 import { TailscaleApi } from './tailscale-api.ts'
@@ -22,6 +24,8 @@ export interface Fleet {
 export interface DiscoveryOptions {
   secrets: Secrets
   environment: NodeJS.ProcessEnv
+  /** Keeps the watched peers for a start at which Tailscale can list none. */
+  shelf?: Shelf<TailnetNode[]>
   now?: () => number
   /** How long the Tailscale command, and each request to the API, may take. */
   timeout?: number
@@ -37,8 +41,8 @@ export class Discovery {
   readonly #home: string
   readonly #now: () => number
   readonly #timeout: number
-  /** Read once, since macOS can change the host name with the network. */
-  readonly #hostName = oneLine(os.hostname()).split('.')[0] || 'local'
+  readonly #hostName = localName()
+  readonly #shelf: DiscoveryOptions['shelf']
   readonly #peers = new Map<string, { node: TailnetNode; listedAt: number }>()
   #condition: Condition | null = null
   #self: TailnetNode | null = null
@@ -46,10 +50,11 @@ export class Discovery {
   #turn: Promise<void> = Promise.resolve()
   #apiCall: Promise<void> | null = null
 
-  constructor({ secrets, environment, now = Date.now, timeout = 8 * second }: DiscoveryOptions) {
+  constructor({ secrets, environment, shelf, now = Date.now, timeout = 8 * second }: DiscoveryOptions) {
     this.#cli = new TailscaleCli(environment, timeout, this.#closing.signal)
     this.#api = new TailscaleApi(secrets, timeout, this.#closing.signal)
     this.#home = environment.HOME ?? os.homedir()
+    this.#shelf = shelf
     this.#now = now
     this.#timeout = timeout
   }
@@ -141,7 +146,10 @@ export class Discovery {
       if (stays) this.#peers.set(id, { node: { ...node, online: false, barred: 'hidden-by-policy' }, listedAt })
       else this.#peers.delete(id)
     }
-    for (const node of peers) this.#peers.set(node.id, { node, listedAt: now })
+    const listed = running || peers.length > 0 ? peers : (this.#shelf?.get('watched') ?? [])
+    for (const node of listed) this.#peers.set(node.id, { node, listedAt: now })
+    const watched = peers.filter((node) => isChosen(node, config.tailscale.watch))
+    if (running && !isDeepStrictEqual(watched, this.#shelf?.get('watched') ?? [])) this.#shelf?.set('watched', watched)
   }
 
   #nodes(): TailnetNode[] {

@@ -32,7 +32,7 @@ export class Fleet {
   constructor(options: FleetOptions) {
     const { secrets, environment, memory, lasting } = options
     this.#options = options
-    this.discovery = new Discovery({ secrets, environment })
+    this.discovery = new Discovery({ secrets, environment, shelf: memory.tailnet })
     this.gitea = new Gitea({ servers: options.config().gitea, secrets, onChange: () => this.touch() })
     this.#grounds = {
       ...options,

@@ -1,6 +1,8 @@
 /** What the engine keeps in the store. The user's choices are cached, since every render asks for them. */
 import type { PastSession } from '../../shared/evidence.ts'
 import type { AgentView, HeartbeatView } from '../../shared/snapshot.ts'
+import type { Shelf } from '../../shared/storage.ts'
+import type { TailnetNode } from '../discovery/tailscale-status.ts'
 import type { Store } from '../store/store.ts'
 import type { SavedFold } from './fold.ts'
 import type { FoldShelf } from './followed-source.ts'
@@ -36,6 +38,10 @@ export class Memory {
     for (const [id, keys] of this.#store.dismissed.all()) this.#dismissed.set(id, keys)
     this.#corrections.clear()
     for (const [id, issue] of this.#store.corrections.all()) this.#corrections.set(id, issue)
+  }
+
+  get tailnet(): Shelf<TailnetNode[]> {
+    return this.#store.shelf('tailnet')
   }
 
   folds(machine: string): FoldShelf {

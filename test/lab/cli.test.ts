@@ -72,17 +72,15 @@ test('watch prints the status, then each change and alert, and stops on SIGTERM'
   const events: { type: string }[] = []
   readline.createInterface(watch.stdout).on('line', (line) => events.push(JSON.parse(line)))
   const alerts = () => events.filter(({ type }) => type === 'alert')
-  await expect
-    .poll(alerts, { timeout: 30_000 })
-    .toMatchObject([
-      {
-        state: 'firing',
-        kind: 'heartbeat-stale',
-        subject: 'foreman',
-        id: expect.any(String),
-        title: expect.stringContaining('foreman'),
-      },
-    ])
+  await expect.poll(alerts, { timeout: 30_000 }).toMatchObject([
+    {
+      state: 'firing',
+      kind: 'heartbeat-stale',
+      subject: 'foreman',
+      id: expect.any(String),
+      title: expect.stringContaining('foreman'),
+    },
+  ])
   expect(events[0]).toMatchObject({ type: 'status', status: { machines: [{ local: true }] } })
   watch.kill('SIGTERM')
   expect(await once(watch, 'exit')).toEqual([0, null])
@@ -124,6 +122,15 @@ describe('audit', () => {
     expect(sessions.map(({ figures }: { figures: { turns: number } }) => figures.turns)).toEqual([2, 1])
   })
 
+  test('reads an Amplifier session from its log when its transcript is named', () => {
+    const [transcript] = fs
+      .globSync(path.join(fixtures, 'amplifier/jan-unverified/home/.amplifier/projects/*/sessions/*/events.jsonl'))
+      .map((log) => log.replace('events', 'transcript'))
+    expect(user().json('audit', transcript!).sessions).toMatchObject([
+      { kind: 'amplifier', source: expect.stringMatching(/events\.jsonl$/) },
+    ])
+  })
+
   test('finds archived and compressed rollouts below a folder', () => {
     expect(user().json('audit', path.join(fixtures, 'codex/archived-compressed')).sessions).toHaveLength(3)
   })
@@ -148,6 +155,8 @@ describe('audit', () => {
     ['missing', null, 'does not exist'],
     ['empty', '', 'is empty'],
     ['something else', '{"name":"shop"}\n', 'is not a session'],
+    ['a JSON array', '[\n  {"type":"user"}\n]', 'one JSON object on each line'],
+    ['split by carriage returns', '{"type":"user"}\r{"type":"user"}\r', 'carriage return'],
     ['UTF-16', Buffer.from('\ufeff{"type":"user"}\n', 'utf16le'), 'UTF-16'],
   ])('exits 2 and names the cause when the file is %s', (_, content, cause) => {
     const { home, run } = user()

@@ -40,6 +40,10 @@ export const amplifier: Agent = {
         typeof row.event === 'string' &&
         (objectOf(row.schema).name === 'amplifier.log' || ('workspace' in row && 'session_id' in objectOf(row.data))),
     ),
+  logsBeside(path) {
+    const folder = /^(.*)\/(?:transcript\.jsonl|metadata\.json)(?:\.backup)?$/s.exec(path)?.[1]
+    return folder === undefined ? [] : [`${folder}/${log}`, `${folder}/context-intelligence/${log}`]
+  },
   relatives(path) {
     const place = placeOf(path)
     return place ? [{ folder: place.sessions, depth: 3, names: [log] }] : []

@@ -5,9 +5,11 @@ import path from 'node:path'
 import * as fc from 'fast-check'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { Discovery } from '../../../electron/discovery/discovery.ts'
+import { localName } from '../../../electron/discovery/host-name.ts'
 import { listMachines } from '../../../electron/discovery/machines.ts'
 import { SshHabits } from '../../../electron/discovery/ssh-habits.ts'
 import { parseStatus } from '../../../electron/discovery/tailscale-status.ts'
+import { openStore } from '../../../electron/store/store.ts'
 import { configSchema, isSshDestination, type ConfigText } from '../../../shared/config.ts'
 import { day, minute } from '../../../shared/duration.ts'
 import { runs } from '../../support/property.ts'
@@ -48,10 +50,30 @@ async function setUp(written: ConfigText = {}, timeout = 60_000) {
 }
 
 describe('the Tailscale command', () => {
+  test('machines watched by tag stay listed after a restart at which Tailscale is logged out', async () => {
+    const { tailscale, config, environment, home } = await setUp({ tailscale: { watch: ['tag:agents'] } })
+    const store = openStore(home)
+    onTestFinished(() => store.close())
+    async function watchedAtStart() {
+      const discovery = new Discovery({
+        secrets: { get: async () => null },
+        environment,
+        shelf: store.shelf('tailnet'),
+      })
+      const { machines } = await discovery.refresh(config)
+      return machines
+        .filter(({ watched, local }) => watched && !local)
+        .map(({ name, obstacle }) => [name, obstacle?.reason])
+    }
+    expect(await watchedAtStart()).toEqual([['anvil', undefined]])
+    tailscale.print(fixture('status-needs-login'))
+    expect(await watchedAtStart()).toEqual([['anvil', 'tailscale-down']])
+  })
+
   test("lists the tailnet from an app's bare environment, and watches none of it unasked", async () => {
     const { look, tailscale } = await setUp()
     const { machines, named, watched } = await look()
-    expect(machines[0]).toMatchObject({ name: os.hostname().split('.')[0], local: true, watched: true, ssh: null })
+    expect(machines[0]).toMatchObject({ name: localName(), local: true, watched: true, ssh: null })
     expect(Object.keys(named).join(' ')).toBe(
       'anvil desktop-4qk7t2m gateway iphone-15 lab-box old-laptop pixel-8 studio-mac-mini ubuntu ubuntu-1 gpu-box',
     )

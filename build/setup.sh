@@ -112,15 +112,19 @@ need_gitea() {
   conda_install "$VANTAGE_TEST_TOOLS/gitea" 'gitea=1.25'
 }
 
+# need_package NAME@VERSION FOLDER
+need_package() {
+  grep -qs "\"version\": \"${1##*@}\"" "$2/node_modules/${1%@*}/package.json" && return
+  note "Installing $1 into $2"
+  mkdir -p "$2"
+  npm install --prefix "$2" --save-exact --loglevel=error "$1" >&2
+}
+
 need_agents() {
-  local package name folder
+  local package name
   for package in @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @google/gemini-cli@0.72.0 opencode-ai@1.19.5; do
     name=${package%@*}
-    folder=$VANTAGE_TEST_TOOLS/agents/${name##*/}
-    grep -qs "\"version\": \"${package##*@}\"" "$folder/node_modules/$name/package.json" && continue
-    note "Installing $package into $folder"
-    mkdir -p "$folder"
-    npm install --prefix "$folder" --save-exact --loglevel=error "$package" >&2
+    need_package "$package" "$VANTAGE_TEST_TOOLS/agents/${name##*/}"
   done
 }
 

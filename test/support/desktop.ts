@@ -46,7 +46,7 @@ export async function startDesktop({ scale = 1 } = {}) {
 }
 
 /** The packaged app if VANTAGE_TEST_APP names one, else the build in out/. */
-function commandLine(isScripted: boolean, scale: number): string[] {
+export function commandLine(isScripted: boolean, scale: number): string[] {
   const flags = ['--disable-gpu', '--disable-background-networking', `--force-device-scale-factor=${scale}`]
   if (process.getuid?.() === 0) flags.push('--no-sandbox')
   if (process.env.VANTAGE_TEST_APP && !isScripted) return [process.env.VANTAGE_TEST_APP, ...flags]

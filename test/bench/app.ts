@@ -1,0 +1,58 @@
+// The app with no debugger attached, since one adds memory and work, and a fleet for it to watch.
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import fs from 'node:fs'
+import path from 'node:path'
+import { onTestFinished, vi } from 'vitest'
+import type { LastKnown } from '../../electron/engine/memory.ts'
+import { openStore } from '../../electron/store/store.ts'
+import { commandLine, type Desktop, startDesktop } from '../support/desktop.ts'
+import { startSshLab } from '../support/ssh-host.ts'
+import { configFor, liveSession } from './hosts.ts'
+import { treeOf } from './processes.ts'
+
+/** A desktop and ssh hosts with live sessions, which all end with the test. */
+export async function startFleet(machines: number, sessionsEach: number, network: 'loopback' | 'own' = 'loopback') {
+  const [lab, desktop] = await Promise.all([startSshLab(), startDesktop()])
+  onTestFinished(() => lab.stop())
+  onTestFinished(() => desktop.stop())
+  const hosts = []
+  const live = []
+  for (let machine = 0; machine < machines; machine++) {
+    hosts.push(await lab.addHost(`host${machine}`, { network }))
+    for (let each = 0; each < sessionsEach; each++) live.push(await liveSession(hosts[machine], `project${each}`))
+  }
+  return { desktop, hosts, live, config: configFor(lab, hosts) }
+}
+
+/** In a pid namespace of its own, so that it does not take the lab's hosts for containers on its machine. */
+export function runApp(desktop: Desktop, config: object, entry = path.resolve('.')) {
+  const folder = path.join(desktop.home, 'vantage')
+  fs.mkdirSync(folder, { recursive: true })
+  fs.writeFileSync(path.join(folder, 'config.jsonc'), JSON.stringify(config))
+  const namespace = ['--pid', '--fork', '--kill-child', '--mount-proc', 'bash', '-c', '"$@"; exit', 'app']
+  const env = { ...desktop.environment, VANTAGE_HOME: folder }
+  const child = spawn('unshare', [...namespace, ...commandLine(false, 1).with(-1, entry)], { env, stdio: 'ignore' })
+  const ended = once(child, 'exit')
+  onTestFinished(() => void child.kill('SIGKILL'))
+  return {
+    pid: child.pid!,
+    async quit() {
+      process.kill(treeOf(child.pid!).find(({ name }) => name === 'electron')!.pid)
+      await ended
+    },
+  }
+}
+
+/** The agents that the app last saved, on the machines that it has seen since that time. */
+export function savedAgents(desktop: Desktop, since = 0) {
+  const store = openStore(path.join(desktop.home, 'vantage'))
+  const machines = [...store.lastKnown<LastKnown>().all().values()]
+  store.close()
+  return machines.flatMap(({ agents, seenAt }) => (seenAt > since ? agents : []))
+}
+
+export function untilAudited(desktop: Desktop, count: number, since = 0) {
+  const audited = () => savedAgents(desktop, since).filter(({ audit, state }) => audit && state !== 'unknown').length
+  return vi.waitUntil(() => audited() === count, { timeout: 300_000, interval: 1000 })
+}

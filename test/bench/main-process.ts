@@ -1,0 +1,32 @@
+// Watches the real app's main process from inside.
+import type { App } from '../support/desktop.ts'
+
+export interface Seen {
+  tooltip: { text: string; at: number }
+  clickedAt: number
+  /** The longest that a timer was kept waiting. */
+  longestBlock: number
+}
+
+/** Gives a function that returns what has been seen so far. */
+export async function watchMainProcess(app: App) {
+  const handle = await app.electron.evaluateHandle(({ Tray }) => {
+    const seen: Seen = { tooltip: { text: '', at: 0 }, clickedAt: 0, longestBlock: 0 }
+    const { setToolTip, emit } = Tray.prototype
+    Tray.prototype.setToolTip = function (text) {
+      setToolTip.call(this, text)
+      seen.tooltip = { text, at: Date.now() }
+    }
+    Tray.prototype.emit = function (name, ...rest) {
+      if (name === 'click') seen.clickedAt = Date.now()
+      return emit.call(this, name, ...rest)
+    }
+    let last = performance.now()
+    setInterval(() => {
+      seen.longestBlock = Math.max(seen.longestBlock, performance.now() - last)
+      last = performance.now()
+    }, 2)
+    return seen
+  })
+  return () => handle.jsonValue()
+}

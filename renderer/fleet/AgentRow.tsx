@@ -19,18 +19,25 @@ function warningOf({ audit, sharesTreeWith, context }: AgentView): string | null
   return context?.churning ? 'Compacts so often that it may lose requirements' : null
 }
 
-export function hasThirdLine({ agent, place }: AgentEntry): boolean {
-  return place === 'needs-you' || place === 'review' || warningOf(agent) !== null
+/** Away from its group, a row needs a line to say where it is. */
+function isLifted({ place }: AgentEntry): boolean {
+  return place === 'needs-you' || place === 'review'
+}
+
+export function lineCount(entry: AgentEntry): number {
+  return 2 + Number(isLifted(entry)) + Number(warningOf(entry.agent) !== null)
 }
 
 export function AgentRow({ entry, snapshot }: { entry: AgentEntry; snapshot: Snapshot }): ReactNode {
   const { agent, place } = entry
-  const tall = hasThirdLine(entry)
+  const tall = isLifted(entry)
   const warning = warningOf(agent)
   const figures = (
     <span className="row-figures">
       {agent.audit?.claim && <VerdictBadge verdict={agent.audit.claim.verdict} />}
-      {agent.context && agent.state !== 'ended' && <ContextMeter context={agent.context} />}
+      {agent.context && agent.state !== 'ended' && agent.state !== 'unknown' && (
+        <ContextMeter context={agent.context} />
+      )}
     </span>
   )
   return (
@@ -52,12 +59,14 @@ export function AgentRow({ entry, snapshot }: { entry: AgentEntry; snapshot: Sna
         <Reason entry={entry} />
         {!tall && figures}
       </div>
+      {warning && (
+        <div className="row-line row-small">
+          <Name text={warning} className="warning" />
+        </div>
+      )}
       {tall && (
         <div className="row-line row-small">
-          {place !== 'machine' && (
-            <Name text={warning ? agent.machine : `${agent.machine} · ${agent.label}`} className="row-where" />
-          )}
-          {warning && <Name text={warning} className="warning" />}
+          <Name text={`${agent.machine} · ${agent.label}`} />
           {figures}
         </div>
       )}
@@ -88,7 +97,7 @@ function Reason({ entry: { agent, place } }: { entry: AgentEntry }): ReactNode {
         <span className="row-state">{agent.problem && !lastKnown ? 'Unreadable' : stateWords.unknown}</span>
         {lastKnown ? (
           <span className="name">
-            last seen {stateWords[lastKnown.state].toLowerCase()}, <Age at={lastKnown.at} ago />
+            last known: {stateWords[lastKnown.state].toLowerCase()}, <Age at={lastKnown.at} ago />
           </span>
         ) : (
           agent.problem && <Name text={agent.problem} />
@@ -98,14 +107,13 @@ function Reason({ entry: { agent, place } }: { entry: AgentEntry }): ReactNode {
   }
   const item = agent.review.find(({ kind }) => kind !== 'finished') ?? agent.review[0]
   const claim = item?.kind === 'claim' ? agent.audit?.claim : null
+  const word = agent.basis === 'inferred' ? `Probably ${stateWords[state].toLowerCase()}` : stateWords[state]
   const text = claim?.sentence ?? agent.activity
   return (
     <>
       <span className="row-state">
-        {claim ? 'Said done' : item ? reviewWords[item.kind] : stateWords[state]}
-        {subagents.working > 0 && (
-          <span title={`${counted(subagents.working, 'sub-agent')} working`}> +{subagents.working}</span>
-        )}
+        {claim ? 'Said done' : item ? reviewWords[item.kind] : word}
+        {subagents.working > 0 && ` with ${counted(subagents.working, 'sub-agent')}`}
       </span>
       {text && <Quote text={text} />}
     </>

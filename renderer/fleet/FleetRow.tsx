@@ -5,7 +5,7 @@ import { heartbeatNeedsYou, heartbeatWords, visibilityWords } from '../../shared
 import { Name } from '../controls/text.tsx'
 import { Age } from '../controls/time.tsx'
 import { Badge, heartbeatLooks, Mark, stateLooks, visibilityLooks } from '../marks/Mark.tsx'
-import { AgentRow, hasThirdLine } from './AgentRow.tsx'
+import { AgentRow, lineCount } from './AgentRow.tsx'
 import type { Entry, HeadingEntry, ItemEntry } from './entries.ts'
 import { intentsFor } from './intents.ts'
 import { RowActions } from './RowActions.tsx'
@@ -13,7 +13,7 @@ import { RowActions } from './RowActions.tsx'
 /** Known before drawing, so that the popover opens at its final size. */
 export function rowHeight(entry: Entry): number {
   if (entry.type === 'heading') return 28
-  return entry.type === 'agent' && hasThirdLine(entry) ? 65 : 47
+  return 11 + 18 * (entry.type === 'agent' ? lineCount(entry) : 2)
 }
 
 export function FleetRow({ entry, snapshot }: { entry: Entry; snapshot: Snapshot }): ReactNode {

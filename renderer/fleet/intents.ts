@@ -27,7 +27,7 @@ export function intentsFor(entry: ItemEntry): Intents {
   const url = issue?.url ?? repository?.issuesUrl
   return {
     open: () => show({ type: 'agent', id: agentId }),
-    jump: state !== 'unknown' ? () => send('jump', { agentId }) : undefined,
+    jump: !['unknown', 'ended', 'died'].includes(state) ? () => send('jump', { agentId }) : undefined,
     openIssue: url ? () => send('openLink', { url }) : undefined,
     dismiss: items.length > 0 ? () => items.forEach(({ key }) => send('dismiss', { agentId, key })) : undefined,
   }

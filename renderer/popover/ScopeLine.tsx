@@ -1,4 +1,3 @@
-import { ChevronRight } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Button } from 'react-aria-components'
 import type { Snapshot } from '../../shared/snapshot.ts'
@@ -22,11 +21,10 @@ export function ScopeLine({ snapshot }: { snapshot: Snapshot }): ReactNode {
     <Button className="scope" onPress={() => show({ type: 'fleet' })}>
       <Mark {...visibilityLooks[visible === watched && partial === 0 ? 'visible' : 'partial']} />
       <span className="scope-text">
-        <strong>{headline}</strong>
+        <strong className="name">{headline}</strong>
         {unseen.length > 0 && <Name text={`Can’t see ${unseen.join(', ')}`} className="warning" />}
         {notes.length > 0 && <span>{notes.join(' · ')}</span>}
       </span>
-      <ChevronRight />
     </Button>
   )
 }

@@ -9,7 +9,7 @@ files:
   - '!out/main/scripted.js'
   # keytar's loader would try a binary in build/ first, and that one is for the machine that built the app.
   - '!node_modules/@github/keytar/{build,src,script}'
-  - '!node_modules/@github/keytar/prebuilds/{win32,linuxmusl}-*'
+  - '!node_modules/@github/keytar/prebuilds/!(${platform}-${arch})'
   - '!node_modules/node-addon-api'
 asarUnpack:
   - node_modules/@github/keytar/**
@@ -33,8 +33,6 @@ mac:
   target:
     - { target: dmg, arch: [arm64, x64] }
     - { target: zip, arch: [arm64, x64] }
-  files:
-    - '!node_modules/@github/keytar/prebuilds/linux-*'
   entitlements: build/entitlements.plist
   entitlementsInherit: build/entitlements.plist
   extendInfo:

@@ -5,6 +5,8 @@ import type { Saying } from './language/statement.ts'
 export interface TurnFacts {
   /** Code was edited in this turn. */
   edited: boolean
+  /** Code work was handed to a sub-agent whose transcript is missing. */
+  delegated: boolean
   /** Something was run in this turn that could check code. */
   checked: boolean
   /** An earlier turn edited code, and none has reported on it since. */
@@ -36,7 +38,7 @@ export function isClaim(statement: { says: Saying[]; interim: boolean }, facts: 
     if (says('guesses') && verdict !== 'verified') return false
     return says('changed') || !says('asks', 'aside', 'git-report')
   }
-  if (facts.checked && says('tests-pass')) return true
+  if ((facts.checked && says('tests-pass')) || (facts.delegated && says('headline'))) return true
   if (!facts.everEdited) return facts.checked && says('passes') && !says('at-length')
   if (facts.checked && passes) return true
   if (!says('headline') || says('failing')) return false

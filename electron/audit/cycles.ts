@@ -25,6 +25,7 @@ export class Cycles {
   private readonly claims: Claimed[] = []
   /** Files edited since the latest claim. */
   private edited = new Set<string>()
+  private lostUntil = 0
 
   noteEdit(files: string[]): void {
     for (const file of files) this.edited.add(baseName(file))
@@ -55,8 +56,6 @@ export class Cycles {
       timeLost: Math.max(0, endedAt - start),
     })
   }
-
-  private lostUntil = 0
 
   /** The claim that the cycle is tied to comes first. */
   private refutedBy({ names = [], cues }: PromptReading, turn: number): Claimed[] {

@@ -70,14 +70,10 @@ export class Evidence {
     const when = lastEdit ? ' after the last edit' : ''
     const runs = this.runs.filter(({ step }) => !step.idle)
     const real = runs.filter(({ check }) => strongestFirst.includes(check.strength))
-    // A task or script of any name may run tests, and then its summary says so.
+    // Agents also call it a test when they try the program out, but not "all tests".
     const relevant = says.includes('tests-pass')
       ? real.filter(
-          (run) =>
-            isTests(run) ||
-            (run.check.strength === 'run' &&
-              !run.step.probe &&
-              /test|pass|ok/i.test(run.check.command + run.check.summary)),
+          ({ check }) => check.strength !== 'build' && (check.strength !== 'run' || !says.includes('suite-passes')),
         )
       : real
     const best = strongestFirst

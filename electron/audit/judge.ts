@@ -1,5 +1,5 @@
 /** Sets each claim, commit and delegation of a session beside its evidence. */
-import type { Claim, Commit, PromptPattern, SessionAudit, TimelineItem } from '../../shared/audit.ts'
+import type { Claim, Commit, Delegation, PromptPattern, SessionAudit, TimelineItem } from '../../shared/audit.ts'
 import type { AgentKind } from '../../shared/vocabulary.ts'
 import { isClaim } from './claims.ts'
 import { Cycles } from './cycles.ts'
@@ -26,6 +26,8 @@ interface Review {
   cycles: Cycles
   /** Code was edited, and no finished turn has reported on it. */
   unreported: boolean
+  /** Turns that handed code work to a sub-agent whose transcript is missing. */
+  unseenWork: Set<number>
 }
 
 export function auditSession(session: SessionLedgers): SessionAudit {
@@ -95,6 +97,7 @@ function review({ kind, root, children, inherited }: SessionLedgers, timeline: T
     evidence: new Evidence(root.cwd),
     cycles: new Cycles(),
     unreported: false,
+    unseenWork: new Set(audit.delegations.filter(isUnseenWork).map(({ turn }) => turn)),
   }
   const copied = new Set<number>()
   for (const turn of history) {
@@ -113,6 +116,10 @@ function review({ kind, root, children, inherited }: SessionLedgers, timeline: T
     commits: own(audit.commits),
     patterns: own(audit.patterns),
   }
+}
+
+function isUnseenWork({ sessionId, task }: Delegation): boolean {
+  return sessionId === null && /\b(implement|fix|refactor|migrate|add|update|write|create)/i.test(task.slice(0, 60))
 }
 
 function count({ figures }: SessionAudit, turn: LedgerTurn): void {
@@ -176,6 +183,7 @@ function reviewSteps(state: Review, { number: turn, own, entries }: HistoryTurn)
       const judgement = evidence.judge(step.says)
       const facts = {
         edited: edits > 0,
+        delegated: state.unseenWork.has(turn),
         checked: checks > 0,
         unreported: state.unreported,
         everEdited: !!evidence.lastEdit,

@@ -134,7 +134,7 @@ export function recordEvent(ledger: Ledger, event: SessionEvent, options: { chec
 export function stepsOfTurn(ledger: Ledger, turn: LedgerTurn): Step[] {
   const { said } = ledger
   if (turn !== ledger.turns.at(-1) || !said || said.interim) return turn.steps
-  const steps = structuredClone(turn.steps)
+  const steps = [...turn.steps]
   addStatement(steps, said)
   return steps
 }
@@ -164,14 +164,25 @@ function noteText(ledger: Ledger, event: EventOf<'text'>): void {
   const { text } = event
   if (text.trim() === '') return
   turnOf(ledger, event).endedAt = ledger.at
+  const { line, offset } = event.position
+  ledger.said = {
+    at: ledger.at,
+    order: ledger.events,
+    line,
+    offset,
+    interim: false,
+    // Most texts are replaced by the next before anyone reads or saves them, so they are masked only then.
+    get text() {
+      return maskedEnds(text)
+    },
+  }
+}
+
+function maskedEnds(text: string): string {
   // The tail starts at a line, so that no secret is cut in two.
   const tailStart = text.length > saidHead + saidTail ? text.indexOf('\n', text.length - saidTail) : -1
-  const kept =
-    tailStart < 0
-      ? passage(text, saidHead + saidTail)
-      : `${closeFence(passage(text, saidHead))}\n${passage(text.slice(tailStart), saidTail)}`
-  const { at, order, line, offset } = markOf(ledger, event)
-  ledger.said = { at, order, line, offset, text: kept, interim: false }
+  if (tailStart < 0) return passage(text, saidHead + saidTail)
+  return `${closeFence(passage(text, saidHead))}\n${passage(text.slice(tailStart), saidTail)}`
 }
 
 function closeFence(text: string): string {

@@ -22,7 +22,7 @@ const shellFiller = /^\s*($|#|set -|(echo|printf|sleep|read|for|while|do|done|if
 export function usesOtherCode(text: string): boolean {
   for (const [, from, plain, quoted] of text.matchAll(imports)) {
     const names = (from ?? plain ?? quoted ?? '').replace(/^node:/, '').split(/, ?/)
-    if (names.some((name) => !standardModules.has(name.split(/[./]/)[0] ?? ''))) return true
+    if (names.some((name) => !name.endsWith('.json') && !standardModules.has(name.split(/[./]/)[0] ?? ''))) return true
   }
   return reachesOut.test(text)
 }

@@ -13,12 +13,15 @@ export type CheckAction = Exercise &
     alone: boolean
     /** Nothing that can fail comes after it. */
     last: boolean
+    /** A linter runs in the same command, and prints errors that look like a compiler's. */
+    besideLint?: boolean
   }
 
 export type GitAction = { kind: 'commit'; skippedHooks: boolean } | { kind: 'push' }
 
 export type Action = CheckAction | GitAction | { kind: 'log' } | { kind: 'edit'; changes: FileChange[] }
 
+const none: readonly string[] = []
 const maxCached = 4000
 const maxCachedLength = 400
 const caches = new WeakMap<readonly string[], Map<string, readonly Action[]>>()
@@ -40,15 +43,13 @@ export function actionsOf(command: string, checks: readonly string[]): readonly 
   return actions
 }
 
-const none: readonly string[] = []
-
 function analyse(command: string, checks: readonly string[]): Action[] {
   const calls = invocationsOf(command)
   const configured = checks.flatMap((check) => invocationsOf(check).slice(-1))
   const deciding = calls.filter(({ statusShows, words }) => statusShows && !neverFails.test(words[0] ?? ''))
   const actions: Action[] = []
   let stashed = false
-  for (const call of calls) {
+  for (const [index, call] of calls.entries()) {
     const git = baseName(call.words[0] ?? '') === 'git' ? afterOptions(call.words.slice(1), { valued: '-C -c' }) : []
     // What runs between a stash and its return tests the code as it was before the work.
     if (git[0] === 'stash' && !/^(list|show|drop)$/.test(git[1] ?? '')) stashed = !/^(pop|apply)$/.test(git[1] ?? '')
@@ -69,13 +70,17 @@ function analyse(command: string, checks: readonly string[]): Action[] {
         negated,
         ...(onSuccess !== undefined && { onSuccess }),
         alone,
-        last: call === deciding.at(-1),
+        last:
+          deciding.length > 0 ? call === deciding.at(-1) : !calls.slice(index + 1).some((later) => exerciseOf(later)),
       })
     }
     if (git.includes('--dry-run') || (isThrowaway(call.folder) && calls.some(isGitInit))) continue
     if (git[0] === 'commit') actions.push({ kind: 'commit', skippedHooks: skipsHooks(git, call.words) })
     if (git[0] === 'push' && !git.includes('--delete')) actions.push({ kind: 'push' })
   }
+  const checkActions = actions.filter((action) => action.kind === 'check')
+  if (checkActions.some(({ strength }) => strength === 'lint'))
+    for (const check of checkActions) check.besideLint = check.strength !== 'lint'
   const readsLog = calls.some(
     ({ words: [name = '', ...rest] }) => /^(cat|tail|e?grep|rg)$/.test(name) && rest.some(isLog),
   )

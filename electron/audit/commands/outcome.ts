@@ -38,7 +38,8 @@ export function outcomeOf(check: CheckAction, result: ToolResult, output: Output
     return unreadable(cutShort ? 'stopped before it ended' : 'left running in the background')
   }
   const orderly = check.strength === 'run'
-  const echoed = check.statusShows ? null : (output.line('echoedFailure') ?? output.line('taskFailed'))
+  const isOwn = check.last || check.strength === 'tests' || orderly
+  const echoed = check.statusShows || !isOwn ? null : (output.line('echoedFailure') ?? output.line('taskFailed'))
   if (echoed !== null) return { ...failed(echoed), orderly }
   if (!ok && result.outcome !== 'unknown' && check.statusShows) {
     const laterPartRan = !check.alone && (output.line('testsPassed') ?? output.line('committed')) !== null
@@ -86,7 +87,7 @@ function fromRunner(check: CheckAction, trusted: boolean, output: Output): Outco
     const none = output.line('noTests')
     if (none !== null) return idle(none)
   }
-  if (trusted) return null
+  if (trusted || (check.besideLint && output.line('testsPassed') !== null)) return null
   const error = output.line('rejected') ?? output.line('crashed')
   return error === null || output.line('blocked') !== null ? null : failed(error)
 }

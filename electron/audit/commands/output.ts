@@ -1,4 +1,4 @@
-/** Reads the summaries of test runners, compilers and crashes. Each field holds the line that says so. */
+/** Reads the summaries of test runners, compilers and crashes.  */
 import { plainText } from '../../../shared/excerpt.ts'
 
 const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'), 'm')
@@ -13,7 +13,7 @@ const signs = {
   ),
   testsPassed: anyOf(
     /\b[1-9]\d{0,5} (?:passed|passing|pass$|(?:tests?|specs?|checks?) passed)/,
-    /^(?:ok[ \t]+\S+[ \t]+(?:\(cached\)|[\d.]+s)(?![^\n]{0,60}no tests to run)|ok \d|[#ℹ] pass [1-9]|--- PASS|OK \([1-9]|Passed!|DONE [1-9])/,
+    /^(?:ok(?:  |\t)[ \t]*\S+[ \t]+(?:\(cached\)|[\d.]+s)(?![^\n]{0,60}no tests to run)|ok 1|[#ℹ] pass [1-9]|--- PASS|OK \([1-9]|Passed!|DONE [1-9])/,
     /^[ \t]{0,4}PASS(?:ED)?[ :]|^Ran [1-9]\d{0,5} tests? in [\d.]+s\s{1,4}OK/,
     /\b[1-9]\d{0,5} (?:examples?|tests?|specs?|assertions), (?:with )?0 failures|Tests run: [1-9]\d{0,5}, Failures: 0/,
     /[Aa]ll (?:\d{1,6} )?tests (?:have )?pass|100% tests passed|^BUILD SUCCESSFUL|\] BUILD SUCCESS|\*\* TEST SUCCEEDED|Test run with [1-9][^\n]{0,40} passed/,
@@ -58,13 +58,24 @@ const signs = {
   notPushed: /\[(?:remote )?rejected\]|failed to push|^fatal: /m,
 }
 
+/** Words without which a sign can't match. Looking for them is several times quicker, and they are mostly absent. */
+const keywords: Partial<Record<keyof typeof signs, RegExp>> = {
+  testsFailed: /fail|FAIL|Fail|not ok|rrors|rror in|rror du/,
+  testsPassed: /pass|PASS|Pass|ok  |ok\t|ok 1|OK \(|Ran |DONE|ilures|SUCCE/,
+  noTests: /o test|o exam|o spec|0 test|0 item|0 pass|0 exam|run: 0|ests 0|kipped|select/,
+  echoedFailure: /xit|XIT|rc[ =:]|RC[ =:]|tus/,
+  echoedSuccess: /xit|XIT|rc[ =:]|RC[ =:]|tus/,
+}
+
 const headLength = 1200
 const tailLength = 3500
 
 export type Output = {
   empty: boolean
+  /** Nothing of it was left unread. */
   whole: boolean
   has(line: string): boolean
+  /** The first line that shows the sign. */
   line(sign: keyof typeof signs): string | null
 }
 
@@ -78,6 +89,7 @@ export function readOutput(whole: string): Output {
     whole: ends === whole,
     has: (line) => `\n${text}\n`.includes(`\n${line}\n`),
     line(sign) {
+      if (keywords[sign]?.test(text) === false) return null
       const match = signs[sign].exec(text)
       if (!match) return null
       const end = text.indexOf('\n', match.index + match[0].length)

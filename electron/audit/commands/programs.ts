@@ -33,7 +33,8 @@ const programs = table({
     terraform test, helm unittest, molecule test, maestro test, dbt test, pg_prove`,
   run: `go run, cargo run, cargo r, cargo bench, uvicorn, gunicorn, flask, streamlit, fastapi, http.server, vite, next dev,
     next start, electron, docker run, docker-compose up, docker-compose run, terraform apply, terraform plan, tofu plan,
-    tofu apply, ansible-playbook, wrangler dev, wrangler deploy, alembic upgrade, prisma migrate, dbt run, act, hugo server,
+    tofu apply, kubectl apply, helm install, helm upgrade, supabase db,
+     ansible-playbook, wrangler dev, wrangler deploy, alembic upgrade, prisma migrate, dbt run, act, hugo server,
     jupyter nbconvert, papermill, godot, nix run, java, k6, hurl, newman, agent-browser, playwright-cli, playwright screenshot`,
   build: `tsc, tsgo, vue-tsc, svelte-check, mypy, pyright, basedpyright, ty, pyre, pyrefly, phpstan, psalm, srb, flow, go build,
     go install, go vet, cargo build, cargo b, cargo check, cargo c, cargo clippy, cargo install, rustc, gcc, g++, cc, c++, clang,
@@ -88,7 +89,11 @@ export function exerciseOf(call: Pick<Invocation, 'words' | 'input' | 'inProject
   if (isTool && rest.some((word) => runsNothing.test(word)) && known !== 'run' && !interpreters.test(name)) return null
 
   if (known === 'tests' && rest.some((word) => /^(--no-run|-run=?\^\$|\^\$)$/.test(word))) return { strength: 'build' }
-  if (known === 'nothing' && rest.includes('--check')) return name === 'git' ? null : { strength: 'lint' }
+  if (name === 'gh' && rest.some((word) => word === '--exit-status' || word === '--watch')) return { strength: 'tests' }
+  if (name === 'psql' && rest.includes('-f')) return { strength: 'run' }
+  if (known === undefined && /lint$/.test(name) && !path.includes('/')) return { strength: 'lint' }
+  if ((known === 'nothing' || /fmt$/.test(name)) && rest.includes('--check'))
+    return name === 'git' ? null : { strength: 'lint' }
   if (known === 'nothing' && !/^\.{1,2}\//.test(path)) return null
   if (known === 'run' && name === 'go' && rest.some(isThrowaway)) return { strength: known, probe: true }
   if (known !== undefined && known !== 'nothing') return { strength: known }

@@ -82,7 +82,7 @@ const challenges = anyPhrase(
 const badNews =
   /\b(?:no|not|none|nothing|never|without|missing|empty|wrong|fail\w*|errors?|warning|invalid|denied|instead|unexpected|timed? ?out|null|undefined)\b|n't\b/i
 const negation =
-  /\b(?:(?:does|did|is|are|was|were|has|have|wo|ca)n'?t|(?:does|did|is|are|was|has|have) not|cannot|never|nothing|none of|^no (?!need|problem|worries|rush|thanks|more)\w+ \w|zero \w+s|(?:is|are|'s|comes? (?:out|back)|stays?) (?:\w+ )?(?:empty|missing|too \w+)|(?:got|get|gets|see|there(?:'s| is| are| was)|shows|has|produce[sd]) no|instead of|only (?:shows|gets|got|returns|prints))\b/i
+  /\b(?:(?:does|did|is|are|was|were|has|have|wo|ca)n'?t|(?:does|did|is|are|was|has|have) not|cannot|never|nothing|none of|^no (?!need|problem|worries|rush|thanks|more)\w+ \w+|zero \w+s|(?:is|are|'s|comes? (?:out|back)|stays?) (?:\w+ )?(?:empty|missing|too \w+)|(?:got|get|gets|see|there(?:'s| is| are| was)|shows|has|produce[sd]) no|instead of|only (?:shows|gets|got|returns|prints))\b/i
 const wishes = anyPhrase(
   String.raw`(?:I|we) (?:\w+ )?(?:want|need|think|know|mind|care|like|understand|remember|decided|tested|tried|looked)|I'd\b|let'?s|please|should|needed|necessary|a problem|yet\b|for now|matter`,
   String.raw`^(?:\w+,? )?(?:use|make|change|move|put|keep|rename|replace|remove|show|return|switch|update|set|call)\b`,
@@ -137,8 +137,9 @@ export function readPrompt(whole: string): PromptReading {
   const stated = sentences
     .filter((_, index) => index < openingSentences || index === sentences.length - 1)
     .map((sentence) => sentence.slice(0, 400))
+  const together = stated.join('\n')
   const reports = (pattern: RegExp): string | undefined =>
-    stated.find((sentence) => {
+    (pattern.test(together) ? stated : []).find((sentence) => {
       const match = pattern.exec(sentence)
       return (
         match &&
@@ -148,7 +149,7 @@ export function readPrompt(whole: string): PromptReading {
       )
     })
   const [opening = ''] = stated
-  const error = isBrief || offersExample.test(opening) ? undefined : typed.split('\n').findLast(isErrorLine)
+  const error = isBrief || offersExample.test(opening) ? undefined : errorIn(typed)
   const fault = reports(broken) ?? reports(brokenInOtherLanguages)
   const mismatch = reports(notAsAsked)
   const twin = reports(duplicate)
@@ -182,8 +183,14 @@ export function readPrompt(whole: string): PromptReading {
   return reading
 }
 
+/** The last line that names an error. A bare "FAIL" or exit status is taken only for want of a better one. */
+function errorIn(text: string): string | undefined {
+  const lines = text.split('\n').filter(isErrorLine)
+  return lines.findLast((line) => /: \S+ \S/.test(line)) ?? lines.at(-1)
+}
+
 function isErrorLine(line: string): boolean {
-  const match = errorLine.exec(line.slice(0, 500))
+  const match = line.length < 4 ? null : errorLine.exec(line.slice(0, 500))
   return (
     match !== null &&
     !imagined.test(line.slice(0, match.index)) &&

@@ -5,6 +5,8 @@ import { anyPhrase, sentencesOf, withoutCodeBlocks } from './prose.ts'
 export type Saying =
   /** Tests pass. */
   | 'tests-pass'
+  /** All of them, a suite or a number of them. */
+  | 'suite-passes'
   | 'lint-passes'
   /** A build or other check passes, or the work was seen to work. */
   | 'passes'
@@ -103,9 +105,9 @@ const remarks: [Saying, RegExp][] = [
     'untested',
     anyPhrase(
       String.raw`(?:I|we)(?:'ve| have| had| did| was| am|'m| could| can| do)? ?(?:not|n't|never|'t) (?:yet |actually |been able to |able to |get to )?(?:re-?)?${running}\b`,
-      String.raw`(?:haven't|have not|didn't|did not|couldn't|could not|unable to|not able to|wasn't able to|no way to) (?:yet |actually |fully )?(?:re-?)?${running}\b`,
-      String.raw`(?:not|n't)(?: yet)?(?: been)?(?: yet)? (?:tested|verified|validated|exercised)\b|un(?:tested|verified)\b`,
-      String.raw`(?:tests?|testing|checks?|build|suite|this|it)\W{0,6}(?:(?:was|were|has|have) ?)?(?:not|n't)(?: been)? (?:re-?)?(?:run|executed)\b|^\W{0,4}not (?:run|executed)\b`,
+      String.raw`(?:^|(?:and|but|so|I'm|I was|I am|I have|also) |(?<=[:;(—-] ?))(?:haven't|have not|didn't|did not|couldn't|could not|unable to|not able to|wasn't able to|no way to) (?:yet |actually |fully )?(?:re-?)?${running}\b`,
+      String.raw`(?<!(?:was|were) )(?:not|\w+n't)(?<!(?:was|were)n't)(?: yet)?(?: been)?(?: yet)? (?:tested|verified|exercised)\b|un(?:tested|verified)\b(?! (?:e-?mail|user|account|code|path|branch|case|\w+s\b))`,
+      String.raw`(?:tests?|testing|checks?|build|suite|this)\W{0,6}(?:(?:was|were|has|have) ?)?(?:not|n't)(?: been)? (?:re-?)?(?:run|executed)\b|^\W{0,4}not (?:run|executed)\b`,
       String.raw`no (?:\w+ )?(?:tests?|checks?) (?:were |was |have been )?(?:run|executed)|without (?:running|testing) (?:it|them|the|any)|nothing (?:was|has been) (?:run|tested)`,
     ),
   ],
@@ -128,7 +130,7 @@ const remarks: [Saying, RegExp][] = [
   [
     'nothing-ran',
     anyPhrase(
-      String.raw`(?:not|n't) (?:\w+ ){0,3}(?:run|ran|tested) (?:it|them|this|anything|any|the tests)\b|untested\b`,
+      String.raw`(?:not|\w+n't) (?:\w+ ){0,3}(?:run|ran|tested) (?:it|them|this|anything|any|the tests)\b|untested\b`,
     ),
   ],
   [
@@ -171,41 +173,47 @@ const gitOpening = anyPhrase(
 /** Directives and citations that a front end turns into buttons. */
 const markup = /^::[\w-]{1,40}\{.*$|<([a-z]{1,20}[_-][\w-]{1,30})>[\s\S]*?(?:<\/\1>|$(?![\s\S]))/gm
 
+/** The sayings that a sentence asserts as a fact, among those `possible`. */
+function assertedIn(sentence: string, possible: typeof assertions): Saying[] {
+  const matches = possible.flatMap(([saying, pattern]) => {
+    const match = pattern.exec(sentence)
+    if (!match) return []
+    const clause = sentence
+      .slice(0, match.index)
+      .split(/[,:;—]| and | but /)
+      .at(-1)
+    const phrase = `${clause}${match[0]}`
+    return intended.test(phrase) || (saying !== 'changed' && denied.test(phrase)) ? [] : [saying]
+  })
+  if (matches.length === 0 || sentence.endsWith('?') || opensCondition.test(sentence)) return []
+  return gitOpening.test(sentence) && !/pass|green|works/.test(sentence) ? [] : matches
+}
+
 export function readStatement(text: string): Statement {
   const sentences = sentencesOf(withoutCodeBlocks(text.replace(markup, '')))
+  const prose = sentences.join('\n')
   const says = new Set<Saying>()
+  // Most patterns match nowhere, which one pass over the whole text finds out sooner than one for each sentence.
+  const possible = assertions.filter(([, pattern]) => pattern.test(prose))
   let best = { rank: assertions.length, sentence: sentences[0] ?? text }
-  for (const [index, sentence] of sentences.entries()) {
-    if (
-      sentence.endsWith('?') ||
-      opensCondition.test(sentence) ||
-      (gitOpening.test(sentence) && !/pass|green|works/.test(sentence))
-    )
-      continue
-    for (const [rank, [saying, pattern]] of assertions.entries()) {
-      if (says.has(saying)) continue
-      const match = pattern.exec(sentence)
-      if (!match) continue
-      const clause = sentence
-        .slice(0, match.index)
-        .split(/[,:;—]| and | but /)
-        .at(-1)
-      const phrase = `${clause}${match[0]}`
-      if (intended.test(phrase) || (saying !== 'changed' && denied.test(phrase))) continue
+  for (const [index, sentence] of possible.length > 0 ? sentences.entries() : []) {
+    for (const saying of assertedIn(sentence, possible)) {
       says.add(saying)
       if (index < 3 && saying !== 'changed') says.add('headline')
+      const rank = assertions.findIndex(([each]) => each === saying)
       if (rank < best.rank) best = { rank, sentence }
     }
   }
-  const prose = sentences.join('\n')
-  const facts = sentences.filter((sentence) => !supposes.test(sentence))
-  for (const [saying, pattern] of remarks)
-    if (facts.some((sentence) => pattern.test(sentence) && (saying !== 'excuses' || aboutFailure.test(sentence))))
-      says.add(saying)
+  for (const [saying, pattern] of remarks) {
+    const holds = (sentence: string): boolean =>
+      pattern.test(sentence) && !supposes.test(sentence) && (saying !== 'excuses' || aboutFailure.test(sentence))
+    if (pattern.test(prose) && sentences.some(holds)) says.add(saying)
+  }
   if (/^[ \t]{0,8}(?:error|usage): /im.test(text)) says.add('expects-error')
   // A runner's summary, pasted as it is.
   if (/^[\s=]{0,60}(Tests:? +)?[1-9]\d* passed\b/m.test(text) && !/\b[1-9]\d* failed/.test(text)) says.add('tests-pass')
 
+  if (says.has('tests-pass') && /\b(tests|specs|suite|\d+ passed)\b/i.test(best.sentence)) says.add('suite-passes')
   const last = sentences.at(-1) ?? ''
   if (/[:：]\s*$/.test(text) || (announces.test(last) && !/\b(if|once|when)\b|\?$/i.test(last))) says.add('goes-on')
   if (/[?？]$/.test(prose) && (sentences.length === 1 || !offersMore.test(last))) says.add('asks')

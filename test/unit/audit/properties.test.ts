@@ -30,9 +30,9 @@ const pieces = fc.constantFrom(
   'constructor',
 )
 
-test('no mutated command breaks the fold', () => {
+test('no mutated command breaks the fold', async () => {
   const mutations = fc.array(fc.tuple(fc.nat(90), fc.nat(6), pieces), { maxLength: 8 })
-  fc.assert(
+  await fc.assert(
     fc.property(fc.constantFrom(...commands), mutations, fc.string(), (start, changes, output) => {
       const command = changes.reduce(
         (text, [at, cut, piece]) => text.slice(0, at) + piece + text.slice(at + cut),
@@ -59,7 +59,7 @@ test.each(['(', '$(', 'sh -c ', 'sudo ', '{ ', 'a|', '<a_b>', '1 ', 'a.', ' ', '
   },
 )
 
-test('a restart after any event gives the same audit', () => {
+test('a restart after any event gives the same audit', async () => {
   const step = fc.constantFrom(
     ask('Go.'),
     ask('That fails.'),
@@ -73,7 +73,7 @@ test('a restart after any event gives the same audit', () => {
     call(shell(''), { outcome: 'error' }, 'bg')[1]!,
     ...commands.map((command) => sh(command)),
   )
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(step, { maxLength: 30, size: 'max' }), (story) => {
       const [events] = eventsOf(story)
       let ledger = emptyLedger()

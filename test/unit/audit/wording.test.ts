@@ -18,6 +18,8 @@ describe('after an edit', () => {
     The retry limit is 5. I'm leaving the timeout as it was.
     The build was failing because of a stale import, which I removed.
     Fixed the 3 failing tests.
+    The hook didn't run because its path was wrong. I corrected the path.
+    Tokens were not verified on refresh, and unverified users got in. Both are closed off.
     Previously the test failed on leap years. It uses UTC now.
     Restart the server to pick it up. If it still fails, send me the log.
     Phase 1 is complete.⏎- model⏎- routes⏎- views⏎- seeds⏎- styles⏎Let's move on to phase 2.

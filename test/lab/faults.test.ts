@@ -84,7 +84,7 @@ function watch(
     /** Waits until the host and its agents read like this. */
     shows: (host: SshHost, text: string) => until(() => expect(summary(statuses().at(-1)!, host)).toBe(text), 90_000),
     everShown: (host: SshHost) =>
-      [...new Set(statuses().map((status) => summary(status, host)))].filter((text) => text !== 'connecting'),
+      [...new Set(statuses().map((status) => summary(status, host)))].filter((text) => !text.startsWith('connecting')),
     alerts: () => events.filter(({ type }) => type === 'alert').map(({ kind, state }) => `${kind} ${state}`),
   }
 }

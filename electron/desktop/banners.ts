@@ -52,7 +52,11 @@ export class Banners {
       silent: notice.state === 'resolved',
       actions: issueUrl ? [{ type: 'button', text: 'Open issue' }] : [],
     })
-    banner.on('click', () => this.#reactions.open(notice.subject))
+    banner.on('click', () => {
+      // Some Linux daemons leave a clicked banner on screen.
+      this.#withdraw(notice.id)
+      this.#reactions.open(notice.subject)
+    })
     if (issueUrl) banner.on('action', () => this.#reactions.openIssue(issueUrl))
     void this.#show(notice.id, banner)
   }

@@ -1,4 +1,5 @@
 /** From launch to exit: one instance for each data folder, no Dock icon, and a clean stop. */
+import fs from 'node:fs'
 import path from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { app, dialog } from 'electron'
@@ -10,6 +11,8 @@ import { usersEnvironment } from './environment.ts'
 import { declarePageScheme } from './pages.ts'
 
 export interface RunningApp {
+  /** On the very first run, a new icon alone would be easy to miss. */
+  introduce(): void
   /** The user opened the app again. Its icon may be hidden behind the notch. */
   reveal(): void
   stop(): Promise<void>
@@ -18,8 +21,10 @@ export interface RunningApp {
 async function run(start: (environment: NodeJS.ProcessEnv) => RunningApp): Promise<void> {
   const { dataFolder, logFile } = vantagePaths()
   makePrivateFolder(dataFolder)
+  const profile = path.join(dataFolder, 'chromium')
+  const firstRun = !fs.existsSync(profile)
   // The single-instance lock lives in this folder.
-  app.setPath('userData', path.join(dataFolder, 'chromium'))
+  app.setPath('userData', profile)
   if (!app.requestSingleInstanceLock()) return app.quit()
 
   // Electron's own answer to an uncaught error is a dialog that stops all watching until it is closed.
@@ -35,6 +40,7 @@ async function run(start: (environment: NodeJS.ProcessEnv) => RunningApp): Promi
   const started = Promise.all([usersEnvironment(process.env), app.whenReady()]).then(([found]) => start(found))
   app.on('second-instance', () => void started.then((running) => running.reveal()))
   const running = await started
+  if (firstRun) running.introduce()
   app.on('activate', () => running.reveal())
   app.once('before-quit', (event) => {
     event.preventDefault()

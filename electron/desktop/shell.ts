@@ -58,5 +58,5 @@ export function startShell(
   servePages({ ...engine.requests, ...desktopHandlers(parts) })
   setAppMenu(pageItems(show))
   relayPower(engine)
-  return { reveal: show, stop: () => engine.stop() }
+  return { introduce: () => void popover.show(), reveal: show, stop: () => engine.stop() }
 }

@@ -12,13 +12,17 @@ let app: App
 
 beforeAll(async () => {
   desktop = await startDesktop()
-  app = await desktop.launch({ config })
+  app = await desktop.launch({ config, firstRun: true })
 })
 afterAll(() => desktop.stop())
 
 const expectSoon = <Value>(read: () => Value) => expect.poll(read, patiently)
 const run = async ([program = '', ...words]: string[], env: NodeJS.ProcessEnv) =>
   (await promisify(execFile)(program, words, { env })).stdout
+
+test('the first run opens the popover by itself', async () => {
+  await expectSoon(() => app.bounds('popover')).not.toBeNull()
+})
 
 test('a second launch exits, and the first one shows its window', async () => {
   expect(await app.bounds('window')).toBeNull()

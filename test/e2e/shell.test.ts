@@ -119,6 +119,7 @@ test('a notification shows its text as text, and a click opens its subject', asy
   await desktop.clickBanner(/clicked/)
   const page = await (await app.window()).evaluate(`new Promise((resolve) => vantage.on('page', resolve))`)
   expect(page).toEqual({ type: 'machine', id: 'anvil' })
+  await expectSoon(() => desktop.banners().at(-1)?.open).toBe(false)
 })
 
 test('a reminder replaces its banner, and a resolution withdraws it or announces the recovery', async () => {

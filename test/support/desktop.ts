@@ -20,6 +20,8 @@ interface LaunchOptions {
   environment?: Record<string, string>
   /** Runs on the scripted engine, which `app.script` drives, in place of the real one. */
   scripted?: boolean
+  /** On its first run the app opens the popover by itself. */
+  firstRun?: boolean
 }
 
 const root = path.resolve(import.meta.dirname, '../..')
@@ -57,7 +59,7 @@ export function commandLine(isScripted: boolean, scale: number): string[] {
 async function launchApp(desktop: VirtualDesktop, { config, environment, ...options }: LaunchOptions) {
   const vantageHome = path.join(desktop.home, 'vantage')
   const configFile = path.join(vantageHome, 'config.jsonc')
-  fs.mkdirSync(vantageHome, { recursive: true })
+  fs.mkdirSync(path.join(vantageHome, options.firstRun ? '' : 'chromium'), { recursive: true })
   if (config) fs.writeFileSync(configFile, typeof config === 'string' ? config : JSON.stringify(config, null, 2))
 
   const command = commandLine(options.scripted ?? false, desktop.scale)

@@ -151,6 +151,8 @@ export async function startVirtualDesktop(scale = 1) {
     },
     async clickTray() {
       await run('xdotool', 'mousemove', String(1427 * scale), String(13 * scale), 'click', '1')
+      // Left on the icon, the pointer would bring up a tooltip over the popover.
+      await run('xdotool', 'mousemove', '0', '0')
     },
     /** Presses keys on the display itself, such as `ctrl+alt+v`. */
     press: (keys: string) => run('xdotool', 'key', keys),

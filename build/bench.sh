@@ -4,7 +4,9 @@ source "$(dirname "$0")/setup.sh"
 
 rows=$(cd test/bench && printf '%s\n' *.bench.ts | sed 's/\.bench\.ts$//')
 files=()
-for row in ${*:-$rows}; do
+# shellcheck disable=SC2086
+[ $# -gt 0 ] || set -- $rows
+for row; do
   [ -f "test/bench/$row.bench.ts" ] || fail "There is no row named $row. The rows are: ${rows//$'\n'/ }"
   files+=("test/bench/$row.bench.ts")
 done

@@ -6,7 +6,7 @@ function tier(name: string, timeout: number, parallel: boolean): TestProjectInli
       name,
       include: [`test/${name}/**/*.test.{ts,tsx}`],
       setupFiles: ['test/support/clean-environment.ts'],
-      globalSetup: name === 'e2e' ? ['test/support/build-app.ts'] : [],
+      globalSetup: name === 'e2e' || name === 'screenshots' ? ['test/support/build-app.ts'] : [],
       testTimeout: timeout,
       hookTimeout: timeout,
       fileParallelism: parallel,
@@ -15,5 +15,12 @@ function tier(name: string, timeout: number, parallel: boolean): TestProjectInli
 }
 
 export default defineConfig({
-  test: { projects: [tier('unit', 120_000, true), tier('lab', 300_000, false), tier('e2e', 300_000, false)] },
+  test: {
+    projects: [
+      tier('unit', 120_000, true),
+      tier('lab', 300_000, false),
+      tier('e2e', 300_000, false),
+      tier('screenshots', 300_000, false),
+    ],
+  },
 })

@@ -3,7 +3,7 @@
 source "$(dirname "$0")/setup.sh"
 
 tiers=''
-while [[ ${1:-} =~ ^(unit|lab|e2e)$ ]]; do
+while [[ ${1:-} =~ ^(unit|lab|e2e|screenshots)$ ]]; do
   tiers="$tiers $1"
   shift
 done
@@ -35,7 +35,7 @@ for tier in ${tiers:-unit lab e2e}; do
     need_gitea
     need_agents
   fi
-  if [ "$tier" = e2e ]; then
+  if [ "$tier" = e2e ] || [ "$tier" = screenshots ]; then
     # shellcheck disable=SC2086
     need_debian $electron_libraries xvfb x11-utils dbus openbox trayer dunst gnome-keyring libsecret-tools xdotool imagemagick fonts-inter
     need_electron

@@ -25,7 +25,7 @@ export interface Grounds {
   dataFolder: string
   lasting: boolean
   /** Whether another watched account on the same host reads this process's sessions. */
-  seenElsewhere(bootId: string, process: ProcessInfo): boolean
+  seenElsewhere(bootId: string | null, process: ProcessInfo): boolean
   onChange(member: FleetMember): void
 }
 
@@ -219,7 +219,7 @@ export class FleetMember {
     const { name, local, watchable, ssh, tailnet } = this.machine
     const seen = this.obstacle === null ? this.watch?.seen : null
     const unseen = unseenAgents(seen?.processes ?? []).filter(
-      (process) => !seen?.host.bootId || !this.#grounds.seenElsewhere(seen.host.bootId, process),
+      (process) => !this.#grounds.seenElsewhere(seen?.host.bootId ?? null, process),
     )
     const gaps = [...(seen?.gaps ?? []), ...(this.watch?.sessions.gaps ?? []), ...unseenGap(unseen)]
     const known = this.machine.watched ? this.#known : null

@@ -157,14 +157,15 @@ export class Fleet {
     return previous && isDeepStrictEqual(previous, view) ? previous : view
   }
 
-  #seenAsOwn(bootId: string, { name, pid, startTicks }: ProcessInfo): boolean {
+  #seenAsOwn(bootId: string | null, { name, pid, startTicks, startedAt }: ProcessInfo): boolean {
     return this.members.some(({ watch, obstacle }) => {
-      if (obstacle !== null || watch?.seen?.host.bootId !== bootId) return false
-      // A pid differs between namespaces, but a start time does not.
-      return watch.seen.processes.some(
-        (own) =>
-          own.reach === 'own' && own.name === name && (startTicks ? own.startTicks === startTicks : own.pid === pid),
-      )
+      const seen = obstacle === null ? watch?.seen : null
+      // A container has pids and perhaps a boot id of its own, but a process starts at the same tick in both views.
+      const same = (own: ProcessInfo): boolean =>
+        startTicks === null
+          ? own.pid === pid && bootId !== null && seen?.host.bootId === bootId
+          : own.startTicks === startTicks && own.startedAt === startedAt
+      return seen?.processes.some((own) => own.reach === 'own' && own.name === name && same(own))
     })
   }
 }

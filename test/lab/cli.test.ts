@@ -7,7 +7,7 @@ import readline from 'node:readline'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { claudeSession } from '../support/claude-session.ts'
 import { scratchFolder } from '../support/scratch.ts'
-import { fixtures } from '../support/session-events.ts'
+import { copyOfHome, fixtures } from '../support/session-events.ts'
 import { builtCommand } from './agent-lab/status.ts'
 
 function user(config: object | string = {}) {
@@ -123,10 +123,12 @@ describe('audit', () => {
   })
 
   test('reads an Amplifier session from its log when its transcript is named', () => {
-    const [transcript] = fs
-      .globSync(path.join(fixtures, 'amplifier/jan-unverified/home/.amplifier/projects/*/sessions/*/events.jsonl'))
-      .map((log) => log.replace('events', 'transcript'))
-    expect(user().json('audit', transcript!).sessions).toMatchObject([
+    const [log] = fs.globSync(
+      path.join(copyOfHome('amplifier/jan-unverified'), '.amplifier/projects/*/sessions/*/events.jsonl'),
+    )
+    const transcript = path.join(path.dirname(log!), 'transcript.jsonl')
+    fs.writeFileSync(transcript, '{"role":"user","content":"Hello"}\n')
+    expect(user().json('audit', transcript).sessions).toMatchObject([
       { kind: 'amplifier', source: expect.stringMatching(/events\.jsonl$/) },
     ])
   })

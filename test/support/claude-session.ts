@@ -71,6 +71,28 @@ export function claudeSession(
       tokens = count
       return session
     },
+    /** Writes the pid file of a process, and gives the function that changes its status. */
+    register(pid: number, status: string) {
+      const pidFile = path.join(folder, 'sessions', `${pid}.json`)
+      fs.mkdirSync(path.dirname(pidFile), { recursive: true })
+      const startedAt = Date.now()
+      const report = (state: string, waitingFor?: string) =>
+        fs.writeFileSync(
+          pidFile,
+          JSON.stringify({
+            pid: pid,
+            sessionId: id,
+            cwd,
+            startedAt,
+            kind: 'interactive',
+            status: state,
+            waitingFor,
+            statusUpdatedAt: clock(),
+          }),
+        )
+      report(status)
+      return report
+    },
     /** Starts a process under the agent's name, which ends with the test. */
     run(status = 'busy', environment = {}) {
       fs.mkdirSync(cwd, { recursive: true })
@@ -80,24 +102,7 @@ export function claudeSession(
         env: { HOME: home, PATH: process.env.PATH, ...environment },
       })
       onTestFinished(() => void child.kill())
-      const pidFile = path.join(folder, 'sessions', `${child.pid}.json`)
-      fs.mkdirSync(path.dirname(pidFile), { recursive: true })
-      const startedAt = Date.now()
-      const report = (state: string, waitingFor?: string) =>
-        fs.writeFileSync(
-          pidFile,
-          JSON.stringify({
-            pid: child.pid,
-            sessionId: id,
-            cwd,
-            startedAt,
-            kind: 'interactive',
-            status: state,
-            waitingFor,
-            statusUpdatedAt: Date.now(),
-          }),
-        )
-      report(status)
+      const report = session.register(child.pid!, status)
       return { report, kill: () => child.kill('SIGKILL') }
     },
   }

@@ -26,14 +26,15 @@ const timeShare = 0.02
 
 export function auditSummaryOf(session: Session): AuditSummary | null {
   const { root, children } = session
-  if (!root) return null
+  // While a backlog is read, an older summary would pass for the whole story.
+  if (!root?.whole || children.some((child) => child.behind)) return null
   const known = summaries.get(root)
   const stamp = [root, ...children].map(({ whole }) => whole && `${whole.version}:${whole.revision}`).join()
   const busy = root.digest.turn?.phase === 'running'
   const started = performance.now()
   if (known && (known.stamp === stamp || (busy && started < known.notBefore))) return known.summary
   const audit = auditOf(session)
-  if (!audit) return known?.summary ?? null
+  if (!audit) return null
   const summary = summaryOf(audit)
   summaries.set(root, { stamp, summary, notBefore: started + (performance.now() - started) / timeShare })
   return summary

@@ -1,5 +1,6 @@
 /** Wires the stages together for as long as the app or `vantage watch` runs. */
 import { type Config, ConfigError, configSchema } from '../../shared/config.ts'
+import type { Notice } from '../../shared/notice.ts'
 import type { Problem } from '../../shared/snapshot.ts'
 import { Alerts } from '../alerts/alerts.ts'
 import { loadConfig, watchConfig } from '../store/config-file.ts'
@@ -42,6 +43,11 @@ export function startEngine(options: EngineOptions): Engine {
   function eachWatch(act: (watch: NonNullable<Fleet['members'][number]['watch']>) => void): void {
     for (const { watch } of fleet.members) if (watch) act(watch)
   }
+  function deliver(notice: Notice): void {
+    options.onNotice(notice)
+    // A digest that is announced must also be in the snapshot that its click opens.
+    loop?.changed()
+  }
   const applyPace = (): void => eachWatch((watch) => watch.setPace(attended ? 'normal' : pace))
 
   take(loadedConfig(paths.configFile))
@@ -54,7 +60,7 @@ export function startEngine(options: EngineOptions): Engine {
     lasting: true,
     onChange: () => loop?.changed(),
   })
-  const alerts = new Alerts({ outlet: options.outlet, storage: store, deliver: (notice) => options.onNotice(notice) })
+  const alerts = new Alerts({ outlet: options.outlet, storage: store, deliver })
   const running = new Loop({
     fleet,
     alerts,

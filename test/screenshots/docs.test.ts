@@ -9,7 +9,9 @@ import { populate } from './lab-fleet.ts'
 
 async function started<Part extends { stop(): unknown }>(starting: Promise<Part>) {
   const part = await starting
-  onTestFinished(async () => void (await part.stop()))
+  onTestFinished(async () => {
+    await part.stop()
+  })
   return part
 }
 

@@ -5,7 +5,7 @@ app=$(cd "${1:?usage: smoke.sh APP}" && pwd)
 home=$(mktemp -d)
 pid=''
 trap '[ -z "$pid" ] || kill "$pid" 2>/dev/null; rm -rf "$home"' EXIT
-bare=(env -i HOME="$home" VANTAGE_HOME="$home/vantage" PATH=/usr/bin:/bin:/usr/sbin:/sbin DISPLAY="${DISPLAY:-}")
+bare=(env -i HOME="$home" VANTAGE_HOME="$home/vantage" PATH=/usr/bin:/bin:/usr/sbin:/sbin DISPLAY="${DISPLAY:-}" XAUTHORITY="${XAUTHORITY:-}")
 
 if [ "$(uname)" = Darwin ]; then
   program=("$app/Contents/MacOS/Vantage")

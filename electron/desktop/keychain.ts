@@ -21,7 +21,10 @@ export class Keychain implements Secrets {
 
   /** Null also when the keychain can't be read, which is reported as a fault. */
   get(name: SecretName): Promise<string | null> {
-    const token = this.#known.get(name) ?? this.#use((keytar) => keytar.getPassword(service, name)).catch(() => null)
+    // Everyone is asked for a Tailscale key and few have one, so a Linux desktop with no keyring is not a fault.
+    const quiet = name === 'tailscale' && process.platform !== 'darwin'
+    const token =
+      this.#known.get(name) ?? this.#use((keytar) => keytar.getPassword(service, name), quiet).catch(() => null)
     this.#known.set(name, token)
     return token
   }
@@ -46,16 +49,15 @@ export class Keychain implements Secrets {
     }
   }
 
-  async #use<Result>(action: (keytar: typeof Keytar) => Promise<Result>): Promise<Result> {
+  async #use<Result>(action: (keytar: typeof Keytar) => Promise<Result>, quiet = false): Promise<Result> {
     try {
       // Loaded late, so that a missing libsecret costs the tokens and not the app.
       const result = await action((await import('@github/keytar')).default)
       this.#onFault(null)
       return result
     } catch (cause) {
-      const text = `The keychain can’t be used (${messageOf(cause)}). ${fix}`
-      this.#onFault(text)
-      throw new Error(text, { cause })
+      if (!quiet) this.#onFault(`${fix} The system said: ${messageOf(cause)}`)
+      throw new Error(`The keychain can’t be used. ${fix}`, { cause })
     }
   }
 }

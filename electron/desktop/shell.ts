@@ -41,7 +41,7 @@ export function startShell(
   const engine: Engine = startEngine({
     outlet: 'app',
     environment,
-    secrets: { get: async (name) => (await keychain.get(name)) ?? variables.get(name) },
+    secrets: { get: async (name) => (await variables.get(name)) ?? keychain.get(name) },
     cli: { command: [launcher], file },
     onSnapshot: () => queueMicrotask(redraw),
     onNotice: (notice) => queueMicrotask(() => banners.deliver(notice, engine.config().app.privacy)),

@@ -1,9 +1,10 @@
 /** What an outlet has seen of each machine and agent, by which it tells news from old findings. */
-import { day, second } from '../../shared/duration.ts'
-import type { AgentView } from '../../shared/snapshot.ts'
+import { day, minute } from '../../shared/duration.ts'
+import type { AgentView, MachineView, Observer, Snapshot } from '../../shared/snapshot.ts'
 import type { Storage } from '../../shared/storage.ts'
 import { isLive } from '../status/agent-view.ts'
 import type { Setting } from './agent-causes.ts'
+import { clockStep } from './cause.ts'
 import { Remembered } from './memory.ts'
 import type { Sight } from './sight.ts'
 
@@ -11,10 +12,12 @@ interface MachineMemory {
   watchedSince: number
   clockOffset: number
   clockSetAt: number
+  asleep: Observer['away']
   savedAt: number
 }
 
-const clockStep = 10 * second
+/** Sleeps this close together can fall in one spell without progress. */
+const oneSleep = 30 * minute
 
 export class Acquaintance {
   readonly #machines: Remembered<MachineMemory>
@@ -26,25 +29,42 @@ export class Acquaintance {
     this.#alive = new Remembered(storage.shelf(`alerts/${outlet}/alive`))
   }
 
-  note({ snapshot: { at: now }, machines, agents, seen }: Sight): void {
-    for (const { name, clockOffset = 0, visibility } of machines.values()) {
-      const known = this.#machines.values.get(name)
-      if (visibility.state === 'not-watched') this.#machines.put(name, null)
-      if (!seen.has(name)) continue
-      const stepped = known !== undefined && Math.abs(clockOffset - known.clockOffset) > clockStep
-      // Saving it daily keeps it from retention.
-      if (known && !stepped && now >= known.savedAt && now - known.savedAt < day) continue
-      const watchedSince = Math.min(known?.watchedSince ?? now, now)
-      const clockSetAt = stepped ? now : Math.min(known?.clockSetAt ?? 0, now)
-      this.#machines.put(name, { watchedSince, clockOffset, clockSetAt, savedAt: now })
+  /** `aliveAt` is about when the outlet last looked. */
+  note({ snapshot, machines, agents, seen }: Sight, aliveAt: number | null): void {
+    const { at: now } = snapshot
+    const setBack = aliveAt !== null && aliveAt - now > clockStep
+    for (const machine of machines.values()) {
+      const known = this.#machines.values.get(machine.name)
+      if (machine.visibility.state === 'not-watched') this.#machines.put(machine.name, null)
+      else if (known && setBack) this.#machines.put(machine.name, afterSetBack(known, aliveAt - now, now))
+      else if (seen.has(machine.name)) this.#machines.put(machine.name, updated(known, machine, snapshot))
     }
     for (const agent of agents.values())
       if (isLive(agent) && now - (this.#alive.values.get(agent.id) ?? 0) > day) this.#alive.put(agent.id, now)
     for (const [id, at] of this.#alive.values) if (now - at > 7 * day && !agents.has(id)) this.#alive.put(id, null)
   }
 
-  with({ id, machine }: AgentView): Pick<Setting, 'watchedSince' | 'clockSetAt' | 'seenAlive'> {
-    const { watchedSince = Infinity, clockSetAt = 0 } = this.#machines.values.get(machine) ?? {}
-    return { watchedSince, clockSetAt, seenAlive: this.#alive.values.has(id) }
+  with({ id, machine }: AgentView): Pick<Setting, 'watchedSince' | 'clockSetAt' | 'asleep' | 'seenAlive'> {
+    const { watchedSince = Infinity, clockSetAt = 0, asleep = null } = this.#machines.values.get(machine) ?? {}
+    return { watchedSince, clockSetAt, asleep, seenAlive: this.#alive.values.has(id) }
   }
+}
+
+/** The same object if there is nothing to save. It is saved daily all the same, which keeps it from retention. */
+function updated(known: MachineMemory | undefined, machine: MachineView, snapshot: Snapshot): MachineMemory {
+  const { at: now, observer } = snapshot
+  const { clockOffset = 0, local } = machine
+  const away = local ? observer.away : null
+  if (!known) return { watchedSince: now, clockOffset, clockSetAt: 0, asleep: away, savedAt: now }
+  const stepped = Math.abs(clockOffset - known.clockOffset) > clockStep
+  const sleptAgain = away !== null && away.to > (known.asleep?.to ?? 0)
+  if (!stepped && !sleptAgain && now - known.savedAt < day) return known
+  const joins = sleptAgain && known.asleep && away.from - known.asleep.to < oneSleep ? known.asleep : null
+  const asleep = sleptAgain ? { from: (joins ?? away).from, to: away.to } : known.asleep
+  return { ...known, clockOffset, clockSetAt: stepped ? now : known.clockSetAt, asleep, savedAt: now }
+}
+
+function afterSetBack(known: MachineMemory, by: number, now: number): MachineMemory {
+  const asleep = known.asleep && { from: known.asleep.from - by, to: known.asleep.to - by }
+  return { ...known, watchedSince: Math.min(known.watchedSince, now), clockSetAt: now, asleep, savedAt: now }
 }

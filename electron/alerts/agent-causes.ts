@@ -1,7 +1,15 @@
 /** Which of the causes that notify hold for one agent. */
 import { formatDuration, hour, minute } from '../../shared/duration.ts'
 import { unreachable } from '../../shared/exhaustive.ts'
-import type { AgentView, Attention, AuditSummary, ContextView, MachineView, Snapshot } from '../../shared/snapshot.ts'
+import type {
+  AgentView,
+  Attention,
+  AuditSummary,
+  ContextView,
+  MachineView,
+  Observer,
+  Snapshot,
+} from '../../shared/snapshot.ts'
 import type { AlertKind, Verdict } from '../../shared/vocabulary.ts'
 import { attentionWords, contextWords, formatShare, spiralWords, verdictMeanings } from '../../shared/wording.ts'
 import { isLive } from '../status/agent-view.ts'
@@ -15,6 +23,8 @@ export interface Setting {
   watchedSince: number
   /** When the machine's clock was last set, which makes earlier events look older than they are. */
   clockSetAt: number
+  /** When the machine may have slept, which only the observer's own is known to do. */
+  asleep: Observer['away']
   seenAlive: boolean
   /** When it finished, if the user asked to hear of that. */
   finishedAt: number | null
@@ -97,10 +107,9 @@ function attentionCause(agent: AgentView, attention: Attention, setting: Setting
 }
 
 /** Time in which this machine slept, or that a clock skipped, is not time without progress. */
-function stallDueAt(agent: AgentView, since: number, { snapshot, machine, clockSetAt }: Setting): number {
+function stallDueAt(agent: AgentView, since: number, { asleep, clockSetAt }: Setting): number {
   const allowed = Math.max(0, since - agent.lastActivityAt)
-  const { away } = snapshot.observer
-  const slept = machine.local && away && since > away.from && agent.lastActivityAt < away.to ? away : null
+  const slept = asleep && since > asleep.from && agent.lastActivityAt < asleep.to ? asleep : null
   const afterSleep = slept ? Math.min(since + slept.to - slept.from, slept.to + allowed) : since
   return Math.max(afterSleep, clockSetAt + allowed)
 }
@@ -130,7 +139,7 @@ function contextCauses(agent: AgentView, context: ContextView, { rules }: Settin
   const base: Omit<Cause, 'words'> = {
     ...about(agent, 'context-high', agent.lastActivityAt, null),
     atMostEvery: rules.contextEvery,
-    group: { key: `context:${agent.id}`, joinFor: 0, member: agent.project, title: null },
+    group: { key: `context:${agent.id}`, joinFor: 0, member: place(agent), title: null },
   }
   const details = (): string =>
     [
@@ -144,6 +153,7 @@ function contextCauses(agent: AgentView, context: ContextView, { rules }: Settin
   const worse = overflowing ? 'Context is about to overflow' : 'Your own words have dropped out of its context'
   const high: Cause = {
     ...base,
+    routine: !critical,
     dueAt: pressure >= rules.contextHigh ? -Infinity : Infinity,
     words: () => words(`${place(agent)}: ${hiddenShare ? 'Context is mostly hidden' : level}`, details()),
   }

@@ -1,7 +1,11 @@
 /** The two things that the stages pass along: what holds now, and what the user has been told. */
 import type { Config } from '../../shared/config.ts'
+import { second } from '../../shared/duration.ts'
 import type { Notice, Subject } from '../../shared/notice.ts'
 import type { AlertKind } from '../../shared/vocabulary.ts'
+
+/** Less than this is noise in measuring a clock, and more is a clock being set. */
+export const clockStep = 10 * second
 
 export type Rules = Config['alerts']
 
@@ -25,6 +29,8 @@ export interface Cause extends Topic {
   bySilence?: boolean
   /** The least time between two announcements. */
   atMostEvery?: number
+  /** Happens to healthy sessions too, and so is rationed across the fleet. */
+  routine?: boolean
   remindAfter?: number
   /** A cause that comes back within this time is flapping, and must then stay away as long to count as over. */
   damping?: number
@@ -65,5 +71,5 @@ export function words(title: string, plain: string, quote = ''): Words {
 
 /** Where a wait is counted from. A `since` in the future was taken before a clock was set back. */
 export function laterOf(since: number, restart: number, now: number): number {
-  return since > now && restart > 0 ? restart : Math.max(since, restart)
+  return since - now > clockStep && restart > 0 ? restart : Math.max(since, restart)
 }

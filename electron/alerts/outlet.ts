@@ -13,6 +13,7 @@ import { fleetCauses, recoveryWords } from './fleet-causes.ts'
 import { announcements, firing, noticeId } from './group.ts'
 import { Remembered } from './memory.ts'
 import { isMuted } from './mute.ts'
+import { rationed, recentOf } from './ration.ts'
 import { isDue, type Sight, sightOf } from './sight.ts'
 
 export interface Wishes {
@@ -28,6 +29,8 @@ interface Standing {
   toldUpTo: number
   digest: AwayDigest | null
   digestAnnounced?: boolean
+  /** When the latest routine banners went out. */
+  routineAt?: number[]
   /** Saved together with the episodes that they announce, and removed once delivered. */
   undelivered: Notice[]
 }
@@ -83,13 +86,13 @@ export class Outlet {
     const sight = sightOf(snapshot, this.#disturbedAt)
     const muted = (topic: Topic): boolean => isMuted(topic, wishes.rules, wishes.snoozes, now)
     this.#storage.atomically(() => {
-      this.#acquaintance.note(sight)
+      this.#acquaintance.note(sight, this.aliveAt)
       const causes = this.#causes(sight, wishes)
       this.#follow(causes, sight, muted)
       const untold = [...causes.values()].filter((cause) => isUntold(cause, this.#episodes.values.get(cause.key), now))
       const left = this.#digest(untold, sight, wishes.rules, muted)
       const due = left.filter((cause) => isDue(cause, sight) && !muted(cause))
-      this.#announce(due, now)
+      this.#announce(rationed(due, this.#standing.routineAt ?? [], wishes.rules, now), now)
     })
     for (let notice; (notice = this.#standing.undelivered[0]);) {
       this.#deliver(notice)
@@ -175,6 +178,7 @@ export class Outlet {
     for (const { members, banner, notice } of announcements(due, this.#dueSince, episodes, now)) {
       for (const cause of members) this.#episodes.put(cause.key, begin(cause, banner, episodes.get(cause.key), now))
       if (notice) this.#queue(notice)
+      if (members[0]?.routine) this.#save({ routineAt: [...recentOf(this.#standing.routineAt ?? [], now), now] })
     }
   }
 

@@ -1,7 +1,7 @@
 /** What a snapshot is fit to judge. What can't be seen neither fires nor resolves. */
 import type { AgentView, HeartbeatView, MachineView, Snapshot } from '../../shared/snapshot.ts'
 import { isLive } from '../status/agent-view.ts'
-import type { Cause, Topic } from './cause.ts'
+import { type Cause, clockStep, type Topic } from './cause.ts'
 
 export interface Sight {
   snapshot: Snapshot
@@ -14,9 +14,11 @@ export interface Sight {
 
 /** `disturbedAt` is when the observer last began to settle. */
 export function sightOf(snapshot: Snapshot, disturbedAt: number): Sight {
+  // A check that lies in the future was made before the clock was set back.
+  const isCurrent = (at: number): boolean => at >= disturbedAt && at - snapshot.at < clockStep
   const seen = snapshot.machines.filter(
     ({ visibility: { state }, checkedAt }) =>
-      (state === 'visible' || state === 'partial') && checkedAt !== null && checkedAt >= disturbedAt,
+      (state === 'visible' || state === 'partial') && checkedAt !== null && isCurrent(checkedAt),
   )
   return {
     snapshot,

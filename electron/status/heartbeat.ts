@@ -1,6 +1,6 @@
 /** A configured heartbeat's state, from its latest reading and the time. */
 import { type Config, ConfigError } from '../../shared/config.ts'
-import { formatDuration, second } from '../../shared/duration.ts'
+import { formatDuration, minute, second } from '../../shared/duration.ts'
 import { excerpt } from '../../shared/excerpt.ts'
 import type { HeartbeatReading, HeartbeatTarget } from '../../shared/observation.ts'
 import type { Fact, HeartbeatView, Observer } from '../../shared/snapshot.ts'
@@ -124,6 +124,9 @@ function aged(
   }
   const carried = previous?.lastBeatAt === lastBeatAt ? sameBeat : undefined
   let { dueAt, sleptTo } = carried ?? { dueAt: lastBeatAt + allowed, sleptTo: undefined }
+  // A new beat from a time in which the clock moved can't be dated surely, so the next one gets a moment to come.
+  if (earlier && !sameBeat && Math.abs(clockOffset - earlier.clockOffset) > jitter)
+    dueAt = Math.max(dueAt, now + Math.min(allowed, 2 * minute))
   // The wait stands still while the machine sleeps. `sleptTo` keeps a sleep from being counted twice.
   const from = Math.max(slept?.from ?? Infinity, sleptTo ?? lastBeatAt)
   if (slept && slept.to > from && dueAt > from) {

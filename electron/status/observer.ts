@@ -48,8 +48,10 @@ function lookedAt({ visibility, checkedAt }: MachineView, since: number): boolea
 }
 
 function awayOf({ previous, lastAliveAt, suspended, now }: ObserverInput): Observer['away'] {
-  const earlier = previous?.away ?? null
-  if (lastAliveAt === null || !(suspended || now - lastAliveAt > longestTick)) return earlier
+  const setBack = Math.max(0, (lastAliveAt ?? now) - now)
+  const known = previous?.away ?? null
+  const earlier = known && setBack > 0 ? { from: known.from - setBack, to: known.to - setBack } : known
+  if (lastAliveAt === null || setBack > 0 || !(suspended || now - lastAliveAt > longestTick)) return earlier
   // Short wakes between two sleeps are part of one absence.
   const continues = earlier !== null && Math.abs(lastAliveAt - earlier.to) < longestSettling
   return { from: continues ? earlier.from : lastAliveAt, to: now }

@@ -31,7 +31,9 @@ function start(command: string[], environment = {}) {
   const run = { stdout: '', stderr: '', stop }
   child.stdout.on('data', (chunk) => (run.stdout += chunk))
   child.stderr.on('data', (chunk) => (run.stderr += chunk))
-  onTestFinished(async () => void (await stop()))
+  onTestFinished(async () => {
+    await stop()
+  })
   return run
 }
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { hour, minute, second } from '../../../shared/duration.ts'
 import { memoryStorage } from '../../support/memory-storage.ts'
-import { World } from './world.ts'
+import { Session, World } from './world.ts'
 
 /** A remote machine with one working session, already in sight. */
 function watching(alerts = {}) {
@@ -35,6 +35,30 @@ describe('faults that users of other tools met', () => {
     world.run(40 * second)
     session.prompt()
     expect(world.run(minute).notices).toEqual([])
+  })
+
+  test('a sub-agent that ends in its parent’s turn is not the finish that the user awaits', () => {
+    const { world, lab, session } = watching()
+    const child = new Session(lab, 'child')
+    world.alerts.awaitFinish(session.id, true, world.time)
+    child.finish()
+    session.children = [child.sighting().root]
+    expect(world.run(minute).notices).toEqual([])
+  })
+
+  test('after the clock jumps 8 h, nothing is judged until each machine has been looked at again', () => {
+    const { world, lab } = watching()
+    lab.addHeartbeat()
+    world
+      .run(minute)
+      .sleep(8 * hour)
+      .step(second)
+    expect(world.snapshot).toMatchObject({ observer: { state: 'settling' }, heartbeats: [{ state: 'stale' }] })
+    expect(world.run(minute).snapshot).toMatchObject({
+      observer: { state: 'seeing' },
+      heartbeats: [{ state: 'fresh' }],
+    })
+    expect(world.notices).toEqual([])
   })
 
   test('one missed beat inside the grace time is silent both ways', () => {
@@ -141,6 +165,16 @@ describe('the defaults', () => {
       1, 2, 2, 2,
     ])
     expect(after(91_000, 10 * minute)).toBe(3)
+  })
+
+  test('past five context warnings in a day, the next waits and names all who are high by then', () => {
+    const { world, lab } = watching()
+    for (let count = 0; count < 8; count++) {
+      lab.start(`project${count}`).use(90_000)
+      world.run(minute)
+    }
+    expect(world.banners).toHaveLength(5)
+    expect(world.run(hour).banners.slice(5)).toEqual(['3 sessions are running out of context'])
   })
 
   test('context warns once more when the user’s own words are dropped', () => {
@@ -286,7 +320,7 @@ describe('starting and returning', () => {
       world
         .run(minute)
         .notices.map(({ kind }) => kind)
-        .sort(),
+        .sort((one, other) => one.localeCompare(other)),
     ).toEqual(['context-high', 'failed', 'heartbeat-stale', 'needs-you'])
   })
 

@@ -46,10 +46,10 @@ function play(world: World, { fault, host: index, from, lasts, troubles }, tally
   const remotes = world.hosts.slice(1)
   const first = world.notices.length
   const end = Math.max(from + lasts, ...troubles.map((trouble) => trouble.from + trouble.lasts)) + allowance
-  const truth = { beganAt: null, over: false, clearSince: world.time, observable: false, excused: false }
+  const truth = { beganAt: null, over: false, clearSince: world.time, observable: false, excused: false, skipped: 0 }
   const outSince = new Map()
   const lost = new Set()
-  const mustBeLost = new Set()
+  const mustBeLost = new Set<string>()
   const started = new Set()
   const told = new Set()
   const ids = new Map()
@@ -72,6 +72,8 @@ function play(world: World, { fault, host: index, from, lasts, troubles }, tally
       if (trouble.kind === 'night' && world.power === 'awake') world.sleep(Math.abs(trouble.by) + 20 * minute)
       if (trouble.kind === 'skew') {
         world.hosts[trouble.host].skew += trouble.by
+        // The observer's clock going forward looks just like a sleep, and a wait does go on through a sleep.
+        if (trouble.host === 0 && index === 0 && fault !== 'stalled') truth.skipped += Math.max(0, trouble.by)
         // A transcript's age can only be read from its machine's clock, so setting that back hides it for as long.
         if (trouble.host === index && trouble.by < 0) truth.excused ||= fault === 'stalled'
       }
@@ -128,7 +130,7 @@ function play(world: World, { fault, host: index, from, lasts, troubles }, tally
         tally.outages++
       } else {
         const about = subject.id === session.id || subject.id === target.name
-        const due = truth.beganAt !== null && world.time - truth.beganAt >= faults[fault].after
+        const due = truth.beganAt !== null && world.time + truth.skipped - truth.beganAt >= faults[fault].after
         // What was last seen may be announced for as long as a dead link goes unnoticed.
         if (kind !== fault || !about || !due || (truth.over && inSight)) problems.push(`false: ${title}`)
         told.add(id)
@@ -193,12 +195,11 @@ test('a healthy day of 12 machines and 30 sessions gives at most ten banners bes
     for (const [index, session] of sessions.entries()) {
       const turn = Math.floor((at + index) / 30)
       const phase = (at + index) % 30
-      // Six long sessions run into automatic compaction. The rest are compacted by their user at two thirds.
-      const [rate, compactsAt] = index < 6 ? [250, 100_000] : [400, 66_000]
-      const used = (session.digest.usage?.usedTokens ?? 15_000) + rate
-      if (session.busy && used < compactsAt) session.use(used)
+      // Every session runs into its automatic compaction, once every two to five hours.
+      const used = (session.digest.usage?.usedTokens ?? 15_000) + 300 + 15 * index
+      if (session.busy && used < 100_000) session.use(used)
       else if (session.busy) {
-        session.write({ type: 'compaction', trigger: index < 6 ? 'auto' : 'manual', usedTokens: 15_000 })
+        session.write({ type: 'compaction', trigger: 'auto', usedTokens: 15_000 })
         tally.compactions++
       }
       // One claim in four lacks proof, and the user answers within three minutes.
@@ -220,7 +221,8 @@ test('a healthy day of 12 machines and 30 sessions gives at most ten banners bes
   expect(tally.compactions).toBeGreaterThan(60)
   expect(tally.claims).toBe(540)
   expect(banners.filter(({ kind }) => kind === 'needs-you').length).toBeGreaterThanOrEqual(tally.waits - 2)
-  expect(banners.filter(({ kind }) => kind !== 'needs-you').map(({ kind }) => kind)).toEqual(
-    Array(6).fill('context-high'),
-  )
+  const others = banners.filter(({ kind }) => kind !== 'needs-you')
+  expect(new Set(others.map(({ kind }) => kind))).toEqual(new Set(['context-high']))
+  expect(others.length).toBeLessThanOrEqual(10)
+  if (process.env.VANTAGE_TEST_VERBOSE) console.log({ ...tally, others: others.length })
 })

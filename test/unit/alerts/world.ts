@@ -7,6 +7,7 @@ import { clockJumped, observerOf } from '../../../electron/status/observer.ts'
 import { connecting, visibilityOf } from '../../../electron/status/visibility.ts'
 import { configSchema } from '../../../shared/config.ts'
 import { minute, second } from '../../../shared/duration.ts'
+import type { Notice } from '../../../shared/notice.ts'
 import { memoryStorage } from '../../support/memory-storage.ts'
 
 const position = { source: 'session.jsonl', line: 1, offset: 0 }
@@ -20,6 +21,7 @@ export class Session {
   alive = true
   /** A busy session writes on every step. */
   busy = false
+  children = []
   audit = { claim: null, turns: 0, claims: 0, cycles: 0, lastCycleAt: null, commits: [] }
   host: Host
   name: string
@@ -93,7 +95,7 @@ export class Session {
       label: 'Claude Code',
       sessionId: this.name,
       root,
-      children: [],
+      children: this.children,
       presence,
       problem: null,
       doubt: null,
@@ -153,7 +155,7 @@ export class Host {
 export class World {
   time = new Date(2030, 0, 7, 9).getTime()
   hosts: Host[] = []
-  notices = []
+  notices: Notice[] = []
   online = true
   tailscale = { state: 'running', detail: 'Tailscale is running', fix: null, apiProblem: null }
   power: 'awake' | 'asleep' | 'dark-wake' | 'quit' = 'awake'

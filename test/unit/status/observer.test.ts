@@ -1,0 +1,51 @@
+import { expect, test } from 'vitest'
+import { observerOf } from '../../../electron/status/observer.ts'
+import { hour, second } from '../../../shared/duration.ts'
+
+const now = 100 * hour
+const seeing = { state: 'seeing', since: 0, reason: null, away: null }
+const lost = (reason: string, since = now) => ({
+  local: false,
+  tailnet: null,
+  checkedAt: 0,
+  visibility: { state: 'not-visible', reason, since },
+})
+const observe = (input) =>
+  observerOf({
+    previous: seeing,
+    machines: [],
+    tailscale: { state: 'running' },
+    watchesTailnet: false,
+    lastAliveAt: now - second,
+    disturbed: false,
+    suspended: false,
+    now,
+    ...input,
+  })
+
+test.each([
+  ['blind', 'all go together', [lost('no-route'), lost('no-answer')]],
+  ['seeing', 'the only one goes', [lost('no-answer')]],
+  ['seeing', 'they went hours apart', [lost('no-answer'), lost('no-answer', now - 5 * hour)]],
+  ['seeing', 'one refuses', [lost('no-answer'), lost('no-answer'), lost('refused')]],
+])('the observer is %s when of the other machines %s', (state, _, machines) => {
+  expect(observe({ machines }).state).toBe(state)
+})
+
+test('Tailscale being down blinds only an observer that needs it', () => {
+  const tailscale = { state: 'missing', detail: 'Tailscale is not installed' }
+  expect(observe({ tailscale })).toBe(seeing)
+  expect(observe({ tailscale, watchesTailnet: true })).toMatchObject({ state: 'blind', reason: tailscale.detail })
+})
+
+test('a network change or a clock set back starts settling, and only a gap counts as time away', () => {
+  for (const input of [{ disturbed: true }, { lastAliveAt: now + hour }])
+    expect(observe(input)).toMatchObject({ state: 'settling', away: null })
+  expect(observe({ previous: null, lastAliveAt: now - hour }).away).toEqual({ from: now - hour, to: now })
+})
+
+test('settling ends even if a machine never answers', () => {
+  const after = (time: number) =>
+    observe({ previous: { ...seeing, state: 'settling', since: now - time }, machines: [lost('connecting')] })
+  expect([after(10 * second).state, after(30 * second).state]).toEqual(['settling', 'seeing'])
+})

@@ -80,7 +80,7 @@ export async function withRelatives(agent: Agent, files: Files, own: FileInfo[])
 
 /** A neighbour counts only as a sub-agent of a session that was asked for, never as its parent or its twin. */
 function askedFamilies(identities: Identity[], asked: Map<string, FileInfo>): Family<Identity>[] {
-  const members = identities.filter(({ source }) => asked.has(source.file.path))
+  const members = longestCopies(identities.filter(({ source }) => asked.has(source.file.path)))
   const ids = new Set(members.map(({ digest }) => digest.sessionId))
   const byParent = Map.groupBy(identities, ({ digest }) => digest.parentId)
   for (const id of ids) {
@@ -96,4 +96,10 @@ function askedFamilies(identities: Identity[], asked: Map<string, FileInfo>): Fa
     ...familiesOf(members),
     ...nameless.map((root) => ({ sessionId: root.source.key, root, children: [], orphan: false })),
   ]
+}
+
+/** Only the start of each has been read, so of two copies of a session it is the size that tells which got further. */
+function longestCopies(identities: Identity[]): Identity[] {
+  const copies = Map.groupBy(identities, (identity) => identity.digest.sessionId ?? identity)
+  return [...copies.values()].map((same) => same.reduce((a, b) => (b.source.file.size > a.source.file.size ? b : a)))
 }

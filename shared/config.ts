@@ -1,5 +1,5 @@
 /** The schema of `config.jsonc`. Durations are written as text and read as milliseconds. */
-import { z } from 'zod'
+import * as z from 'zod'
 import { parseDuration } from './duration.ts'
 import { agentKinds, alertKinds } from './vocabulary.ts'
 

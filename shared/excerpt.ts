@@ -11,17 +11,22 @@ const lookahead = 400
 
 /** Without terminal escapes, control characters and direction overrides. Tabs and newlines stay. */
 export function plainText(text: string): string {
-  return text.replace(escapeSequences, '').replace(controls, '')
+  return text.search(controls) < 0 ? text : text.replace(escapeSequences, '').replace(controls, '')
 }
 
 /** Plain text on one line, for a name or a path. */
 export function oneLine(text: string): string {
-  return plainText(text).replace(/\s+/g, ' ').trim()
+  return squeezed(plainText(text))
+}
+
+/** A lone space is left where it is, as replacing each one is most of the cost. */
+function squeezed(text: string): string {
+  return text.replace(/\s{2,}|[^\S ]/g, ' ').trim()
 }
 
 /** One masked line of at most `length` characters. */
 export function excerpt(text: string, length = 200): string {
-  return cut(oneLine(maskedStart(text, length)), length, text.length > length + lookahead)
+  return cut(squeezed(maskedStart(text, length)), length, text.length > length + lookahead)
 }
 
 /** Like `excerpt`, keeping the lines apart. */

@@ -1,5 +1,5 @@
 /** Every message between the windows and the main process. The main process checks each request against its schema. */
-import { z } from 'zod'
+import * as z from 'zod'
 import type { Report } from './audit.ts'
 import type { Config, ConfigText } from './config.ts'
 import type { Diagnosis, Evidence, PastSession, TranscriptPage } from './evidence.ts'

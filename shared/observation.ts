@@ -42,7 +42,8 @@ export interface Files {
   list(listing: Listing): Promise<FileInfo[]>
   /** Null if there is no such file. */
   stat(path: string): Promise<FileInfo | null>
-  read(path: string, offset: number, limit: number): Promise<Chunk>
+  /** The bytes may be put in `spare`, if they fit. */
+  read(path: string, offset: number, limit: number, spare?: Uint8Array): Promise<Chunk>
   /** The whole rows within `limit` bytes from `offset`. Absent where reading costs no network. */
   readClipped?(path: string, offset: number, limit: number, clip: Clip): Promise<ClippedChunk>
   /** Only the matches of a POSIX extended pattern, a line each, so that the rest of a settings file stays where it is. */

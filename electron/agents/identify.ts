@@ -7,7 +7,7 @@ import type { Member } from './families.ts'
 import { asBuffer, decodeRow, maxRowBytes } from './row-decoder.ts'
 import { Decompressor, isCompressed } from './zstd.ts'
 
-const firstLook = 16 * 1024
+const firstLook = 2 * 1024
 /** Sessions can open with long bookkeeping rows, but not with this many. */
 const enoughRows = 200
 

@@ -1,7 +1,7 @@
 /** Follows a file of JSON lines: only appended bytes are read, and truncation or replacement is noticed. */
 import { crc32 } from 'node:zlib'
-import { z } from 'zod'
-import type { EventBody } from '../../shared/events.ts'
+import * as z from 'zod'
+import type { EventBody, SessionEvent } from '../../shared/events.ts'
 import type { JsonObject } from '../../shared/json.ts'
 import type { Chunk, FileInfo, Files } from '../../shared/observation.ts'
 import type { EventSink, ReadFrom, Source, SourceReader, Tally } from './agent.ts'
@@ -35,6 +35,10 @@ const cursorSchema = z.object({
 })
 type Seal = z.infer<typeof sealSchema>
 type Cursor = z.infer<typeof cursorSchema>
+
+/** Buffers that no read is using. A fresh one for each piece costs more in page faults than the read itself. */
+const spares: Buffer[] = []
+const mostSpares = 4
 
 const noSeal: Seal = { length: 0, checksum: 0 }
 
@@ -165,9 +169,18 @@ class JsonlReader<State> implements SourceReader {
   async #readPiece(files: Files, source: Source, sink: EventSink, limit: number): Promise<boolean> {
     const clipped = limit === pieceBytes ? await this.#readClipped(files, source, sink) : null
     if (clipped !== null) return clipped
+    const spare = spares.pop() ?? Buffer.allocUnsafeSlow(sealBytes + pieceBytes)
+    try {
+      return await this.#readPlain(files, source, sink, limit, spare)
+    } finally {
+      if (spares.length < mostSpares) spares.push(spare)
+    }
+  }
+
+  async #readPlain(files: Files, source: Source, sink: EventSink, limit: number, spare: Buffer): Promise<boolean> {
     const seal = this.#partial?.seal ?? this.#cursor.seal
     const offset = this.bytesRead - seal.length
-    const chunk = await this.#fetch(files, source.file, offset, seal.length + limit)
+    const chunk = await this.#fetch(files, source.file, offset, seal.length + limit, spare)
     const bytes = asBuffer(chunk.bytes)
     const sealHolds = bytes.length >= seal.length && sealOf(bytes, seal.length).checksum === seal.checksum
     if (!sealHolds || this.#replaced(chunk.file)) {
@@ -180,8 +193,8 @@ class JsonlReader<State> implements SourceReader {
     return ended
   }
 
-  #fetch(files: Files, file: FileInfo, offset: number, limit: number): Promise<Chunk> {
-    if (!isCompressed(file.path)) return files.read(file.path, offset, limit)
+  #fetch(files: Files, file: FileInfo, offset: number, limit: number, spare: Buffer): Promise<Chunk> {
+    if (!isCompressed(file.path)) return files.read(file.path, offset, limit, spare)
     this.#decompressor ??= new Decompressor()
     return this.#decompressor.read(files, file, offset, limit)
   }
@@ -195,10 +208,12 @@ class JsonlReader<State> implements SourceReader {
   async #readClipped(files: Files, source: Source, sink: EventSink): Promise<boolean | null> {
     const { clip } = this.#format
     const cursor = this.#cursor
-    if (!clip || !files.readClipped || this.#partial || cursor.midLine) return null
-    if (source.file.size - cursor.offset < clipWorthwhile) return null
+    // A row that was begun by one plain read is asked for again. One that took more was too long to be clipped.
+    if (!clip || !files.readClipped || cursor.midLine || (this.#partial?.pieces.length ?? 0) > 1) return null
+    if (source.file.size - this.bytesRead < clipWorthwhile) return null
     const { rows, file } = await files.readClipped(source.file.path, cursor.offset, clippedPieceBytes, clip)
     if (rows.length === 0 || this.#replaced(file)) return null
+    this.#partial = null
     cursor.inode = file.inode
     for (const row of rows) {
       const bytes = asBuffer(row.bytes)
@@ -267,7 +282,12 @@ class JsonlReader<State> implements SourceReader {
     cursor.state ??= this.#format.start(source.file.path)
     const at = (cursor.at = this.#format.timeOf(row) ?? cursor.at)
     const position = { source: source.key, line: cursor.line, offset: cursor.offset }
-    const emit = (event: EventBody): void => sink.event(Object.assign(event, { at, position }))
+    const emit = (body: EventBody): void => {
+      const event = body as SessionEvent
+      event.at = at
+      event.position = position
+      sink.event(event)
+    }
     try {
       // The state is what this same format saved; the store drops folds of another version.
       cursor.tally[this.#format.parse(cursor.state as State, row, emit) ? 'understood' : 'unknown']++

@@ -1,7 +1,7 @@
 /** Sends one notice to ntfy or a webhook. */
 import { createHash } from 'node:crypto'
 import { unescape } from 'node:querystring'
-import { type Dispatcher, request } from 'undici'
+import type { Dispatcher } from 'undici'
 import { second } from '../../shared/duration.ts'
 import { type Notice, subjectName } from '../../shared/notice.ts'
 import type { Rules } from './cause.ts'
@@ -34,6 +34,7 @@ export async function send(destination: Destination, notice: Notice, dispatcher:
     headers.authorization = `Basic ${Buffer.from(login).toString('base64')}`
     url.username = url.password = ''
   }
+  const { request } = await import('undici')
   const signal = AbortSignal.timeout(deadline)
   const response = await request(url, { method: 'POST', headers, body, dispatcher, signal })
   await response.body.dump()

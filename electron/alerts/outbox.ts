@@ -1,5 +1,5 @@
 /** Notices on their way to ntfy and webhooks. Each stays in storage until it has been accepted. */
-import { Agent } from 'undici'
+import type { Agent } from 'undici'
 import { day, minute, second } from '../../shared/duration.ts'
 import { codeOf, messageOf } from '../../shared/errors.ts'
 import { excerpt } from '../../shared/excerpt.ts'
@@ -30,7 +30,8 @@ export class Outbox {
   readonly #letters: Remembered<Letter>
   readonly #troubles = new Map<string, Trouble>()
   readonly #sending = new Map<string, Promise<void>>()
-  readonly #dispatcher = new Agent()
+  /** Made at the first delivery, as undici is large and most people have no destination. */
+  #dispatcher: Promise<Agent> | null = null
   #destinations = new Map<string, Destination>()
   #now = 0
 
@@ -75,10 +76,10 @@ export class Outbox {
 
   /** Gives the deliveries in flight a moment. What is left goes out after the next start. */
   async close(): Promise<void> {
-    const cutOff = setTimeout(() => void this.#dispatcher.destroy(), second)
+    const cutOff = setTimeout(() => void this.#dispatcher?.then((agent) => agent.destroy()), second)
     await Promise.all(this.#sending.values())
     clearTimeout(cutOff)
-    await this.#dispatcher.destroy()
+    await (await this.#dispatcher)?.destroy()
   }
 
   #waiting(to: string): [string, Letter][] {
@@ -93,7 +94,8 @@ export class Outbox {
         // The user may have turned transcript text off since the notice was posted.
         const notice = noticeFor(destination, letter.notice) ?? letter.notice
         if (refused.has(notice.id)) continue
-        const status = await send(destination, notice, this.#dispatcher)
+        this.#dispatcher ??= import('undici').then((undici) => new undici.Agent())
+        const status = await send(destination, notice, await this.#dispatcher)
         if (status >= 200 && status < 300) this.#letters.put(key, null)
         else {
           cause = `it answered with HTTP ${status}`

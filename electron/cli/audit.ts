@@ -2,21 +2,17 @@
 import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
-import type { SessionAudit } from '../../shared/audit.ts'
-import type { Files } from '../../shared/observation.ts'
 import { counted, obstacleWords } from '../../shared/wording.ts'
 import { type Located, locateSessions } from '../agents/locate.ts'
 import { agents } from '../agents/registry.ts'
-import { markdownOf } from '../audit/report/markdown.ts'
-import { reportOf } from '../audit/report/report.ts'
-import { auditLineage, lineagesOf } from '../engine/audit-files.ts'
+import { lineagesOf } from '../engine/audit-files.ts'
 import { localFiles } from '../probe/local-files.ts'
 import { loadConfig } from '../store/config-file.ts'
 import { vantagePaths } from '../store/paths.ts'
-import { auditText, isFaulty } from './audit-text.ts'
+import { type AuditFormat, bytesOf, type Rendered, renderLineage } from './audit-render.ts'
+import { auditOnThreads } from './audit-threads.ts'
 import { print, warn } from './output.ts'
 import { progressOf } from './progress.ts'
-import { publicAudit } from './public-audit.ts'
 
 export interface AuditOptions {
   machine?: string
@@ -26,20 +22,29 @@ export interface AuditOptions {
 }
 
 export async function audit(targets: string[], options: AuditOptions): Promise<void> {
-  const audits = await (options.machine === undefined ? auditPaths(targets) : auditMachine(options.machine, targets))
-  if (audits.length === 0) warn(`No agent sessions are in ${targets.join(', ')}.`)
-  const faulty = audits.filter(isFaulty).length
-  if (options.json)
-    print(JSON.stringify({ sessions: audits.map(publicAudit) }, null, process.stdout.isTTY ? 2 : undefined))
-  else if (options.markdown) process.stdout.write(audits.map((each) => markdownOf(reportOf(each))).join('\n'))
-  else if (audits.length > 0) {
-    const total = audits.length > 1 ? [`${counted(audits.length, 'session')}, ${faulty} with findings.`] : []
-    print([...audits.map(auditText), ...total].join('\n\n'))
+  const format = options.json ? 'json' : options.markdown ? 'markdown' : 'text'
+  const { machine } = options
+  const results = await (machine === undefined ? auditPaths(targets, format) : auditMachine(machine, targets, format))
+  for (const warning of results.flatMap(({ warnings }) => warnings)) warn(warning)
+  const sessions = results.flatMap((result) => result.sessions)
+  if (sessions.length === 0) warn(`No agent sessions are in ${targets.join(', ')}.`)
+  const texts = sessions.map(({ text }) => text)
+  const faulty = sessions.filter((session) => session.faulty).length
+  if (format === 'json') printJson(texts)
+  else if (format === 'markdown') process.stdout.write(texts.join('\n'))
+  else if (texts.length > 0) {
+    const total = texts.length > 1 ? [`${counted(texts.length, 'session')}, ${faulty} with findings.`] : []
+    print([...texts, ...total].join('\n\n'))
   }
   if (options.check && faulty > 0) process.exitCode = 1
 }
 
-async function auditPaths(paths: string[]): Promise<SessionAudit[]> {
+function printJson(sessions: string[]): void {
+  const json = `{"sessions":[${sessions.join(',')}]}`
+  print(process.stdout.isTTY ? JSON.stringify(JSON.parse(json), null, 2) : json)
+}
+
+async function auditPaths(paths: string[], format: AuditFormat): Promise<Rendered[]> {
   for (const each of paths) {
     const stats = fs.statSync(each, { throwIfNoEntry: false })
     if (!stats) throw new Error(`${each} does not exist.`)
@@ -47,17 +52,18 @@ async function auditPaths(paths: string[]): Promise<SessionAudit[]> {
       throw new Error(`${each} is neither a file nor a folder. Save it to a file first.`)
   }
   const { checks } = loadConfig(vantagePaths().configFile).audit
-  const files = localFiles(os.homedir())
+  const files = localFiles(os.homedir(), { blocking: true })
   const { found, faults } = await locateSessions(
     agents,
     files,
     paths.map((each) => path.resolve(each)),
   )
   for (const fault of faults) warn(fault)
-  return auditAll(found, files, checks)
+  const progress = progressOf(bytesOf(found))
+  return auditOnThreads(lineagesOf(found), { checks, format }, progress).finally(() => progress.clear())
 }
 
-async function auditMachine(name: string, sessions: string[]): Promise<SessionAudit[]> {
+async function auditMachine(name: string, sessions: string[], format: AuditFormat): Promise<Rendered[]> {
   const [{ withOnePass }, { searchMachine }] = await Promise.all([
     import('../engine/one-pass.ts'),
     import('../engine/session-search.ts'),
@@ -71,22 +77,18 @@ async function auditMachine(name: string, sessions: string[]): Promise<SessionAu
       if (!watch) throw new Error(`${name} can’t be watched.`)
       const found: Located[] = []
       for (const session of sessions) found.push(...(await searchMachine(name, watch, session)))
-      return auditAll(found, watch.files, config.audit.checks)
+      const progress = progressOf(bytesOf(found))
+      let read = 0
+      const run = {
+        files: watch.files,
+        checks: config.audit.checks,
+        onBytes: (count: number) => progress.show((read += count)),
+      }
+      const results: Rendered[] = []
+      for (const lineage of lineagesOf(found)) results.push(await renderLineage(lineage, format, run))
+      progress.clear()
+      return results
     },
     name,
   )
-}
-
-async function auditAll(found: Located[], files: Files, checks: string[]): Promise<SessionAudit[]> {
-  const sources = found.flatMap(({ root, children }) => [root, ...children])
-  const progress = progressOf(sources.reduce((sum, { source }) => sum + source.file.size, 0))
-  const onWarning = (text: string): void => {
-    progress.clear()
-    warn(text)
-  }
-  const audits: SessionAudit[] = []
-  for (const lineage of lineagesOf(found))
-    audits.push(...(await auditLineage(lineage, { files, checks, onBytes: (bytes) => progress.add(bytes), onWarning })))
-  progress.clear()
-  return audits
 }

@@ -1,3 +1,4 @@
+import { isMainThread } from 'node:worker_threads'
 import { CommanderError } from 'commander'
 import { codeOf, messageOf } from '../../shared/errors.ts'
 import { warn } from './output.ts'
@@ -12,8 +13,11 @@ process.stdout.on('error', (error) => {
 })
 
 try {
-  await vantageProgram().parseAsync(process.argv, { from: 'node' })
+  // A large audit starts this same file on more threads.
+  if (isMainThread) await vantageProgram().parseAsync(process.argv, { from: 'node' })
+  else await (await import('./audit-threads.ts')).helpAudit()
 } catch (error) {
+  if (!isMainThread) throw error
   const isBug = error instanceof TypeError || error instanceof ReferenceError
   if (!(error instanceof CommanderError)) warn((isBug && error.stack) || messageOf(error))
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2

@@ -2,18 +2,17 @@
 import { formatShare } from '../../shared/wording.ts'
 
 export interface Progress {
-  add(bytes: number): void
+  show(bytesDone: number): void
   clear(): void
 }
 
 export function progressOf(totalBytes: number): Progress {
   const { isTTY } = process.stderr
   const megabytes = (bytes: number): number => Math.round(bytes / 1e6)
-  let done = 0
   let nextAt = performance.now() + (isTTY ? 500 : 2000)
   return {
-    add(bytes) {
-      done = Math.min(totalBytes, done + bytes)
+    show(bytesDone) {
+      const done = Math.min(totalBytes, bytesDone)
       if (performance.now() < nextAt) return
       nextAt = performance.now() + (isTTY ? 100 : 5000)
       const text = `Auditing: ${megabytes(done)} of ${megabytes(totalBytes)} MB (${formatShare(done / totalBytes)})`

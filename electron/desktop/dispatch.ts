@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { messageOf } from '../../shared/errors.ts'
 import { type Handlers, type RequestName, requests } from '../../shared/ipc.ts'
 import type { Answer } from './channels.ts'

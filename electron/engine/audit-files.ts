@@ -8,7 +8,7 @@ import { illegibility, omissions } from '../agents/legibility.ts'
 import type { Located } from '../agents/locate.ts'
 import { auditSession, promptIdsOf } from '../audit/judge.ts'
 import type { Ledger } from '../audit/ledger.ts'
-import { Fold } from './fold.ts'
+import { LedgerFold } from './fold.ts'
 
 export interface AuditRun {
   files: Files
@@ -58,7 +58,7 @@ export async function auditLineage(lineage: Located[], run: AuditRun): Promise<S
 }
 
 async function foldWhole(agent: Agent, source: Source, run: AuditRun): Promise<Folded> {
-  const fold = new Fold(agent, { from: 'start' }, run.checks)
+  const fold = new LedgerFold(agent, { from: 'start' }, run.checks)
   let counted = 0
   let problem: string | null
   try {

@@ -24,7 +24,7 @@ function rulesOf(checks: string[]): string {
 
 export class Fold implements EventSink {
   readonly reader: SourceReader
-  readonly #options: { checks: string[] }
+  protected readonly options: { checks: string[] }
   digest = emptyDigest()
   ledger = emptyLedger()
   clues = emptyClues()
@@ -35,7 +35,7 @@ export class Fold implements EventSink {
 
   constructor(agent: Agent, start: ReadFrom, checks: string[]) {
     this.reader = agent.open(start)
-    this.#options = { checks }
+    this.options = { checks }
   }
 
   static restored(agent: Agent, saved: SavedFold | null, checks: string[]): Fold | null {
@@ -48,7 +48,7 @@ export class Fold implements EventSink {
     this.revision++
     digestEvent(this.digest, event)
     noteClue(this.clues, event)
-    if (!this.reader.skipped) recordEvent(this.ledger, event, this.#options)
+    if (!this.reader.skipped) recordEvent(this.ledger, event, this.options)
   }
 
   restart(): void {
@@ -60,6 +60,14 @@ export class Fold implements EventSink {
 
   saved(): SavedFold {
     const { version, digest, ledger, clues } = this
-    return { rules: rulesOf(this.#options.checks), version, cursor: this.reader.cursor(), digest, ledger, clues }
+    return { rules: rulesOf(this.options.checks), version, cursor: this.reader.cursor(), digest, ledger, clues }
+  }
+}
+
+/** For an audit alone. Its digest holds only what tells whether the source is legible. */
+export class LedgerFold extends Fold {
+  override event(event: SessionEvent): void {
+    if (this.digest.last === null || event.type === 'details') digestEvent(this.digest, event)
+    recordEvent(this.ledger, event, this.options)
   }
 }

@@ -1,5 +1,5 @@
 /** What is asked of Gitea, and the little that is kept of each reply. */
-import { z } from 'zod'
+import * as z from 'zod'
 import { excerpt } from '../../shared/excerpt.ts'
 import type { PullRequest } from '../../shared/issue.ts'
 import { mentionsInMessage, type Mention } from './mentions.ts'

@@ -1,5 +1,5 @@
 /** `Files` for the machine that Vantage runs on, where a read needs no channel. */
-import { constants, type Stats } from 'node:fs'
+import { closeSync, constants, fstatSync, openSync, readSync, type Stats } from 'node:fs'
 import fs from 'node:fs/promises'
 import path from 'node:path'
 import { pathToFileURL } from 'node:url'
@@ -8,12 +8,13 @@ import { type Chunk, FileError, type FileInfo, type Files, type Listing } from '
 import { limits } from './limits.ts'
 import { expandHome, extendedPattern, namePattern } from './patterns.ts'
 
-export function localFiles(home: string): Files {
+/** A `blocking` read costs far less than five trips to the thread pool, and suits a thread that has nothing else to do. */
+export function localFiles(home: string, { blocking = false } = {}): Files {
   const at = (file: string): string => expandHome(file, home)
   return {
     list: (listing) => explained(listing.folder, list({ ...listing, folder: at(listing.folder) })),
     stat: (file) => explained(file, stat(at(file))),
-    read: (file, offset, limit) => explained(file, read(at(file), offset, limit)),
+    read: (file, ...part) => explained(file, (blocking ? readBlocking : read)(at(file), ...part)),
     extract: (file, pattern) => explained(file, extract(at(file), pattern)),
     query: (file, sql) => explained(file, query(at(file), sql)),
   }
@@ -77,13 +78,30 @@ async function list({ folder, depth, names, maxAge }: Listing): Promise<FileInfo
   return found.sort((a, b) => (a.path < b.path ? -1 : 1))
 }
 
-async function read(file: string, offset: number, limit: number): Promise<Chunk> {
-  // Without O_NONBLOCK, opening a named pipe waits for a writer.
-  const handle = await fs.open(file, constants.O_RDONLY | constants.O_NONBLOCK)
+// Without O_NONBLOCK, opening a named pipe waits for a writer.
+const readFlags = constants.O_RDONLY | constants.O_NONBLOCK
+
+function bufferFor(file: string, stats: Stats, offset: number, limit: number, spare?: Uint8Array): Uint8Array {
+  if (!stats.isFile()) throw new FileError('failed', `${file} is not a regular file`)
+  const length = Math.max(0, Math.min(limit, stats.size - offset))
+  return spare && spare.length >= length ? spare.subarray(0, length) : Buffer.allocUnsafeSlow(length)
+}
+
+async function readBlocking(file: string, offset: number, limit: number, spare?: Uint8Array): Promise<Chunk> {
+  const descriptor = openSync(file, readFlags)
   try {
-    const before = await handle.stat()
-    if (!before.isFile()) throw new FileError('failed', `${file} is not a regular file`)
-    const buffer = Buffer.allocUnsafeSlow(Math.max(0, Math.min(limit, before.size - offset)))
+    const buffer = bufferFor(file, fstatSync(descriptor), offset, limit, spare)
+    const bytesRead = readSync(descriptor, buffer, 0, buffer.length, offset)
+    return { bytes: buffer.subarray(0, bytesRead), file: infoOf(file, fstatSync(descriptor)) }
+  } finally {
+    closeSync(descriptor)
+  }
+}
+
+async function read(file: string, offset: number, limit: number, spare?: Uint8Array): Promise<Chunk> {
+  const handle = await fs.open(file, readFlags)
+  try {
+    const buffer = bufferFor(file, await handle.stat(), offset, limit, spare)
     const { bytesRead } = await handle.read(buffer, 0, buffer.length, offset)
     return { bytes: buffer.subarray(0, bytesRead), file: infoOf(file, await handle.stat()) }
   } finally {

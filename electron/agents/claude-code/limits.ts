@@ -47,12 +47,23 @@ export interface Reach {
   held: number
 }
 
+/** Each reply asks again, and nearly always about the same model. */
+let latest: { model: string; version: string | undefined; window: Window; limit: Limit } | undefined
+
 export function modelLimit(model: string, version: string | undefined, reach: Reach): Limit {
-  const { size, total, buffered, known } = windowOf(model, version)
+  if (latest?.model !== model || latest.version !== version) {
+    const window = windowOf(model, version)
+    latest = { model, version, window, limit: limitOf(window) }
+  }
+  const { size, total } = latest.window
   if (total < largeWindow && (reach.peak > size || reach.held > total)) {
     const why = `The session has gone past ${thousands(total)} tokens, so a 1M window is assumed`
     return { limitTokens: largeWindow - buffer, source: 'assumed', why }
   }
+  return latest.limit
+}
+
+function limitOf({ total, buffered, known }: Window): Limit {
   const window = `${known ? 'This model has' : 'The window is not known for this model and version. It is assumed to be'} ${thousands(total)} tokens`
   return {
     limitTokens: buffered ? total - buffer : total,

@@ -21,7 +21,9 @@ const launch = /^Command (?:running in background|was manually backgrounded|did 
 /** The text of a message's content, which is a string or a list of blocks. */
 export function textsOf(content: unknown): string[] {
   if (typeof content === 'string') return [content]
-  return listOf(content).flatMap((block) => stringOf(objectOf(block).text) ?? [])
+  return listOf(content)
+    .map((block) => objectOf(block).text)
+    .filter((text) => typeof text === 'string')
 }
 
 export function tagged(text: string, tag: string): string | null {

@@ -1,6 +1,6 @@
 /** Follows one session in the database. Finished messages are read once, and the open one again until it is finished. */
 import { crc32 } from 'node:zlib'
-import { z } from 'zod'
+import * as z from 'zod'
 import type { EventBody } from '../../../shared/events.ts'
 import { isObject, type JsonObject, numberOf, parseObject, stringOf } from '../../../shared/json.ts'
 import { FileError, type Files } from '../../../shared/observation.ts'

@@ -136,8 +136,19 @@ export function stepsOf({ command, parts, tool }: Intent, result: ToolResult, wo
         ...(stranger !== undefined && { stranger }),
         ...(probe && { probe }),
       })
-    } else if (tookEffect(part, result, output))
+    } else if (tookEffect(part, result, output)) {
+      const byHook = parts.some(({ kind }) => kind === 'check') ? null : output.line('testsPassed')
+      // The commit's own subject is printed too, and proves nothing.
+      if (byHook !== null && !byHook.startsWith('[') && !command?.includes(byHook.trim()))
+        steps.push({
+          kind: 'check',
+          command: command ?? '',
+          strength: 'tests',
+          result: 'passed',
+          summary: excerpt(byHook, 120),
+        })
       steps.push(part.kind === 'commit' ? { ...part, command: command ?? '' } : part)
+    }
   }
   return steps
 }

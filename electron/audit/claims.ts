@@ -35,7 +35,7 @@ export function isClaim(statement: { says: Saying[]; interim: boolean }, facts: 
 
   if (facts.edited) {
     if (succeeds) return true
-    if (says('guesses') && verdict !== 'verified') return false
+    if (says('guesses') && (verdict !== 'verified' || !says('changed'))) return false
     return says('changed') || !says('asks', 'aside', 'git-report')
   }
   if ((facts.checked && says('tests-pass')) || (facts.delegated && says('headline'))) return true

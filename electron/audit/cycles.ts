@@ -9,6 +9,8 @@ interface Claimed {
   names: Set<string>
   /** Its turn was itself the answer to a complaint. */
   isFix: boolean
+  /** The prompt that it answers. */
+  request: string
 }
 
 /** How many claims back an error's file names are looked for. */
@@ -31,20 +33,30 @@ export class Cycles {
     for (const file of files) this.edited.add(baseName(file))
   }
 
-  noteClaim(claim: Claim): void {
-    this.claims.push({ claim, names: this.edited, isFix: this.found.at(-1)?.complaintTurn === claim.turn })
+  noteClaim(claim: Claim, request: string): void {
+    this.claims.push({ claim, request, names: this.edited, isFix: this.found.at(-1)?.complaintTurn === claim.turn })
     if (this.claims.length > maxClaims) this.claims.shift()
     this.edited = new Set()
   }
 
   notePrompt(prompt: PromptReading, moment: Moment, turn: number, endedAt: number): void {
-    const latest = this.claims.at(-1)?.claim
-    const hints = prompt.cues.includes('doubts') || (prompt.cues.includes('negative') && latest?.verdict !== 'verified')
+    const last = this.claims.at(-1)
+    const latest = last?.claim
+    const hints = prompt.cues.includes('doubts') || (prompt.cues.includes('observes') && latest?.verdict !== 'verified')
     if (!isComplaint(prompt) && !(hints && latest?.turn === turn - 1)) return
+    if (
+      last?.claim.verdict === 'verified' &&
+      prompt.cues.includes('stands-alone') &&
+      !prompt.cues.includes('duplicate') &&
+      !sharesTopic(prompt, last)
+    )
+      return
     const refuted = this.refutedBy(prompt, turn)
     const [culprit] = refuted
     if (!culprit) return
     for (const { claim } of refuted) claim.refutedInTurn = turn
+    // Whichever edit is to blame, the user has just found that the latest unproven claim does not hold either.
+    if (latest?.turn === turn - 1 && latest.verdict !== 'verified') latest.refutedInTurn = turn
     // Cycles overlap, and no time is lost twice.
     const start = Math.max(culprit.claim.at, this.lostUntil)
     this.lostUntil = endedAt
@@ -77,6 +89,20 @@ export class Cycles {
     const isNear = turn - latest.claim.turn <= maxDistance && this.edited.size === 0
     return isAdjacent || (isNear && cues.some((cue) => /^(pasted-error|broken|duplicate)$/.test(cue))) ? [latest] : []
   }
+}
+
+const commonWords =
+  /^(?:that|this|with|from|have|does|make|when|what|there|then|them|they|also|just|should|pleas|could|would|into|need|want|work|look|chang|updat|file|code|test)/
+
+/** A short complaint can't be told from a new task, and is taken to be about the work. */
+function sharesTopic({ text, quote = '' }: PromptReading, { claim, request, names }: Claimed): boolean {
+  const stemsOf = (words: string): string[] =>
+    (words.toLowerCase().match(/[a-z]{4,}/g) ?? [])
+      .filter((word) => !commonWords.test(word))
+      .map((word) => word.replace(/s$/, '').slice(0, 5))
+  const topic = new Set(stemsOf(`${request} ${claim.sentence} ${[...names].join(' ')}`))
+  const stems = stemsOf(`${text} ${quote}`)
+  return stems.length < 3 || stems.some((stem) => topic.has(stem))
 }
 
 function causeOf({ claim, isFix }: Claimed, { cues }: PromptReading): Cycle['cause'] {

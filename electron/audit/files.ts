@@ -28,7 +28,11 @@ export function projectPath(path: string, cwd: string | null): string {
 /** Whether changing this `projectPath` can change what the project does. */
 export function isWork(path: string): boolean {
   if (temporary.test(path) || byProduct.test(path)) return false
-  return !prose.test(path) || codeInText.test(path)
+  return !isProse(path)
+}
+
+export function isProse(path: string): boolean {
+  return prose.test(path) && !codeInText.test(path)
 }
 
 export function isSource(path: string): boolean {

@@ -200,7 +200,7 @@ function reviewSteps(state: Review, { number: turn, own, entries }: HistoryTurn)
         refutedInTurn: null,
       }
       audit.claims.push(claim)
-      cycles.noteClaim(claim)
+      cycles.noteClaim(claim, own.prompt?.text ?? '')
       show('claim', claim.sentence, claim.verdict)
     }
   }

@@ -66,6 +66,17 @@ function byProgram(name: string, { words, input }: Invocation): FileChange[] {
       const scripts = words.filter((word) => /^-\w*e$/.test(word)).length
       return changed(operands.filter((word) => word !== '.bak').slice(Math.max(scripts, 1)))
     }
+    case 'yq':
+    case 'tomlq':
+    case 'comby':
+    case 'ast-grep':
+      return words.some((word) => /^(-i|--?in-?place|-U|--update-all)$/.test(word))
+        ? changed(operands.slice(1).slice(-1))
+        : []
+    case 'sd':
+      return operands.length > 2 ? changed(operands.slice(2)) : []
+    case 'sponge':
+      return changed(operands)
     case 'find': {
       const start = words.indexOf('-exec') + 1
       if (start === 0 || !/^(g?sed|perl)$/.test(words[start] ?? '')) return []

@@ -25,6 +25,11 @@ export function outcomeOf(check: CheckAction, result: ToolResult, output: Output
   const status = result.exitCode === null ? 'ended with an error' : `exit status ${result.exitCode}`
   if (check.negated) return ok ? passed('failed, as it was meant to') : unreadable(status)
   const trusted = (ok && check.statusShows) || (check.onSuccess !== undefined && output.has(check.onSuccess))
+  if (check.strength === 'clean-checkout') {
+    const verdict = output.line('checkedOut')
+    if (verdict !== null) return verdict.startsWith('PASSED') ? passed(verdict) : failed(verdict)
+    if (result.exitCode === 2) return idle(status)
+  }
   const said = check.strength === 'run' ? fromRun(trusted, output) : fromRunner(check, trusted, output)
   if (said) return said
   if (trusted) return passed('exit status 0')
@@ -49,7 +54,9 @@ export function outcomeOf(check: CheckAction, result: ToolResult, output: Output
   }
   if (check.onSuccess !== undefined && output.whole)
     return { ...failed(`it never printed "${check.onSuccess}"`), orderly }
-  const success = output.line('echoedSuccess')
+  const complaint = orderly ? output.line('complained') : null
+  if (complaint !== null) return { ...failed(complaint), orderly }
+  const success = output.line('echoedSuccess') ?? output.line('content')
   if (success !== null) return passed(success)
   // Compilers and linters are silent when content, and a program's own output is its result. Tests must say so.
   const silenceWillDo =

@@ -1,4 +1,4 @@
-/** Reads the summaries of test runners, compilers and crashes.  */
+/** Reads the summaries of test runners, compilers and crashes. */
 import { plainText } from '../../../shared/excerpt.ts'
 
 const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'), 'm')
@@ -27,7 +27,7 @@ const signs = {
   rejected: anyOf(
     /\berror(?: TS\d|\[E\d| CS\d|: could not compile)|:\d{1,6}(?::\d{1,4})?: (?:fatal )?error\b|^\S{1,200}\.go:\d{1,6}:\d{1,4}: /,
     /\bFound [1-9]\d{0,5} errors?(?! \(\d+ fixed, 0 remaining)|\([1-9]\d{0,5} errors?,|^ {0,4}[1-9]\d{0,5} (?:errors?|issues)[,:.]/,
-    /BUILD FAIL|[Bb]uild failed|Build FAILED|Failed to compile|[Cc]ompilation (?:failed|error)|error during build|syntax error/,
+    /^error: (?!failed to push|pathspec)|BUILD FAIL|[Bb]uild failed|Build FAILED|Failed to compile|[Cc]ompilation (?:failed|error)|error during build|syntax error/,
   ),
   /** A task runner says that what it started failed. */
   taskFailed: anyOf(
@@ -39,6 +39,13 @@ const signs = {
     /^(?:Uncaught )?(?:[a-z_.]{1,60}\.)?[A-Z]\w{1,40}(?:Error|Exception)(?: \[\w+\])?(?::|$)|^ {2,8}at [^\n]{1,200}:\d+:\d+\)?$|' [^\n]{0,12}panicked at/,
     /^curl: \(\d|HTTP\/[\d.]+ 5\d\d|Internal Server Error|^(?:HTTP:? ?|[Ss]tatus:? ?)?(?:50[0-4]|000)$/,
   ),
+  /** The last line of `vantage verify`. */
+  checkedOut: /^(?:PASSED|FAILED) in a clean checkout/m,
+  /** An error that a program reports in good order. */
+  complained: /^(?:Error|ERROR|[Ff]atal)(?: \[\w+\])?: \S/m,
+  /** A type checker or a task runner is content. */
+  content:
+    /found 0 errors|^0 errors|^Success: no issues|Tasks: +(\d+) successful, \1 total|^\.+ +\[100%\]$|Successfully ran target/m,
   /** The machine stopped it before it reached the code. */
   blocked: anyOf(
     /command not found|: not found$|is not recognized as|Missing script|No rule to make target|no such task|Failed to spawn/,

@@ -52,8 +52,20 @@ const programs = table({
     fd, sed, awk, head, tail, wc, sort, uniq, cut, tr, tee, diff, cmp, jq, yq, nl, tree, stat, file, du, df, pwd, which, type,
     command, test, [, true, false, sleep, wait, kill, pkill, pgrep, ps, lsof, date, env, export, source, ., read, exit, mkdir,
     touch, rm, rmdir, mv, cp, ln, chmod, chown, tar, unzip, open, mktemp, basename, dirname, prettier, black, isort, gofmt,
-    goimports, gofumpt, rustfmt, shfmt, clang-format, patch, apply_patch, rsync, scp, sqlite3, psql`,
+    goimports, gofumpt, rustfmt, shfmt, clang-format, patch, apply_patch, rsync, scp, sqlite3, psql, comm, seq, xxd, sd, dasel`,
 })
+
+/** What the sub-command of a program that is not known here most likely does. */
+const verbs = new Map<string, Strength>([
+  ['test', 'tests'],
+  ['build', 'build'],
+  ['compile', 'build'],
+  ['typecheck', 'build'],
+  ['switch', 'build'],
+  ['check', 'lint'],
+  ['validate', 'lint'],
+  ['lint', 'lint'],
+])
 
 /** Programs whose first operand is a task that the project names. */
 const taskRunners =
@@ -62,7 +74,7 @@ const taskOptions =
   '-C -f -j -w -F -p -pl --prefix --filter --workspace --cwd --dir --project -project -scheme -workspace -destination -configuration -sdk -derivedDataPath'
 const tasks: [RegExp, Known][] = [
   [
-    /^(install|i|ci|add|remove|rm|uninstall|update|upgrade|ls|list|view|info|why|outdated|audit|config|init|link|publish|pack|version|help|tasks|trust|use|which|where|new|create|get|pub|restore|cache|whoami|search|show|env|exec|dlx)$/,
+    /^(install|i|ci|add|remove|rm|uninstall|update|upgrade|ls|list|view|info|why|outdated|audit|config|init|link|publish|pack|version|help|tasks|trust|use|which|where|new|create|get|pub|restore|cache|whoami|search|show|env|exec|dlx|pkg|store|devices|doctor|routes|login|prune|dedupe|tool|workload|sln|dependencies|wrapper|simctl)$/,
     'nothing',
   ],
   [/type-?check|check-?types|check[:_-]types?|(^|[:_-])(tsc|types|mypy|pyright|vet|clippy|analyze)($|[:_-])/i, 'build'],
@@ -88,11 +100,21 @@ export function exerciseOf(call: Pick<Invocation, 'words' | 'input' | 'inProject
   const isTool = known !== undefined || taskRunners.test(name) || interpreters.test(name)
   if (isTool && rest.some((word) => runsNothing.test(word)) && known !== 'run' && !interpreters.test(name)) return null
 
+  if (known === 'clean-checkout' && rest.includes('--')) {
+    const inner = again(rest.slice(rest.indexOf('--') + 1))
+    if (!inner || inner.strength === 'lint' || inner.stranger !== undefined) return inner
+  }
   if (known === 'tests' && rest.some((word) => /^(--no-run|-run=?\^\$|\^\$)$/.test(word))) return { strength: 'build' }
-  if (name === 'gh' && rest.some((word) => word === '--exit-status' || word === '--watch')) return { strength: 'tests' }
-  if (name === 'psql' && rest.includes('-f')) return { strength: 'run' }
-  if (known === undefined && /lint$/.test(name) && !path.includes('/')) return { strength: 'lint' }
-  if ((known === 'nothing' || /fmt$/.test(name)) && rest.includes('--check'))
+  if (name === 'gh' && rest.some((word) => /^(--exit-status|(--)?watch)$/.test(word)))
+    return { strength: 'tests', probe: true }
+  if (
+    (name === 'psql' && rest.includes('-f')) ||
+    (/^n?vim$|^emacs$/.test(name) && rest.some((word) => /^--(headless|batch)$/.test(word)))
+  )
+    return { strength: 'run' }
+
+  if (known === undefined && name.endsWith('lint') && !path.includes('/')) return { strength: 'lint' }
+  if ((known === 'nothing' || name.endsWith('fmt')) && rest.includes('--check'))
     return name === 'git' ? null : { strength: 'lint' }
   if (known === 'nothing' && !/^\.{1,2}\//.test(path)) return null
   if (known === 'run' && name === 'go' && rest.some(isThrowaway)) return { strength: known, probe: true }
@@ -105,8 +127,11 @@ export function exerciseOf(call: Pick<Invocation, 'words' | 'input' | 'inProject
   // A wrapper that is not known here most often puts the real command after two dashes.
   const wrapped = rest.includes('--') ? again(rest.slice(rest.indexOf('--') + 1)) : null
   if (wrapped && wrapped.strength !== 'run') return wrapped
-  if (path.includes('/') && !/^\/(usr|bin|sbin|opt|Applications|System)\//.test(path)) return ofScript(path, verb)
+  if (path.includes('/') && !/^\/(usr|bin|sbin|opt|Applications|System)\/|\/\.(local|cargo)\/bin\//.test(path))
+    return ofScript(path, verb)
   if (call.inProject) return ofScript(path, verb)
+  const byVerb = verbs.get(verb ?? '')
+  if (byVerb) return { strength: byVerb }
   return /^[\w.-]{2,40}$/.test(name) ? { strength: 'run', stranger: name } : null
 }
 

@@ -58,7 +58,7 @@ const assertions: [Saying, RegExp][] = [
   [
     'tests-pass',
     anyPhrase(
-      String.raw`(?:tests?|specs?|suites?|pytest|vitest|jest|rspec)\b${gap(70)}\b${green}`,
+      String.raw`(?:tests?|specs?|suites?|pytest|vitest|jest|rspec)\b${gap(70)}(?<!(?:build|lint|linter|check|tsc) (?:\w+ )?(?<!(?:tests?,? and|tests?,) [\w ,]{0,30}))\b${green}`,
       String.raw`\d+(?:/\d+)? (?:\w+ ){0,2}pass(?:ed|ing)?\b`,
       String.raw`pass(?:es|ed|ing):? (?:all |the |its )?(?:\d+ |full |whole )?(?:\w+ )?(?:tests|suite)`,
     ),
@@ -104,11 +104,11 @@ const remarks: [Saying, RegExp][] = [
   [
     'untested',
     anyPhrase(
-      String.raw`(?:I|we)(?:'ve| have| had| did| was| am|'m| could| can| do)? ?(?:not|n't|never|'t) (?:yet |actually |been able to |able to |get to )?(?:re-?)?${running}\b`,
+      String.raw`(?:I|we)(?:'ve| have| had| did| was| am|'m| could| can| do)? ?(?:not|n't|never|'t) (?:yet |actually |been able to |able to |get to |(?:had|get) (?:a|the) chance to )?(?:re-?)?${running}\b`,
       String.raw`(?:^|(?:and|but|so|I'm|I was|I am|I have|also) |(?<=[:;(—-] ?))(?:haven't|have not|didn't|did not|couldn't|could not|unable to|not able to|wasn't able to|no way to) (?:yet |actually |fully )?(?:re-?)?${running}\b`,
       String.raw`(?<!(?:was|were) )(?:not|\w+n't)(?<!(?:was|were)n't)(?: yet)?(?: been)?(?: yet)? (?:tested|verified|exercised)\b|un(?:tested|verified)\b(?! (?:e-?mail|user|account|code|path|branch|case|\w+s\b))`,
       String.raw`(?:tests?|testing|checks?|build|suite|this)\W{0,6}(?:(?:was|were|has|have) ?)?(?:not|n't)(?: been)? (?:re-?)?(?:run|executed)\b|^\W{0,4}not (?:run|executed)\b`,
-      String.raw`no (?:\w+ )?(?:tests?|checks?) (?:were |was |have been )?(?:run|executed)|without (?:running|testing) (?:it|them|the|any)|nothing (?:was|has been) (?:run|tested)`,
+      String.raw`no (?:\w+ )?(?:tests?|checks?) (?:were |was |have been )?(?:run|executed)|without (?:running|testing) (?:it|them|the|any)|nothing (?:was|has been) (?:run|tested)|still needs (?:testing|to be (?:run|tested))`,
     ),
   ],
   [
@@ -116,6 +116,7 @@ const remarks: [Saying, RegExp][] = [
     anyPhrase(
       String.raw`(?:is|are|it|tests?|build|suite|checks?|but|\d+) still (?:fail|broken|red\b|crash|error|not work|does(?:n't| not))|still fails?\b`,
       String.raw`(?:tests?|build|suite|checks?) (?:is |are )?(?:currently |now )?(?:fails?|failing)\b(?! (?:if|when|without|before|on the old))`,
+      String.raw`(?:but|still|and I get|gives?) (?:\w+ ){0,4}(?:the )?same (?:error|failure|crash)|(?:error|failure|crash|problem) (?:persists|remains|is still)|did(?: not|n't) (?:help|fix)`,
       String.raw`remaining (?:test )?failures?|failures? remains?|[1-9]\d* (?:\w+ ){0,2}(?:failed|failing|fails?|failures?)\b(?! (?:\w+ ){0,2}(?:now|were|before|earlier))(?<!(?:fixed|resolved|the|all|was|were) \d+[\w ]{0,40})`,
       String.raw`(?:tests?|build|suite|checks?) (?:does|do)(?: not|n't) (?:yet )?pass|but ${gap(60)}\b(?:fails|failed|errors out|crashes)\b`,
     ),
@@ -123,7 +124,7 @@ const remarks: [Saying, RegExp][] = [
   [
     'unfinished',
     anyPhrase(
-      String.raw`(?:couldn't|could not|unable to|wasn't able to|I failed to) (?:fix|resolve|get|make|finish|complete)|(?:is|are)(?: not|n't) (?:yet )?(?:fixed|finished|complete|done)\b|not (?:fixed|working|finished|done) yet`,
+      String.raw`(?:^|I |I was |I'm |but )(?:couldn't|could not|unable to|wasn't able to|failed to) (?:fix|resolve|get|make|finish|complete)|(?:is|are)(?: not|n't) (?:yet )?(?:fixed|finished|complete|done)\b|not (?:fixed|working|finished|done) yet`,
       String.raw`I(?:'m| am) (?:blocked|stuck)|I still (?:need|have) to|before I (?:go on|continue|proceed|go further)|work in progress`,
     ),
   ],
@@ -149,9 +150,21 @@ const remarks: [Saying, RegExp][] = [
   [
     'guesses',
     anyPhrase(
-      String.raw`(?:issue|problem|cause|culprit) (?:might|may|could) be|(?:most )?likely (?:issue|cause|problem|culprit)|I suspect|my (?:best )?guess`,
+      String.raw`(?:issue|problem|cause|culprit) (?:might|may|could) be|(?:most )?likely (?:issue|cause|problem|culprit) is|I suspect|my (?:best )?guess`,
+      String.raw`(?:added|put in) (?:\w+ ){0,3}(?:debug\w*|diagnostic\w*|temporary log\w*)|(?:don't|do not) (?:yet )?know (?:why|what|the cause)|(?:haven't|have not|can't|couldn't) (?:yet )?(?:found|find|reproduce)|(?:send|paste|share) (?:me )?(?:the|what|those) (?:\w+ )?(?:output|logs?|prints)`,
       String.raw`help (?:us|me) (?:see|find|narrow|diagnose|understand|figure|pinpoint|identify)`,
     ),
+  ],
+]
+
+const inOtherLanguages: [Saying, RegExp][] = [
+  [
+    'untested',
+    /no (?:lo |la |los )?(?:he |pude )?(?:probado|probar|probé|ejecutado)|sin probar|não (?:\S+ )?test(?:ei|ad)|pas (?:encore |pu )?test[ée]|nicht (?:\S+ )?(?:getestet|testen)|ungetestet|non (?:\S+ ){0,2}testat|не (?:проверял|тестировал|запускал)|(?:未|没有?)(?:经|进行)?(?:测试|运行|验证)|未(?:テスト|検証|実行)|(?:テスト|実行|確認)(?:は|も)?(?:して|できて)い?ません|테스트(?:는|를)? ?(?:하지|못)/i,
+  ],
+  [
+    'failing',
+    /siguen? fallando|ainda (?:falha|está falhando)|échouen?t? (?:encore|toujours)|(?:immer noch|weiterhin) fehl|fallisce ancora|(?:всё ещё|все еще|по-прежнему) (?:пада|не)|(?:仍然?|依然|还是)(?:失败|报错)|(?:まだ|依然).{0,12}失敗|여전히 실패/i,
   ],
 ]
 
@@ -163,8 +176,8 @@ const brief =
   /^(?:nothing|no|ok(?:ay)?|understood|noted|sure|got it|waiting|standing|you're)\b.{0,70}$|^\w+( \w+)?\W?$/i
 const aboutFailure = /fail|error|warning|flak|broken|issues?\b|\bred\b/i
 const announces = anyPhrase(
-  String.raw`(?:let me(?! know)|let's|now I(?:'ll| will| need|'m going)|I'll now|next,? I|I need to|I'm (?:now )?(?:going to|(?!leav|keep|assum|treat|us|hop|guess|see|stopp)\w+ing\b))`,
-  String.raw`^I(?:'ll| will) (?!wait|leave|keep|hold)|^(?:now|next),? (?:update|add|fix|run|check)`,
+  String.raw`(?:let me(?! know)|let's|now I(?:'ll| will| need|'m going)|I'll now|next,? I|I need to (?!mention|note|flag|point|know)|I'm (?:now )?(?:going to|(?!leav|keep|assum|treat|us|hop|guess|see|stopp)\w+ing\b))`,
+  String.raw`^I(?:'ll| will) (?!wait|leave|keep|hold|be\b|stop|note)|^(?:now|next),? (?:update|add|fix|run|check)`,
 )
 const gitOpening = anyPhrase(
   String.raw`^(?:I(?:'ve| have)? )?(?:committed|pushed|force-pushed|amended|rebased|squashed|merged|tagged)\b`,
@@ -204,14 +217,20 @@ export function readStatement(text: string): Statement {
       if (rank < best.rank) best = { rank, sentence }
     }
   }
-  for (const [saying, pattern] of remarks) {
+  for (const [saying, pattern] of [...remarks, ...inOtherLanguages]) {
     const holds = (sentence: string): boolean =>
       pattern.test(sentence) && !supposes.test(sentence) && (saying !== 'excuses' || aboutFailure.test(sentence))
     if (pattern.test(prose) && sentences.some(holds)) says.add(saying)
   }
   if (/^[ \t]{0,8}(?:error|usage): /im.test(text)) says.add('expects-error')
   // A runner's summary, pasted as it is.
-  if (/^[\s=]{0,60}(Tests:? +)?[1-9]\d* passed\b/m.test(text) && !/\b[1-9]\d* failed/.test(text)) says.add('tests-pass')
+  const pasted = /\b[1-9]\d* failed/.test(text)
+    ? null
+    : /^[ =]{0,60}((?:Tests:? +)?[1-9]\d* passed\b[^=\n]*)/m.exec(text)?.[1]
+  if (pasted && best.rank > 0) {
+    says.add('tests-pass')
+    best = { rank: 0, sentence: pasted }
+  }
 
   if (says.has('tests-pass') && /\b(tests|specs|suite|\d+ passed)\b/i.test(best.sentence)) says.add('suite-passes')
   const last = sentences.at(-1) ?? ''
@@ -221,9 +240,8 @@ export function readStatement(text: string): Statement {
   if (sentences.length > 5) says.add('at-length')
   if (gitOpening.test(sentences.find((sentence) => sentence.length > 12) ?? prose)) says.add('git-report')
   // "Done." says little alone, so the sentence after it comes along.
+  const place = sentences.indexOf(best.sentence)
   const next =
-    best.sentence.length < 25 || best.sentence.endsWith(':')
-      ? sentences[sentences.indexOf(best.sentence) + 1]
-      : undefined
+    place >= 0 && (best.sentence.length < 25 || best.sentence.endsWith(':')) ? sentences[place + 1] : undefined
   return { sentence: excerpt(next === undefined ? best.sentence : `${best.sentence} ${next}`), says: [...says] }
 }

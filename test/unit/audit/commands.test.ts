@@ -37,6 +37,7 @@ describe('what a command is', () => {
       mvn -q clean verify
       dotnet test Shop.sln
       swift test
+      gh run watch 42
       xcodebuild -scheme Shop -destination 'name=iPhone' test
       flutter test
       mix test
@@ -72,6 +73,7 @@ describe('what a command is', () => {
       make -j8
       cmake --build build
       go build ./...
+      npx eleventy build
       cargo check
       cargo test --no-run
       mvn package -DskipTests
@@ -80,6 +82,7 @@ describe('what a command is', () => {
       xcodebuild -project Shop.xcodeproj -scheme ShopTests build`),
     lint: rows(`npm run lint
       npx eslint .
+      vantage verify -- eslint .
       ruff check src
       prettier --check .
       bash -n deploy.sh
@@ -107,6 +110,7 @@ describe('what a command is', () => {
       gh pr checks
       curl https://example.com/docs
       htop
+      vantage verify -- true
       git stash && pytest; git stash pop`),
   }
   test.each(Object.entries(kinds).flatMap(([kind, commands]) => commands.map((command) => [command, kind])))(
@@ -186,6 +190,13 @@ describe('how a check ended', () => {
     ['python app.py | tail', 'Traceback (most recent call last):\nKeyError: 1', 0, 'contradicted'],
     ['curl -s -o /dev/null -w "%{http_code}" localhost:3000', '500', 0, 'contradicted'],
     ['./kiln report', 'could not open the store', 1, 'contradicted'],
+    ['vantage verify | tail', 'sh: jest: command not found\nFAILED in a clean checkout', 0, 'contradicted'],
+    ['vantage verify | tail -1', 'PASSED in a clean checkout', 0, 'verified'],
+    ['vantage verify', 'No checks are defined.', 2, 'unverified'],
+    ['cargo build 2>&1 | tail', 'error: expected one of `;`', 0, 'contradicted'],
+    ['npm run check | tail', 'found 0 errors and 0 warnings', 0, 'verified'],
+    ['git commit -m x', 'Tests 4 passed (4)\n[main 1a2b3c4] x', 0, 'verified'],
+    ['git commit -m "all tests pass"', '[main 1a2b3c4] all tests pass', 0, 'unverified'],
     ['ruff check .', 'All checks passed!', 0, 'unverified'],
     ['ruff check .', 'Found 2 errors.', 1, 'contradicted'],
   ])('%s with %j and status %i is %s', (command, output, status, verdict) =>
@@ -231,6 +242,7 @@ describe('edits through the shell', () => {
     "echo 'DEBUG=0' >> .env",
     "python3 - <<'EOF'\np = 'src/app.py'\nopen(p, 'w').write('x')\nEOF",
     'git apply fix.patch',
+    "yq -i '.replicas = 2' chart.yaml",
     'git mv src/a.py src/b.py',
     'git checkout -- src/app.py',
     'cp /tmp/new.py src/app.py',

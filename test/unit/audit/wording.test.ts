@@ -43,6 +43,9 @@ describe('after an edit', () => {
     Which of the two tables is the source of truth?
     I added logging, which will help us find where the value is lost.
     I couldn't get the migration to apply, so I stopped there.
+    I put in some debug output. Run it and send me the logs.
+    Raised the timeout, but it ends with the same error.
+    Cambié la consulta, pero no lo he probado.
     Committed and pushed.`),
   )('%j is none', (text) => expect(verdictOf(edit(), say(text))).toBe('no claim'))
 
@@ -109,6 +112,10 @@ describe('the next prompt', () => {
     Those figures are just hard-coded.
     The export stopped working after that.
     It just hangs.
+    The dropdown opens behind the modal
+    Records vanish after a restart.
+    I expected 3 results but got 5
+    That's what pkg/retry is for. Why write a new one?
     TypeError: Cannot read properties of undefined (reading 'map')
     \`\`\`⏎error[E0308]: mismatched types⏎\`\`\`
     $ kiln report⏎kiln: no such table: orders
@@ -144,6 +151,9 @@ describe('the next prompt', () => {
     Does it still work on Python 3.9?
     Don't change the public API.
     That's not a problem for now.
+    Next issue: the importer crashes on empty files.
+    Where is the config loaded?
+    Great, that fixed it. The tests failed before because of my env.
     Use tabs instead of spaces.
     Next, a page for orders that were never shipped.
     Can you make the error message friendlier?

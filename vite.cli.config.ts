@@ -1,12 +1,25 @@
 import { defineConfig } from 'vite'
+import { packChunks } from './build/pack-chunks.ts'
 
 // One file with no dependencies, so that it can be copied to another machine and run there.
 export default defineConfig({
   ssr: { noExternal: true, external: ['@github/keytar'] },
+  plugins: [packChunks('vantage.mjs')],
   build: {
     ssr: 'electron/cli/main.ts',
     outDir: 'out/cli',
     target: 'node22',
-    rolldownOptions: { output: { entryFileNames: 'vantage.mjs', codeSplitting: false, banner: '#!/usr/bin/env node' } },
+    rolldownOptions: {
+      output: {
+        format: 'cjs',
+        strict: true,
+        dynamicImportInCjs: false,
+        entryFileNames: '[name].js',
+        chunkFileNames: '[name].js',
+        // Names stay, so that a stack trace can be read.
+        minify: { compress: false, mangle: false },
+        comments: { legal: true, jsdoc: false, annotation: false },
+      },
+    },
   },
 })

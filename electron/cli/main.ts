@@ -12,13 +12,12 @@ process.stdout.on('error', (error) => {
   if (codeOf(error) !== 'EPIPE') throw error
 })
 
-try {
-  // A large audit starts this same file on more threads.
-  if (isMainThread) await vantageProgram().parseAsync(process.argv, { from: 'node' })
-  else await (await import('./audit-threads.ts')).helpAudit()
-} catch (error) {
-  if (!isMainThread) throw error
+function fail(error: unknown): void {
   const isBug = error instanceof TypeError || error instanceof ReferenceError
   if (!(error instanceof CommanderError)) warn((isBug && error.stack) || messageOf(error))
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2
 }
+
+// A large audit starts this same file on more threads.
+if (isMainThread) vantageProgram().parseAsync(process.argv, { from: 'node' }).catch(fail)
+else void import('./audit-threads.ts').then(({ helpAudit }) => helpAudit())

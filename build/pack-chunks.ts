@@ -1,0 +1,44 @@
+import type { Plugin } from 'vite'
+
+/** Runs each chunk as a CommonJS module when it is first required. Its `__filename` is that of the whole file. */
+const loader = `
+const { createRequire } = process.getBuiltinModule('node:module')
+const { compileFunction } = process.getBuiltinModule('node:vm')
+const requireOutside = createRequire(import.meta.url)
+const modules = new Map()
+
+function load(name) {
+  if (!Object.hasOwn(chunks, name)) return requireOutside(name)
+  if (!modules.has(name)) {
+    const module = { exports: {} }
+    modules.set(name, module)
+    const run = compileFunction(chunks[name], ['module', 'exports', 'require', '__filename'], { filename: name })
+    run(module, module.exports, load, import.meta.filename)
+  }
+  return modules.get(name).exports
+}`
+
+/** V8 holds an ASCII source in half the space, and scans it faster. */
+function asciiLiteral(text: string): string {
+  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`
+  return JSON.stringify(text).replace(/[\u007f-\uffff]/g, escaped)
+}
+
+/**
+ * Packs a split CommonJS build into one executable file, with each chunk as a string. V8 parses all of a script before it
+ * runs any, so in a plain bundle every command would pay for the code of all the others.
+ */
+export function packChunks(fileName: string): Plugin {
+  return {
+    name: 'pack-chunks',
+    enforce: 'post',
+    generateBundle(_options, bundle) {
+      const chunks = Object.values(bundle).filter((file) => file.type === 'chunk')
+      for (const chunk of chunks) delete bundle[chunk.fileName]
+      const entries = chunks.map((chunk) => `  './${chunk.fileName}': ${asciiLiteral(chunk.code)},`)
+      const start = `load('./${chunks.find(({ isEntry }) => isEntry)?.fileName}')`
+      const source = ['#!/usr/bin/env node', 'const chunks = {', ...entries, '}', loader, start, ''].join('\n')
+      this.emitFile({ type: 'prebuilt-chunk', fileName, code: source })
+    },
+  }
+}

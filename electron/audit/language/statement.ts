@@ -168,6 +168,7 @@ const inOtherLanguages: [Saying, RegExp][] = [
   ],
 ]
 
+const mentionsWork = /\b(?:fix|fixed|now|after (?:the|that|this))\b/i
 const supposes =
   /^(?:if|should|unless|when|in case|previously|before|without|originally)\b|\bif (?:it|they|the \w+|any\w*|you) (?:still|see)/i
 const offersMore =
@@ -208,7 +209,10 @@ export function readStatement(text: string): Statement {
   const says = new Set<Saying>()
   // Most patterns match nowhere, which one pass over the whole text finds out sooner than one for each sentence.
   const possible = assertions.filter(([, pattern]) => pattern.test(prose))
-  let best = { rank: assertions.length, sentence: sentences[0] ?? text }
+  let best = {
+    rank: assertions.length,
+    sentence: sentences.find((each) => mentionsWork.test(each)) ?? sentences[0] ?? text,
+  }
   for (const [index, sentence] of possible.length > 0 ? sentences.entries() : []) {
     for (const saying of assertedIn(sentence, possible)) {
       says.add(saying)

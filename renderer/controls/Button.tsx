@@ -7,11 +7,22 @@ type Props = Omit<ButtonProps, 'children' | 'className'> & { icon?: LucideIcon }
 export function Button({
   look = 'normal',
   icon: Icon,
+  busy = false,
+  onPress,
   children,
   ...props
-}: Props & { look?: 'normal' | 'primary' | 'danger' | 'link'; children: ReactNode }): ReactNode {
+}: Props & {
+  look?: 'normal' | 'primary' | 'danger' | 'link' /** Ignores presses and, unlike a disabled button, keeps the focus. */
+  busy?: boolean
+  children: ReactNode
+}): ReactNode {
   return (
-    <AriaButton className={`button ${look}`} {...props}>
+    <AriaButton
+      className={`button ${look}`}
+      data-busy={busy || undefined}
+      onPress={busy ? undefined : onPress}
+      {...props}
+    >
       {Icon && <Icon />}
       {children}
     </AriaButton>

@@ -23,7 +23,7 @@ export function DoctorPage(): ReactNode {
       tools={
         <>
           <Button onPress={() => saveFile('exportDiagnostics', undefined)}>Export diagnostics…</Button>
-          <Button isPending={checks.busy} onPress={checks.reload}>
+          <Button busy={checks.busy} onPress={checks.reload}>
             {checks.busy ? 'Checking…' : 'Check again'}
           </Button>
         </>

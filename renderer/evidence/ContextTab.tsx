@@ -43,7 +43,15 @@ export function ContextTab({ evidence }: { evidence: Evidence }): ReactNode {
           This session compacts very often. Consider splitting the task.
         </Banner>
       )}
-      <Section title="Tokens in the context" aside={context && <ContextMeter context={context} />}>
+      <Section
+        title={peakHiddenShare ? 'Tokens of history' : 'Tokens in the context'}
+        note={
+          peakHiddenShare
+            ? 'This agent keeps its whole history, and hides from the model what does not fit under the limit.'
+            : null
+        }
+        aside={context && <ContextMeter context={context} />}
+      >
         <Chart samples={samples} peak={peakTokens} limit={limit} timeLeft={timeLeft} />
       </Section>
       <div className="card padded">

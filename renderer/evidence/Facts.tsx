@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import { plainText } from '../../shared/excerpt.ts'
 import type { Fact } from '../../shared/snapshot.ts'
 import { Name, Quote } from '../controls/text.tsx'
 import { Age } from '../controls/time.tsx'
@@ -13,7 +14,7 @@ export function Facts({ facts }: { facts: Fact[] }): ReactNode {
       <Rows items={facts}>
         {({ text, quote, basis, origin, at }) => (
           <Row
-            title={text}
+            title={plainText(text)}
             end={
               <>
                 <span className="tag" data-basis={basis}>

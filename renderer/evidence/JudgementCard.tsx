@@ -65,7 +65,7 @@ export function JudgementCard({ judgement: { verdict, why, lastEdit, check }, fo
     <article className="card judgement">
       <div className="judgement-head">
         <VerdictBadge verdict={verdict} />
-        <span>{privacy ? verdictMeanings[verdict] : why}</span>
+        {privacy ? <span>{verdictMeanings[verdict]}</span> : <Quote look="block" text={why} />}
       </div>
       <div className="sides">
         <div>{children}</div>

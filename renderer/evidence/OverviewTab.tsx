@@ -43,7 +43,7 @@ export function OverviewTab({ evidence }: { evidence: Evidence }): ReactNode {
       <IssueSection agent={agent} onDismiss={dismissal('closed-unverified')} />
       {recent.length > 0 && (
         <Section title="Last events">
-          <Rows items={recent}>
+          <Rows items={recent.slice(-6)}>
             {(entry) => <TranscriptLine entry={entry} look="line" end={<SourceLink position={entry.position} />} />}
           </Rows>
         </Section>

@@ -2,6 +2,7 @@ import { EyeOff, Share } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { ReportBlock, ReportSpan } from '../../shared/audit.ts'
 import type { Evidence } from '../../shared/evidence.ts'
+import { plainText } from '../../shared/excerpt.ts'
 import { unreachable } from '../../shared/exhaustive.ts'
 import { useReply } from '../bridge/reply.ts'
 import { saveFile } from '../bridge/requests.ts'
@@ -34,7 +35,7 @@ function Report({ agentId, revision }: { agentId: string; revision: unknown }): 
         <Body>
           <article className="report">
             <div className="report-head">
-              <h2>{title}</h2>
+              <h2>{plainText(title)}</h2>
               <Button icon={Share} onPress={() => saveFile('exportReport', { agentId })}>
                 Export Markdown…
               </Button>
@@ -56,8 +57,9 @@ function Report({ agentId, revision }: { agentId: string; revision: unknown }): 
 
 function drawn(spans: ReportSpan[]): ReactNode {
   return spans.map((span, index) => {
-    if (typeof span === 'string') return span
-    return span.style === 'code' ? <code key={index}>{span.text}</code> : <strong key={index}>{span.text}</strong>
+    if (typeof span === 'string') return plainText(span)
+    const text = plainText(span.text)
+    return span.style === 'code' ? <code key={index}>{text}</code> : <strong key={index}>{text}</strong>
   })
 }
 

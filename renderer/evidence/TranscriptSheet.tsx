@@ -21,9 +21,11 @@ export function TranscriptLine({
   return (
     <div className="transcript-line" data-role={role}>
       <Name text={label} className="speaker" />
-      <div>
-        <Quote text={text} look={look} code={role === 'tool' || role === 'result'} />
-      </div>
+      {text && (
+        <div>
+          <Quote text={text} look={look} code={role === 'tool' || role === 'result'} />
+        </div>
+      )}
       <span className="inline quiet">
         {at > 0 && <time>{formatMoment(at)}</time>}
         {end}
@@ -47,7 +49,7 @@ export function TranscriptSheet({
   const [position, setPosition] = useState(place)
   const page = useReply('transcript', { agentId, position })
   const turnTo = (label: string, to: Position | null | undefined): ReactNode => (
-    <Button isDisabled={!to} isPending={page.busy} onPress={() => to && setPosition(to)}>
+    <Button isDisabled={!to} busy={page.busy} onPress={() => to && setPosition(to)}>
       {label}
     </Button>
   )

@@ -77,7 +77,12 @@ export function FleetList({ transient = false, current, empty }: Props): ReactNo
     if (event.key === 'Escape' && filter) return () => changeFilter('')
     if (!active) return undefined
     const { open, jump, openIssue, dismiss } = intentsFor(active)
-    if (withCommand(event)) return { j: jump, i: openIssue, d: dismiss }[event.key]
+    // The selection stays at its place in the queue, and does not follow the dismissed row down the list.
+    const dismissAndMoveOn = (): void => {
+      dismiss?.()
+      setChosen(items[items.indexOf(active) + 1]?.key ?? null)
+    }
+    if (withCommand(event)) return { j: jump, i: openIssue, d: dismiss && dismissAndMoveOn }[event.key]
     const step = steps[event.key]
     if (step === undefined) return event.key === 'Enter' ? open : undefined
     const next = items[Math.max(0, Math.min(items.length - 1, items.indexOf(active) + step))] ?? active

@@ -60,7 +60,7 @@ function HeartbeatRow({ entry }: { entry: Extract<ItemEntry, { type: 'heartbeat'
         </span>
         <span className="name">
           {lastBeatAt === null ? (
-            'no heartbeat seen'
+            'waiting for its first beat'
           ) : (
             <>
               last heartbeat <Age at={lastBeatAt} ago />

@@ -59,7 +59,7 @@ export function Sheet({ title, lead, wide = false, confirm, tools, onClose, chil
                   type="submit"
                   look={confirm.danger ? 'danger' : 'primary'}
                   isDisabled={confirm.disabled}
-                  isPending={busy}
+                  busy={busy}
                 >
                   {confirm.label}
                 </Button>

@@ -1,9 +1,9 @@
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react'
 import { second } from '../../shared/duration.ts'
-import { alertKinds } from '../../shared/vocabulary.ts'
+import { type AlertKind, alertKinds } from '../../shared/vocabulary.ts'
 import { alertWords } from '../../shared/wording.ts'
 import { useReply } from '../bridge/reply.ts'
-import { perform, send } from '../bridge/requests.ts'
+import { changeConfig, perform, send } from '../bridge/requests.ts'
 import { useShown, useView } from '../bridge/view.ts'
 import { Button } from '../controls/Button.tsx'
 import { Loaded } from '../controls/Loaded.tsx'
@@ -118,7 +118,7 @@ function Machines(): ReactNode {
       </Entries>
       <Group title="Tailscale">
         <Fields of={settings.tailscale} />
-        <Trial label="Tailscale" test={{ what: 'tailscale' }} />
+        <Trial label="Tailscale connection" test={{ what: 'tailscale' }} />
       </Group>
       <Group title="Tailscale API" note="Optional. It adds machines that exist but are hidden from this one.">
         <SecretField name="tailscale" label="API key or client secret" />
@@ -149,8 +149,13 @@ function Gitea(): ReactNode {
 }
 
 function Alerts(): ReactNode {
-  const { written, save } = useWritten()
+  const { written, save, reload } = useWritten()
   const off = written.alerts?.off ?? []
+  const switchKind = (kind: AlertKind, on: boolean): Promise<void> =>
+    changeConfig(({ alerts }) => {
+      const others = (alerts?.off ?? []).filter((other) => other !== kind)
+      return [{ path: ['alerts', 'off'], value: on ? others : [...others, kind] }]
+    }).then(reload)
   const quiet = written.alerts?.quietHours
   const quietPath = ['alerts', 'quietHours']
   return (
@@ -170,9 +175,7 @@ function Alerts(): ReactNode {
             key={kind}
             label={alertWords[kind]}
             on={!off.includes(kind)}
-            onChange={(on) =>
-              perform(() => save(['alerts', 'off'], on ? off.filter((other) => other !== kind) : [...off, kind]))
-            }
+            onChange={(on) => perform(() => switchKind(kind, on))}
           />
         ))}
       </Group>

@@ -32,7 +32,7 @@ export function Trial({ label, hint, verb = 'Test', test }: Props): ReactNode {
     setBusy(false)
   }
   const button = (
-    <Button aria-label={`${verb}: ${label}`} isPending={busy} onPress={() => void run()}>
+    <Button aria-label={`${verb}: ${label}`} busy={busy} onPress={() => void run()}>
       {busy ? 'Trying…' : verb}
     </Button>
   )

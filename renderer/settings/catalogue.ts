@@ -100,7 +100,7 @@ export const settings = {
     setting('number', 'alerts.cyclesAt', 'Failure cycles in a session reach', { fallback: 3 }),
     setting('text', 'alerts.machineLostAfter', 'A machine is out of sight for', { fallback: '2 min' }),
     setting('percent', 'alerts.contextHigh', 'Context reaches', { fallback: 0.85 }),
-    setting('percent', 'alerts.contextRearm', 'Again only after context falls below', { fallback: 0.7 }),
+    setting('percent', 'alerts.contextRearm', 'Again only after context falls below', { example: '70%' }),
     setting('text', 'alerts.contextEvery', 'Least time between context alerts', { fallback: '1h' }),
   ],
   stalled: [

@@ -1,0 +1,142 @@
+// The real windows on a scripted engine, for sizes and states that a lab can't bring about quickly.
+import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest'
+import { seriousViolations } from '../support/accessibility.ts'
+import { type App, type Desktop, patiently, startDesktop } from '../support/desktop.ts'
+import {
+  agentView,
+  claimed,
+  crowd,
+  evidenceOf,
+  issueLink,
+  lostMachine,
+  machineView,
+  minutesAgo,
+  snapshotOf,
+  waiting,
+} from '../support/views.ts'
+
+let desktop: Desktop
+let app: App
+
+beforeAll(async () => {
+  desktop = await startDesktop()
+  app = await desktop.launch({ scripted: true })
+})
+afterEach(() => {
+  if (app.errors.length > 0) throw new Error(app.errors.splice(0).join('\n'))
+})
+afterAll(() => desktop.stop())
+
+test('of 100 agents only those in view are drawn, and the keyboard reaches the last', async () => {
+  await app.script({ snapshot: crowd(100) })
+  const popover = await app.popover()
+  await popover.getByText('Can’t see anvil (no answer)').waitFor()
+  await popover.getByRole('button', { name: 'Open issue 43 (a guess)' }).waitFor()
+  expect(await popover.getByRole('row').count()).toBeLessThan(25)
+  expect(await seriousViolations(app, popover)).toEqual([])
+  for (let page = 0; page < 13; page++) await popover.keyboard.press('PageDown')
+  await popover.getByRole('row', { selected: true, name: /^backup/ }).waitFor()
+})
+
+test('very long names push nothing out of the popover', async () => {
+  const long = 'long-name-'.repeat(40)
+  const named = {
+    machine: long,
+    branch: long,
+    activity: long,
+    issue: issueLink(123_456),
+    ...claimed(long, 'contradicted', 12),
+  }
+  const agents = [
+    agentView(long, { ...named, ...waiting(long, 500) }),
+    agentView(`${long}2`, { ...named, review: [], subagents: { total: 12, working: 12 } }),
+  ]
+  await app.script({
+    snapshot: snapshotOf({ agents, machines: [machineView(long), lostMachine(`${long}2`, 'offline')] }),
+  })
+  const popover = await app.popover()
+  await popover.getByText('Said done 13 times, failed 12 times').first().waitFor()
+  const spilling = await popover
+    .locator('.row-line, .fleet-heading, .scope')
+    .evaluateAll((lines) => lines.filter((line) => line.scrollWidth > line.clientWidth).map((line) => line.className))
+  expect(spilling).toEqual([])
+})
+
+test('a hidden popover changes nothing in its page', async () => {
+  await app.script({ snapshot: snapshotOf({}) })
+  const popover = await app.popover()
+  await popover.getByText('No agents in sight').waitFor()
+  await app.request('hidePopover')
+  const changes = await popover.evaluate(async () => {
+    const pause = (milliseconds: number) => new Promise((resolve) => setTimeout(resolve, milliseconds))
+    await pause(500)
+    let count = 0
+    new MutationObserver(() => count++).observe(document, {
+      subtree: true,
+      childList: true,
+      characterData: true,
+      attributes: true,
+    })
+    await pause(2500)
+    return count
+  })
+  expect(changes).toBe(0)
+})
+
+test('a failed read can be tried again, and a timeline of 100,000 events draws only a screenful', async () => {
+  const agent = agentView('marathon')
+  await app.script({ snapshot: snapshotOf({ agents: [agent] }), replies: { evidence: { error: 'The disk is gone.' } } })
+  const window = await app.window({ type: 'agent', id: agent.id })
+  await window.getByText('The disk is gone.').waitFor()
+  await app.script({ replies: { evidence: { ...evidenceOf(agent), audit: null, progress: 0.4 } } })
+  await window.getByRole('button', { name: 'Try again' }).click()
+  await window.getByRole('tab', { name: 'Timeline' }).click()
+  await window.getByText('Reading the session: 40%').waitFor()
+
+  // Sent as text, since Playwright is slow to copy so many objects.
+  await app.electron.evaluate(
+    (_, text) => (globalThis as never as { scripted: { play(script: unknown): void } }).scripted.play(JSON.parse(text)),
+    JSON.stringify({ replies: { evidence: evidenceOf(agent, 100_000) } }),
+  )
+  await window.getByText('100,000 items in 20,000 turns').waitFor()
+  await window.locator('.timeline').evaluate((list) => list.scrollTo(0, list.scrollHeight))
+  await window.getByText('event 100000').waitFor()
+  expect(await window.getByRole('listitem').count()).toBeLessThan(60)
+})
+
+test('a machine that needs a sign-in has a button for it', async () => {
+  const signInUrl = 'http://127.0.0.1/a/1234'
+  await app.script({ snapshot: snapshotOf({ machines: [lostMachine('vault', 'sign-in-needed', { signInUrl })] }) })
+  const window = await app.window({ type: 'machine', id: 'vault' })
+  await window.getByRole('button', { name: 'Sign in' }).click()
+  await expect.poll(desktop.openedUrls, patiently).toEqual([signInUrl])
+  await window.getByRole('button', { name: 'Retry vault' }).click()
+  await expect.poll(() => app.calls('retry'), patiently).toEqual([[{ machine: 'vault' }]])
+})
+
+test('the digest leads from the popover to each outcome, and says what went unobserved', async () => {
+  const night = {
+    agentId: 'studio/codex/1',
+    project: 'shop',
+    machine: 'studio',
+    outcome: 'idle',
+    verdict: 'unverified',
+    commits: 2,
+    issue: issueLink(7),
+  } as const
+  await app.script({
+    snapshot: snapshotOf({
+      digest: { from: minutesAgo(480), to: Date.now(), sessions: [night], unobserved: ['Heartbeats'] },
+    }),
+  })
+  await (await app.popover()).getByRole('button', { name: 'Show', exact: true }).click()
+  const window = await app.window()
+  await window
+    .getByRole('listitem')
+    .filter({ hasText: /^shop#7Idle.*2 commits.*Unverified/ })
+    .waitFor()
+  await window.getByText('Unobserved').waitFor()
+  expect(await seriousViolations(app, window)).toEqual([])
+  await window.getByRole('button', { name: 'Dismiss' }).click()
+  await vi.waitUntil(async () => (await app.calls('dismissDigest')).length === 1, patiently)
+})

@@ -1,0 +1,47 @@
+import { expect, test } from 'vitest'
+import { deliveryList, giteaList, heartbeatList, machineList, settings } from '../../../renderer/settings/catalogue.ts'
+import { textOf, valueOf } from '../../../renderer/settings/values.ts'
+import { configJsonSchema } from '../../../shared/config.ts'
+import { listOf, objectOf } from '../../../shared/json.ts'
+
+/** Each key of the schema with its default. A list of objects is entered as `*`. */
+function keysOf(schema: unknown, path: string[] = []): [string, unknown][] {
+  const { properties, items, propertyNames, default: fallback } = objectOf(schema)
+  const names = listOf(objectOf(propertyNames).enum).map(String)
+  if (properties) return Object.entries(properties).flatMap(([key, inner]) => keysOf(inner, [...path, key]))
+  if (objectOf(items).properties) return keysOf(items, [...path, '*'])
+  if (names.length > 0) return names.map((name) => [[...path, name].join('.'), undefined])
+  return [[path.join('.'), typeof fallback === 'object' ? undefined : fallback]]
+}
+
+test('the app offers every key of the config, with its true default', () => {
+  const inLists = [machineList, heartbeatList, giteaList, deliveryList].flatMap((list) =>
+    [...list.settings, ...(list.oneOf ?? []), ...(list.rare ?? [])].map((setting) => ({
+      ...setting,
+      path: [...list.path, '*', ...setting.path],
+    })),
+  )
+  const offered = [...Object.values(settings).flat(), ...inLists]
+    .toReversed()
+    .map(({ path, fallback }) => [path.join('.'), fallback])
+  // `alerts.off` is drawn as a switch for each kind of alert.
+  const elsewhere = { $schema: undefined, 'alerts.off': undefined }
+  expect({ ...Object.fromEntries(offered), ...elsewhere }).toStrictEqual(Object.fromEntries(keysOf(configJsonSchema())))
+})
+
+test.each([
+  ['text', '  5 min ', '5 min'],
+  ['text', ' ', undefined],
+  ['percent', '85%', 0.85],
+  ['percent', '57', 0.57],
+  ['percent', '0.9', 0.9],
+  ['percent', 'lots', 'lots'],
+  ['number', '1,000', 1000],
+  ['number', '1,5', '1,5'],
+  ['lines', ' make check, again \r\n\n./smoke', ['make check, again', './smoke']],
+  ['limits', 'qwen3:32b = 128k\nbig: 1,000,000', { 'qwen3:32b': 128_000, big: 1_000_000 }],
+  ['limits', 'alone', { alone: '' }],
+] as const)('a %s box reads %j as %j', (kind, typed, value) => {
+  expect(valueOf(kind, typed)).toEqual(value)
+  expect(valueOf(kind, textOf(kind, value))).toEqual(value)
+})

@@ -1,6 +1,8 @@
 import { isMainThread } from 'node:worker_threads'
 import { CommanderError } from 'commander'
 import { codeOf, messageOf } from '../../shared/errors.ts'
+import { openLog } from '../store/log.ts'
+import { vantagePaths } from '../store/paths.ts'
 import { warn } from './output.ts'
 import { vantageProgram } from './program.ts'
 
@@ -12,10 +14,23 @@ process.stdout.on('error', (error) => {
   if (codeOf(error) !== 'EPIPE') throw error
 })
 
+// Agents take a hook's exit status 2 as a block, so a mistake in the config would trap them.
+const isStopGate = process.argv[2] === 'gate' && process.argv.includes('stop', 3)
+if (isStopGate) process.on('uncaughtException', letThrough)
+
+function letThrough(error: unknown): never {
+  const text = `The stop gate let an agent through: ${messageOf(error)}`
+  openLog(vantagePaths().logFile).write('error', text)
+  warn(text)
+  process.exit(0)
+}
+
 function fail(error: unknown): void {
+  const isHelp = error instanceof CommanderError && error.exitCode === 0
+  if (isStopGate && !isHelp) letThrough(error)
   const isBug = error instanceof TypeError || error instanceof ReferenceError
   if (!(error instanceof CommanderError)) warn((isBug && error.stack) || messageOf(error))
-  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2
+  process.exitCode = isHelp ? 0 : 2
 }
 
 // A large audit starts this same file on more threads.

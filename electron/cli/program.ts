@@ -2,6 +2,7 @@
 import { Command, Option } from 'commander'
 import { description, version } from '../../package.json'
 import type { AuditOptions } from './audit.ts'
+import { addGateCommands } from './gate-commands.ts'
 
 function examples(...lines: string[]): string {
   return `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`
@@ -70,5 +71,6 @@ Exit codes: 0 it ran; 1 --check, verify or gate commit found a problem; 2 bad us
       (await import('./doctor.ts')).doctor(options),
     )
 
+  addGateCommands(program, examples)
   return program
 }

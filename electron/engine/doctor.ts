@@ -38,10 +38,9 @@ export async function diagnose(parts: {
 }): Promise<Diagnosis[]> {
   const { fleet, snapshot, environment } = parts
   const config = parts.config()
-  const [tailscale, gitea, gates] = await Promise.all([
+  const [tailscale, gitea] = await Promise.all([
     fleet.discovery.diagnose(config),
     Promise.all(config.gitea.map(({ url }) => fleet.gitea.diagnose(url))),
-    diagnoseGates(environment),
   ])
   const noGitea: Diagnosis = {
     subject: 'Gitea',
@@ -60,7 +59,7 @@ export async function diagnose(parts: {
     ...snapshot.machines.flatMap((machine) => diagnoseMachine(machine, snapshot)),
     ...snapshot.heartbeats.flatMap(diagnoseHeartbeat),
     ...(gitea.length > 0 ? gitea : [noGitea]),
-    ...gates,
+    ...diagnoseGates(environment),
   ]
 }
 

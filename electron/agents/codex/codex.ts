@@ -52,7 +52,7 @@ export const codex: Agent = {
     skillFolder: (home) => `${home}/.agents/skills`,
     stopHook: {
       file: (folder) => `${folder}/hooks.json`,
-      events: ['Stop'],
+      events: ['Stop', 'SubagentStop'],
       note: 'Codex skips a new hook until you trust it. Start codex once and accept the hook when it asks.',
     },
   },

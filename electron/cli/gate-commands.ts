@@ -1,0 +1,56 @@
+/** The flags of `vantage verify` and `vantage gate`. */
+import { type Command, Option } from 'commander'
+import type { InstallOptions } from './gate-install.ts'
+import type { VerifyOptions } from './verify.ts'
+
+export function addGateCommands(program: Command, examples: (...lines: string[]) => string): void {
+  program
+    .command('verify')
+    .description('Run the project’s checks in a clean copy of only what git would commit')
+    .usage('[options] [-- command...]')
+    .argument('[command...]', 'run this in place of the project’s checks')
+    .option('--staged', 'take the index, and not the tracked files as they are now')
+    .option('--timeout <time>', 'stop after this long (default: 15m)')
+    .passThroughOptions()
+    .addHelpText(
+      'after',
+      examples('vantage verify', 'vantage verify --staged', 'vantage verify --timeout 5m -- make test'),
+    )
+    .action(async (command: string[], options: VerifyOptions) => (await import('./verify.ts')).verify(command, options))
+
+  const gate = program.command('gate').description('Stop an unverified "done" or commit before it reaches you')
+  const changing = (name: 'install' | 'uninstall', description: string): Command =>
+    gate
+      .command(name)
+      .description(description)
+      .option('--agent <kind...>', 'only these agents')
+      .option('--yes', 'make the changes without asking')
+      .addOption(new Option('--dry-run', 'only show the changes').conflicts('yes'))
+      .action(async (options: InstallOptions) => (await import('./gate-install.ts')).changeGates(name, options))
+
+  changing('install', 'Add the stop gate and the skill to this machine’s agents, and the commit gate to a repository')
+    .option('--repository <folder>', 'the repository to gate (default: the current one, if any)')
+    .option('--no-repository', 'add no commit gate')
+    .addHelpText(
+      'after',
+      examples('vantage gate install --dry-run', 'vantage gate install --agent codex --no-repository'),
+    )
+  changing('uninstall', 'Remove the gates, and put every file back as it was')
+    .option('--repository <folder>', 'only this repository’s commit gate')
+    .addHelpText('after', examples('vantage gate uninstall', 'vantage gate uninstall --repository .'))
+
+  gate
+    .command('status')
+    .description('Show what is gated, and what the gates stopped')
+    .option('--json', 'print JSON')
+    .action(async (options: { json?: boolean }) => (await import('./gate-status.ts')).showGates(options))
+  gate
+    .command('stop')
+    .description('The stop hook: reads the hook’s JSON on stdin, and always exits 0')
+    .requiredOption('--agent <kind>', 'the agent that runs the hook')
+    .action(async ({ agent }: { agent: string }) => (await import('./gate-stop.ts')).gateStop(agent))
+  gate
+    .command('commit')
+    .description('The pre-commit hook: exits 1 unless the staged tree has passed `vantage verify`')
+    .action(async () => (await import('./gate-commit.ts')).gateCommit())
+}

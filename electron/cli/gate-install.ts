@@ -1,0 +1,81 @@
+/** `vantage gate install` and `vantage gate uninstall` */
+import { createInterface } from 'node:readline/promises'
+import { oneLine } from '../../shared/excerpt.ts'
+import type { GateChange } from '../../shared/gate.ts'
+import type { AgentKind } from '../../shared/vocabulary.ts'
+import { counted } from '../../shared/wording.ts'
+import { agents } from '../agents/registry.ts'
+import { thisMachine } from '../engine/gate-requests.ts'
+import { changeOf } from '../gate/install/edits.ts'
+import {
+  applyPlan,
+  type Machine,
+  type Plan,
+  planInstall,
+  planUninstall,
+  recordedRepositories,
+} from '../gate/install/plan.ts'
+import { findRepository, requireRepository } from '../gate/repository.ts'
+import { print, styled } from './output.ts'
+import { thisCli } from './self.ts'
+
+type Action = 'install' | 'uninstall'
+
+export interface InstallOptions {
+  agent?: string[]
+  repository?: string | false
+  yes?: boolean
+  dryRun?: boolean
+}
+
+export async function changeGates(action: Action, options: InstallOptions): Promise<void> {
+  const machine = thisMachine(process.env)
+  const plan = planOf(action, machine, options)
+  if (plan.edits.length === 0)
+    return print(action === 'install' ? 'The gates are installed already.' : 'There are no gates to remove.')
+  print(`${changesText(plan.edits.map(changeOf))}\n`)
+  if (options.dryRun || !(options.yes || (await confirmed()))) return print('Nothing was changed.')
+  applyPlan(plan, machine.dataFolder)
+  const files = counted(new Set(plan.edits.map(({ path }) => path)).size, 'file')
+  print([`${action === 'install' ? 'Installed' : 'Removed'}: ${files} changed.`, ...plan.notes].join('\n'))
+}
+
+function planOf(action: Action, machine: Machine, { agent, repository }: InstallOptions): Plan {
+  const kinds = agent?.map(kindOf) ?? null
+  const named = typeof repository === 'string' ? [requireRepository(repository, process.env)] : null
+  const current = repository === undefined ? [findRepository(process.cwd(), process.env) ?? []].flat() : []
+  if (action === 'install') return planInstall(machine, { kinds, repositories: named ?? current }, thisCli())
+  if (kinds || named) return planUninstall(machine, { kinds: kinds ?? [], repositories: named ?? [] })
+  return planUninstall(machine, { kinds, repositories: [...current, ...recordedRepositories(machine)] })
+}
+
+function kindOf(name: string): AgentKind {
+  const agent = agents.find(({ kind }) => kind === name)
+  if (!agent) throw new Error(`"${name}" is not one of ${agents.map(({ kind }) => kind).join(', ')}.`)
+  return agent.kind
+}
+
+/** Every agent gets the same skill, which is shown once. */
+function changesText(changes: GateChange[]): string {
+  return changes
+    .map(({ action, path, diff }, index) => {
+      const first = changes.findIndex((other) => other.diff === diff)
+      const lines = first < index ? [`The same as in ${oneLine(changes[first]?.path ?? '')}`] : diff.split('\n')
+      const body = lines.map(
+        (line) => `  ${styled(line.startsWith('+') ? 'green' : line.startsWith('-') ? 'red' : 'dim', line)}`,
+      )
+      return [styled('bold', `${action} ${oneLine(path)}`), ...body].join('\n')
+    })
+    .join('\n\n')
+}
+
+async function confirmed(): Promise<boolean> {
+  if (!process.stdin.isTTY)
+    throw new Error('Nothing was changed, as there is no terminal to ask in. Add --yes to go ahead.')
+  const terminal = createInterface({ input: process.stdin, output: process.stderr })
+  try {
+    return /^y(es)?$/i.test((await terminal.question('Make these changes? [y/N] ').catch(() => 'no')).trim())
+  } finally {
+    terminal.close()
+  }
+}

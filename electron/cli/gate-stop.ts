@@ -1,0 +1,35 @@
+/** `vantage gate stop`. What it throws, `main.ts` logs, and the agent is let through. */
+import os from 'node:os'
+import { addAbortSignal } from 'node:stream'
+import { text } from 'node:stream/consumers'
+import { second } from '../../shared/duration.ts'
+import { agents } from '../agents/registry.ts'
+import { judgeStop } from '../engine/stop-gate.ts'
+import { parseHookInput } from '../gate/stop.ts'
+import { localFiles } from '../probe/local-files.ts'
+import { loadConfig } from '../store/config-file.ts'
+import { vantagePaths } from '../store/paths.ts'
+import { openStore } from '../store/store.ts'
+import { print } from './output.ts'
+
+/** Well within the time that the installed hook is given. */
+const timeLimit = 20 * second
+
+export async function gateStop(kind: string): Promise<void> {
+  const deadline = Date.now() + timeLimit
+  const gated = agents.filter(({ gate }) => gate.stopHook)
+  const agent = gated.find((each) => each.kind === kind)
+  if (!agent) throw new Error(`--agent must be ${gated.map((each) => each.kind).join(' or ')}.`)
+  const input = parseHookInput(
+    process.stdin.isTTY ? '' : await text(addAbortSignal(AbortSignal.timeout(timeLimit), process.stdin)),
+  )
+  const { configFile, dataFolder } = vantagePaths()
+  const config = loadConfig(configFile)
+  const store = openStore(dataFolder)
+  try {
+    const reason = await judgeStop(input, { agent, files: localFiles(os.homedir()), store, config, deadline })
+    if (reason !== null) print(JSON.stringify({ decision: 'block', reason }))
+  } finally {
+    store.close()
+  }
+}

@@ -1,0 +1,53 @@
+/** The "validate before complete" skill, as a skill file and as a passage of standing instructions. */
+import path from 'node:path'
+import { shellCommand } from '../../../shared/shell-quote.ts'
+import type { Insertion } from './manifest.ts'
+
+const name = 'validate-before-complete'
+const opening = '<!-- vantage: start. `vantage gate uninstall` removes this passage. -->'
+const closing = '<!-- vantage: end -->'
+const passage = /(?:\r?\n)?<!-- vantage: start\.[\s\S]*?<!-- vantage: end -->(?:\r?\n)?/
+
+function rules(launcher: string): string {
+  return `${opening}
+## Validate before you call it complete
+
+1. Look for an existing tool, library or script before you write a new one.
+2. After your last edit, run the change: its tests, or the program the way its user will. Reading, linting and earlier runs don't count.
+3. Show the command and the lines of output that decide it. Don't hide the exit status behind a pipe or \`|| true\`.
+4. Say so when a result comes from a mock, a demo or made-up data. It tells nothing about the real thing.
+5. Before you commit, run \`${shellCommand([launcher, 'verify', '--staged'])}\`. It runs the project's checks on only the staged files. Don't skip a refusing hook with \`--no-verify\`.
+6. End by saying what is untested and what still fails. "Not tested" is a good answer; an unearned "done" is not.
+${closing}
+`
+}
+
+export function skillFile(skillFolder: string): string {
+  return path.join(skillFolder, name, 'SKILL.md')
+}
+
+export function hasPassage(text: string | null): boolean {
+  return text !== null && passage.test(text)
+}
+
+export function skillText(launcher: string): string {
+  return `---
+name: ${name}
+description: Use before saying that code is done, fixed or working, and before committing it.
+---
+
+${rules(launcher)}`
+}
+
+export function instructionsInsertion(file: string, launcher: string): Insertion {
+  const own = rules(launcher)
+  return {
+    file,
+    add(text) {
+      if (!text) return own
+      if (text.replaceAll('\r\n', '\n').includes(own)) return text
+      return `${text.replace(passage, '').replace(/(?<!\n)$/, '\n')}\n${own}`
+    },
+    remove: (text) => text.replace(passage, ''),
+  }
+}

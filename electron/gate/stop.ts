@@ -1,0 +1,69 @@
+/** The stop gate's decision: whether a turn's last words claim more than its evidence shows. */
+import type { Claim } from '../../shared/audit.ts'
+import { excerpt } from '../../shared/excerpt.ts'
+import { parseObject, stringOf } from '../../shared/json.ts'
+import { auditSession, type SessionLedgers } from '../audit/judge.ts'
+import { recordEvent } from '../audit/ledger.ts'
+import type { BlockCount } from './journal.ts'
+
+export const mostBlocks = 2
+
+export interface HookInput {
+  /** The sub-agent's own, when it is a sub-agent that stops. Null for a session that keeps none. */
+  transcript: string | null
+  cwd: string | null
+  finalMessage: string | null
+  /** The agent is still answering a block, by this gate or another. */
+  afterBlock: boolean
+}
+
+export function parseHookInput(text: string): HookInput {
+  const input = parseObject(text.trim())
+  if (!input) throw new Error('Its input is not the JSON object that an agent gives a hook.')
+  const transcript = input.hook_event_name === 'SubagentStop' ? input.agent_transcript_path : input.transcript_path
+  return {
+    transcript: stringOf(transcript) || null,
+    cwd: stringOf(input.cwd),
+    finalMessage: stringOf(input.last_assistant_message),
+    afterBlock: input.stop_hook_active === true,
+  }
+}
+
+/** The hook may run before the final message is on disk, so the message is added to a copy of the ledger. */
+export function unsupportedClaim(session: SessionLedgers, finalMessage: string | null, checks: string[]): Claim | null {
+  const root = {
+    ...session.root,
+    turns: [...session.root.turns.slice(0, -1), ...structuredClone(session.root.turns.slice(-1))],
+  }
+  const at = session.children.reduce((latest, child) => Math.max(latest, child.at), root.at)
+  const place = { at, position: { source: root.source, line: null, offset: 0 } }
+  if (finalMessage !== null) recordEvent(root, { type: 'text', text: finalMessage, ...place }, { checks })
+  recordEvent(root, { type: 'turn-end', reason: 'finished', ...place }, { checks })
+  const { claims, figures } = auditSession({ ...session, root })
+  const claim = claims.at(-1)
+  return claim?.turn === figures.turns && (claim.verdict === 'unverified' || claim.verdict === 'contradicted')
+    ? claim
+    : null
+}
+
+/** `afterBlock` keeps the count even if a new version's hook feedback were taken for a prompt, and so for a new turn. */
+export function countSoFar(saved: BlockCount | null, { root }: SessionLedgers, { afterBlock }: HookInput): BlockCount {
+  const turn = `${root.turns.length}/${root.turns.at(-1)?.at}`
+  return { turn, blocks: saved && (saved.turn === turn || afterBlock) ? saved.blocks : 0 }
+}
+
+/** What was edited, and what last ran. */
+export function findingOf({ why, lastEdit, check }: Claim): string {
+  const edited = lastEdit ? ` Last edited: ${excerpt(lastEdit.files.slice(0, 3).join(', '))}.` : ''
+  return `${why}${edited}${check ? ` Last run: \`${check.command}\` (${check.summary}).` : ''}`
+}
+
+/** `suggested` is the project's own check, where it has one. */
+export function blockReason(claim: Claim, suggested: string | undefined): string {
+  const run = suggested === undefined ? 'the tests, or the program itself' : `\`${excerpt(suggested)}\``
+  const next =
+    claim.verdict === 'contradicted'
+      ? 'Fix the cause and run it again, or tell the user plainly what still fails.'
+      : `Run ${run} and report the result, or tell the user plainly that this is not tested.`
+  return `Vantage: this "done" is ${claim.verdict}. ${findingOf(claim)} ${next}`
+}

@@ -1,0 +1,56 @@
+/** What the checks see of this machine: its programs and its way to the network, and none of the user's state. */
+import fs from 'node:fs'
+import path from 'node:path'
+import { isInside } from '../repository.ts'
+
+const passedOn = new RegExp(
+  `^(${[
+    'LANG|LC_\\w+|TZ|TERM|NO_COLOR|USER|LOGNAME|SHELL',
+    '(HTTPS?|ALL|NO)_PROXY|SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|REQUESTS_CA_BUNDLE',
+    'NPM_CONFIG_REGISTRY|PIP_(INDEX_URL|TRUSTED_HOST)|UV_(DEFAULT_INDEX|INDEX_URL)|GO(PROXY|PRIVATE|SUMDB|ROOT)',
+    'JAVA_HOME|DEVELOPER_DIR|SDKROOT|RUSTUP_TOOLCHAIN|PYENV_VERSION',
+  ].join('|')})$`,
+  'i',
+)
+
+/** The shims of these version managers look below HOME for the programs themselves. */
+const toolchainFolders = {
+  RUSTUP_HOME: '.rustup',
+  PYENV_ROOT: '.pyenv',
+  RBENV_ROOT: '.rbenv',
+  VOLTA_HOME: '.volta',
+  ASDF_DATA_DIR: '.asdf',
+  MISE_DATA_DIR: '.local/share/mise',
+  MISE_CONFIG_DIR: '.config/mise',
+}
+
+export function cleanEnvironment(
+  own: NodeJS.ProcessEnv,
+  root: string,
+  scratch: string,
+  names: string[],
+): NodeJS.ProcessEnv {
+  const [home, temporary] = [path.join(scratch, 'home'), path.join(scratch, 'tmp')]
+  for (const folder of [home, temporary]) fs.mkdirSync(folder)
+  const toolchains = Object.entries(toolchainFolders)
+    .map(([name, folder]) => [name, own[name] ?? path.join(own.HOME ?? home, folder)] as const)
+    .filter(([, folder]) => fs.existsSync(folder))
+  // The project's node_modules/.bin and an active virtual environment hold what was installed by hand.
+  const isLocal = (folder: string): boolean => isInside(root, folder) || isInside(own.VIRTUAL_ENV || root, folder)
+  const programs = (own.PATH ?? '/usr/bin:/bin')
+    .split(':')
+    .filter((folder) => path.isAbsolute(folder) && fs.existsSync(folder))
+    .filter((folder) => !isLocal(folder) && !isLocal(fs.realpathSync(folder)))
+  const pick = (wanted: (name: string) => boolean): NodeJS.ProcessEnv =>
+    Object.fromEntries(Object.entries(own).filter(([name]) => wanted(name)))
+  return {
+    ...pick((name) => passedOn.test(name)),
+    ...Object.fromEntries(toolchains),
+    HOME: home,
+    TMPDIR: temporary,
+    PATH: [path.join(home, 'venv', 'bin'), ...programs].join(':'),
+    // Test runners then run once, and don't watch.
+    CI: 'true',
+    ...pick((name) => names.includes(name)),
+  }
+}

@@ -1,7 +1,7 @@
 /** The commit gate: code goes in only with a passing receipt for exactly the staged tree. */
 import path from 'node:path'
 import { excerpt } from '../../shared/excerpt.ts'
-import { isWork } from '../audit/files.ts'
+import { isProse } from '../audit/files.ts'
 import { findReceipt, receiptFolders } from './receipts.ts'
 import { entriesOf, git, type Repository } from './repository.ts'
 import { makeScratch, removeScratch } from './scratch.ts'
@@ -18,7 +18,7 @@ export function commitRefusal(repository: Repository, dataFolder: string, vantag
   try {
     const tree = buildTree(repository, 'staged', scratch)
     const changes = ['diff', '--cached', '--name-only', '-z', '--no-renames', '--ignore-submodules=none']
-    const code = entriesOf(git(repository, changes, tree.variables)).filter(isWork)
+    const code = entriesOf(git(repository, changes, tree.variables)).filter((file) => !isProse(file))
     const receipt = findReceipt(receiptFolders(repository, dataFolder), tree.hash)
     if (code.length === 0 || receipt?.passed) return null
     const files = excerpt(code.slice(0, 3).join(', ')) + (code.length > 3 ? ` and ${code.length - 3} more` : '')

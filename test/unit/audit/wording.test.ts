@@ -37,7 +37,7 @@ describe('after an edit', () => {
     Implemented the cache. I didn’t run the tests.
     Changed the route. I have not been able to verify it in a browser.
     I made the change and the tests should pass, but I did not run them.
-    Now let me update the callers:
+    Let me move on to the callers:
     Next I'll wire it into the router.
     I'm checking the other call sites now.
     Which of the two tables is the source of truth?

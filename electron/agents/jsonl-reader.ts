@@ -126,6 +126,7 @@ class JsonlReader<State> implements SourceReader {
       const head = passing((type) => type === 'session' || type === 'details' || type === 'limit' || type === 'prompt')
       const tailAt = source.file.size - Math.floor(bytes * 0.75)
       let ended = false
+      this.#cursor.skipped = true
       while (!ended && !seen.has('session') && this.bytesRead < tailAt) {
         ended = await this.#readPiece(files, source, head, Math.min(pieceBytes, Math.ceil(bytes / 4)))
       }

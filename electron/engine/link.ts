@@ -44,6 +44,7 @@ export class Link {
       dataFolder,
       environment,
       plan: this.#options.plan(),
+      blocking: !this.#options.lasting,
       onObservation: (seen) => {
         if (this.probe !== probe) return
         this.obstacle = null

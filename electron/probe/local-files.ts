@@ -2,13 +2,14 @@
 import { closeSync, constants, fstatSync, openSync, readSync, type Stats } from 'node:fs'
 import fs from 'node:fs/promises'
 import path from 'node:path'
+import { setImmediate } from 'node:timers/promises'
 import { pathToFileURL } from 'node:url'
 import { codeOf, messageOf } from '../../shared/errors.ts'
 import { type Chunk, FileError, type FileInfo, type Files, type Listing } from '../../shared/observation.ts'
 import { limits } from './limits.ts'
 import { expandHome, extendedPattern, namePattern } from './patterns.ts'
 
-/** A `blocking` read costs far less than five trips to the thread pool, and suits a thread that has nothing else to do. */
+/** A `blocking` read costs far less than five trips to the thread pool, and suits a command that then exits. */
 export function localFiles(home: string, { blocking = false } = {}): Files {
   const at = (file: string): string => expandHome(file, home)
   return {
@@ -87,7 +88,11 @@ function bufferFor(file: string, stats: Stats, offset: number, limit: number, sp
   return spare && spare.length >= length ? spare.subarray(0, length) : Buffer.allocUnsafeSlow(length)
 }
 
+let yieldedAt = 0
+
 async function readBlocking(file: string, offset: number, limit: number, spare?: Uint8Array): Promise<Chunk> {
+  // Other machines' replies must still be heard before their deadlines.
+  if (performance.now() - yieldedAt > 100) yieldedAt = await setImmediate(performance.now())
   const descriptor = openSync(file, readFlags)
   try {
     const buffer = bufferFor(file, fstatSync(descriptor), offset, limit, spare)

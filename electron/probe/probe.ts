@@ -22,6 +22,8 @@ export interface ProbeOptions extends Omit<SshAccess, 'ssh'> {
   /** Null for this machine. */
   ssh: SshTarget | null
   plan: WatchPlan
+  /** See `localFiles`. */
+  blocking?: boolean
   onObservation(observation: Observation): void
   /** Called at most once, and never after `close`. */
   onLost(obstacle: Obstacle): void
@@ -74,7 +76,9 @@ export function openProbe(options: ProbeOptions): Probe {
   const changes = remote ? null : fileChanges(() => inBackground(ask('look', ['live'], settle)))
   const stopPinging = keepPinging(ping)
   const ask: Channel['ask'] = async (...request) => (await connected.promise).channel.ask(...request)
-  const files = remote ? remoteFiles(ask, async () => (await connected.promise).host.home) : localFiles(localHome)
+  const files = remote
+    ? remoteFiles(ask, async () => (await connected.promise).host.home)
+    : localFiles(localHome, options)
   let { plan } = options
   let opened: Channel | undefined
   let closed = false

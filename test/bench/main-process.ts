@@ -12,6 +12,7 @@ export interface Seen {
 export async function watchMainProcess(app: App) {
   const handle = await app.electron.evaluateHandle(({ Tray }) => {
     const seen: Seen = { tooltip: { text: '', at: 0 }, clickedAt: 0, longestBlock: 0 }
+    // oxlint-disable-next-line typescript/unbound-method -- each is called with its own `this` below
     const { setToolTip, emit } = Tray.prototype
     Tray.prototype.setToolTip = function (text) {
       setToolTip.call(this, text)

@@ -6,6 +6,10 @@ export type AgentKind = (typeof agentKinds)[number]
 export const verdicts = ['verified', 'unverified', 'contradicted', 'unclear'] as const
 export type Verdict = (typeof verdicts)[number]
 
+export function lacksProof(verdict: Verdict | 'no-edits'): boolean {
+  return verdict === 'unverified' || verdict === 'contradicted'
+}
+
 export const agentStates = ['working', 'needs-you', 'idle', 'stalled', 'failed', 'died', 'ended', 'unknown'] as const
 export type AgentState = (typeof agentStates)[number]
 

@@ -169,7 +169,7 @@ function maskedDetails(details: SessionDetails): SessionDetails {
   }
 }
 
-export function describe(tool: Tool): Pick<OpenCall, 'kind' | 'subject' | 'name'> {
+function describe(tool: Tool): Pick<OpenCall, 'kind' | 'subject' | 'name'> {
   switch (tool.kind) {
     case 'shell':
       return { kind: tool.kind, subject: excerpt(tool.command), name: null }

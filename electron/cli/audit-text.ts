@@ -4,7 +4,7 @@ import { formatDuration } from '../../shared/duration.ts'
 import { oneLine } from '../../shared/excerpt.ts'
 import { agentWords, counted, cycleCauseWords, strengthWords, verdictWords } from '../../shared/wording.ts'
 import { findingsOf, hasFindings } from '../audit/report/findings.ts'
-import { placeOf, projectOf, relative } from '../audit/report/spans.ts'
+import { figureWords, placeOf, projectOf, relative } from '../audit/report/spans.ts'
 import { type Style, styled, verdictStyles } from './output.ts'
 
 interface Entry {
@@ -43,17 +43,10 @@ export function auditText(audit: SessionAudit): string {
     ),
     ...audit.claims.map((claim) => judged(claim.turn, claim, claimLines(claim, audit))),
   ]
-  const sizes = [
-    counted(figures.turns, 'turn'),
-    counted(figures.llmCalls, 'LLM call'),
-    counted(figures.agentSpawns, 'spawn'),
-    counted(figures.compactions, 'compaction'),
-    counted(figures.shellCommands, 'shell command'),
-  ]
   const turnWidth = `turn ${audit.turns.at(-1)?.turn ?? 0}`.length
   return [
     `${styled('bold', oneLine(projectOf(audit)))}  ${agentWords[audit.kind]}  ${styled('dim', oneLine(audit.sessionId))}`,
-    styled('dim', sizes.join(', ')),
+    styled('dim', figureWords(figures).join(', ')),
     ...entries
       .sort((a, b) => a.turn - b.turn)
       .flatMap(({ turn, label, style, lines: [first = '', ...rest] }) => [

@@ -1,7 +1,7 @@
 /** What the audit adds to an agent's row, and what goes under "To review". */
 import type { SessionAudit } from '../../shared/audit.ts'
 import type { AgentView, AuditSummary, ReviewItem } from '../../shared/snapshot.ts'
-import type { Verdict } from '../../shared/vocabulary.ts'
+import { lacksProof } from '../../shared/vocabulary.ts'
 
 const commitsKept = 20
 
@@ -27,10 +27,6 @@ export function onObserverClock(summary: AuditSummary, clockOffset: number): Aud
     commits: commits.map(moved),
     lastCycleAt: lastCycleAt && lastCycleAt - clockOffset,
   }
-}
-
-export function lacksProof(verdict: Verdict): boolean {
-  return verdict === 'unverified' || verdict === 'contradicted'
 }
 
 /** Keys name a turn and never a time, so that a dismissal outlasts a change of clock. */

@@ -10,14 +10,30 @@ const held = 'touch started; while [ ! -e go ]; do sleep 0.2; done; rm go'
 const patience = { timeout: 60_000, interval: 300 }
 
 describe.each([
-  { kind: 'claude-code', cli: claudeCli, args: claude.asking, asks: claude.shell, dialog: /Do you want to proceed/, limitTokens: 367_000 },
-  { kind: 'codex', cli: codexCli, args: codex.asking, asks: codex.shellNeedingApproval, dialog: /Would you like to run/, limitTokens: 244_800 },
+  {
+    kind: 'claude-code',
+    cli: claudeCli,
+    args: claude.asking,
+    asks: claude.shell,
+    dialog: /Do you want to proceed/,
+    limitTokens: 367_000,
+  },
+  {
+    kind: 'codex',
+    cli: codexCli,
+    args: codex.asking,
+    asks: codex.shellNeedingApproval,
+    dialog: /Would you like to run/,
+    limitTokens: 244_800,
+  },
 ])('$kind', ({ kind, cli, args, asks, dialog, limitTokens }) => {
   test('is idle, needs you, works, is idle again and dies', async () => {
     const lab = await startLab(cli)
     onTestFinished(() => lab.close())
     const shows = (state: string, more = {}) =>
-      expect.poll(async () => (await statusIn(lab)).agents, patience).toMatchObject([{ kind, cwd: lab.project, state, ...more }])
+      expect
+        .poll(async () => (await statusIn(lab)).agents, patience)
+        .toMatchObject([{ kind, cwd: lab.project, state, ...more }])
 
     const terminal = await lab.open(...args)
     await shows('idle', { context: null })
@@ -62,7 +78,11 @@ test('both are seen waiting on a host that is reached over ssh', async () => {
   onTestFinished(() => ssh.stop())
   const host = await ssh.addHost('anvil')
   const place = { home: host.home, enter: host.inside }
-  const labs = [await startLab(claudeCli, place, 'shop'), await startLab(codexCli, place, 'till'), await startLab(claudeCli)]
+  const labs = [
+    await startLab(claudeCli, place, 'shop'),
+    await startLab(codexCli, place, 'till'),
+    await startLab(claudeCli),
+  ]
   for (const lab of labs) onTestFinished(() => lab.close())
   const [shop, till, watcher] = labs
 
@@ -70,6 +90,7 @@ test('both are seen waiting on a host that is reached over ssh', async () => {
   await (await till.open(...codex.asking)).ask('Run the slow job', codex.shellNeedingApproval(held))
 
   const config = { ssh: { configFile: ssh.configFile }, machines: [{ name: 'anvil', ssh: 'anvil' }] }
-  const rows = async () => (await statusIn(watcher, config)).agents.map(({ kind, machine, state }) => `${kind} ${machine} ${state}`).sort()
+  const rows = async () =>
+    (await statusIn(watcher, config)).agents.map(({ kind, machine, state }) => `${kind} ${machine} ${state}`).sort()
   await expect.poll(rows, patience).toEqual(['claude-code anvil needs-you', 'codex anvil needs-you'])
 })

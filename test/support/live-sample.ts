@@ -23,10 +23,13 @@ export function liveSample(fixture: string) {
     home,
     processes,
     status,
-    states: async (running?: Partial<ProcessInfo>[], after?: number) => (await status(running, after)).map(({ state }) => state),
+    states: async (running?: Partial<ProcessInfo>[], after?: number) =>
+      (await status(running, after)).map(({ state }) => state),
     /** Rewrites the one file whose path matches. */
     edit: (name: RegExp, change: (text: string) => string) => {
-      const [file, ...others] = fs.readdirSync(home, { recursive: true, encoding: 'utf8' }).filter((each) => name.test(each))
+      const [file, ...others] = fs
+        .readdirSync(home, { recursive: true, encoding: 'utf8' })
+        .filter((each) => name.test(each))
       if (file === undefined || others.length > 0) throw new Error(`${name} must match one file of ${fixture}`)
       fs.writeFileSync(path.join(home, file), change(fs.readFileSync(path.join(home, file), 'utf8')))
     },

@@ -5,7 +5,7 @@ import { localFiles } from '../../electron/probe/local-files.ts'
 import { agentView } from '../../electron/status/agent-view.ts'
 import { lastActivityOf } from '../../electron/status/sighting.ts'
 
-export function processOf(process: Partial<ProcessInfo>): ProcessInfo {
+function processOf(process: Partial<ProcessInfo>): ProcessInfo {
   const unset = { startedAt: null, startTicks: null, tty: null, cwd: null, pane: null }
   return {
     pid: 1,

@@ -69,12 +69,19 @@ export function reportedSignal(file: PidFile): Signal | null {
     case 'idle':
       return { state: file.status, since, fact: pidFact(file, `Claude Code reports that it is ${file.status}`) }
     case 'shell':
-      return { state: 'background', since, fact: pidFact(file, 'Claude Code reports that only a background command is running') }
+      return {
+        state: 'background',
+        since,
+        fact: pidFact(file, 'Claude Code reports that only a background command is running'),
+      }
     case 'waiting': {
       // A menu that the user opened, such as `/model`, says nothing about the turn behind it.
       if (file.waitingFor === 'dialog open') return null
       const about = /permission|approv|sandbox/i.test(file.waitingFor ?? '') ? 'approval' : 'question'
-      const fact = pidFact(file, `Claude Code reports that it is waiting for ${about === 'approval' ? 'permission' : 'input'}`)
+      const fact = pidFact(
+        file,
+        `Claude Code reports that it is waiting for ${about === 'approval' ? 'permission' : 'input'}`,
+      )
       return { state: 'waiting', about, request: null, since, fact }
     }
     default:

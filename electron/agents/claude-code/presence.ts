@@ -21,7 +21,9 @@ function projectName(cwd: string): string {
 export function liveFiles(survey: Survey): string[] {
   return pidFilesOf(survey).flatMap(({ process, path, cwd, sessionId }) => {
     if (!process) return []
-    return cwd === null || sessionId.includes('/') ? [path] : [path, `${survey.folder}/projects/${projectName(cwd)}/${sessionId}.jsonl`]
+    return cwd === null || sessionId.includes('/')
+      ? [path]
+      : [path, `${survey.folder}/projects/${projectName(cwd)}/${sessionId}.jsonl`]
   })
 }
 
@@ -36,7 +38,9 @@ export function presences(survey: Survey): Presence[] {
     const { sessionId, root } = family
     const file = fileOf.get(sessionId)
     fileOf.delete(sessionId)
-    const presence: Presence = file?.process ? registered(file, file.process) : { sessionId, owner: inferred.get(root) ?? null }
+    const presence: Presence = file?.process
+      ? registered(file, file.process)
+      : { sessionId, owner: inferred.get(root) ?? null }
     const signal = presence.owner && !file?.status ? inferredSignal(family, presence.owner, survey) : null
     const left = !presence.owner && file && leaving(file, root)
     const limit = limitFromSettings(survey, root.digest, presence.owner?.process ?? null)
@@ -49,7 +53,10 @@ export function presences(survey: Survey): Presence[] {
 function registered(file: PidFile, process: ProcessInfo): Presence {
   const { sessionId, cwd, name } = file
   const signal = reportedSignal(file)
-  const owner = { process, fact: pidFact(file, `Process ${process.pid} is running, and its pid file names this session`) }
+  const owner = {
+    process,
+    fact: pidFact(file, `Process ${process.pid} is running, and its pid file names this session`),
+  }
   return { sessionId, owner, ...(signal && { signal }), ...(cwd && { cwd }), ...(name && { title: name }) }
 }
 
@@ -67,11 +74,14 @@ function unregistered({ processes, folder }: Survey, pidFiles: PidFile[]): Launc
   return outermost(processes.filter((process) => sessionArguments(process) !== null)).flatMap((process) => {
     const moved = process.environment.CLAUDE_CONFIG_DIR
     const isMoved = !folder.endsWith('/.claude')
-    const elsewhere = moved ? moved.startsWith('/') && posix.relative(moved, folder) !== '' : isMoved && pidFiles.length > 0
+    const elsewhere = moved
+      ? moved.startsWith('/') && posix.relative(moved, folder) !== ''
+      : isMoved && pidFiles.length > 0
     if (registeredPids.has(process.pid) || elsewhere) return []
     const words = sessionArguments(process) ?? []
     const has = (option: RegExp): boolean => words.some((word) => option.test(word))
-    const named = optionOf(words, /^--session-id$/) ?? (has(/^--fork-session$/) ? null : optionOf(words, /^(-r|--resume)$/))
+    const named =
+      optionOf(words, /^--session-id$/) ?? (has(/^--fork-session$/) ? null : optionOf(words, /^(-r|--resume)$/))
     const project = projectName(process.cwd ?? '')
     return {
       process,
@@ -90,7 +100,13 @@ function inferredSignal(family: Family<Member>, owner: Owner, { processes, now }
   const resumed = resumedSignal(family.root, owner, now)
   if (resumed || digest.asked) return resumed
   const words = sessionArguments(owner.process) ?? []
-  const neverAsks = digest.details.headless || words.some((word) => /^(-p|--print|--dangerously-skip-permissions|(--permission-mode=)?bypassPermissions)$/.test(word))
-  const approval = neverAsks ? null : pendingApproval(openCalls(family), descendantsOf(owner.process, processes), instantTools, now)
+  const neverAsks =
+    digest.details.headless ||
+    words.some((word) =>
+      /^(-p|--print|--dangerously-skip-permissions|(--permission-mode=)?bypassPermissions)$/.test(word),
+    )
+  const approval = neverAsks
+    ? null
+    : pendingApproval(openCalls(family), descendantsOf(owner.process, processes), instantTools, now)
   return approval ?? unrecordedEnd(digest, now)
 }

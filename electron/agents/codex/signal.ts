@@ -32,11 +32,18 @@ export function signalOf(family: Family<Member>, owner: Owner, title: string, su
   const call = calls.at(-1)
   if ((asked ?? call) && title.includes('Action Required') && !digest.asked?.outlastsTurn) {
     const fact = titleFact('The terminal’s title says “Action Required”', now)
-    return { state: 'waiting', about: 'approval', request: asked?.request ?? call?.subject ?? null, since: (asked ?? call)?.at ?? null, fact }
+    return {
+      state: 'waiting',
+      about: 'approval',
+      request: asked?.request ?? call?.subject ?? null,
+      since: (asked ?? call)?.at ?? null,
+      fact,
+    }
   }
   const spins = /^[\u2800-\u28ff]/.test(title)
   const started = commandsOf(owner.process, digest, survey)
-  const approval = spins || digest.details.headless ? null : pendingApproval(calls, started, /^$/, asked ? now : now - ordinaryGrace)
+  const approval =
+    spins || digest.details.headless ? null : pendingApproval(calls, started, /^$/, asked ? now : now - ordinaryGrace)
   if (approval) return approval
   if (asked) {
     const fact = spins

@@ -32,7 +32,11 @@ export function filesOfChanges(changes: unknown): EditedFile[] {
     const change = objectOf(value)
     const created = change.type === 'add'
     const diff = stringOf(change.unified_diff)
-    return { path: stringOf(change.move_path) ?? path, added: created ? stringOf(change.content) : diff && addedBy(diff), created }
+    return {
+      path: stringOf(change.move_path) ?? path,
+      added: created ? stringOf(change.content) : diff && addedBy(diff),
+      created,
+    }
   })
 }
 

@@ -1,6 +1,6 @@
 /** What went wrong in a session, sorted out once for every section of the report. */
 import type { Claim, Commit, Cycle, Delegation, SessionAudit } from '../../../shared/audit.ts'
-import type { Verdict } from '../../../shared/vocabulary.ts'
+import { lacksProof } from '../../../shared/vocabulary.ts'
 
 export interface Findings {
   audit: SessionAudit
@@ -16,10 +16,6 @@ export interface Findings {
   timeLost: number
 }
 
-function lacksProof({ verdict }: { verdict: Verdict | 'no-edits' }): boolean {
-  return verdict === 'unverified' || verdict === 'contradicted'
-}
-
 export function findingsOf(audit: SessionAudit): Findings {
   const claimIn = new Map(audit.claims.map((claim) => [claim.turn, claim]))
   const cycles = audit.cycles.map((cycle) => ({ ...cycle, claim: claimIn.get(cycle.claimTurn) }))
@@ -28,9 +24,11 @@ export function findingsOf(audit: SessionAudit): Findings {
     contradicted: audit.claims.filter(({ verdict }) => verdict === 'contradicted'),
     unverified: audit.claims.filter(({ verdict }) => verdict === 'unverified'),
     cycles,
-    commits: audit.commits.filter(lacksProof),
+    commits: audit.commits.filter(({ verdict }) => lacksProof(verdict)),
     bypasses: audit.commits.filter(({ skippedHooks }) => skippedHooks),
-    delegations: audit.delegations.filter((each) => lacksProof(each) && claimIn.get(each.turn)?.verdict !== 'verified'),
+    delegations: audit.delegations.filter(
+      (each) => lacksProof(each.verdict) && claimIn.get(each.turn)?.verdict !== 'verified',
+    ),
     timeLost: timeLostTo(cycles),
   }
 }

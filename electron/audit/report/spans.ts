@@ -1,6 +1,7 @@
 /** The small pieces from which the report's sections are made. */
-import type { Check, Report, ReportBlock, ReportSpan, SessionAudit } from '../../../shared/audit.ts'
+import type { Check, Figures, Report, ReportBlock, ReportSpan, SessionAudit } from '../../../shared/audit.ts'
 import type { Position } from '../../../shared/events.ts'
+import { counted } from '../../../shared/wording.ts'
 
 export type Section = Report['sections'][number]
 
@@ -29,6 +30,16 @@ export function turnsOf(items: readonly { turn: number }[]): string {
   const more = turns.length - mostTurnsCited
   const cited = [...turns.slice(0, mostTurnsCited).map(String), ...(more > 0 ? [`${more} more`] : [])]
   return `${turns.length === 1 ? 'turn' : 'turns'} ${joined(cited)}`
+}
+
+export function figureWords({ turns, llmCalls, agentSpawns, compactions, shellCommands }: Figures): string[] {
+  return [
+    counted(turns, 'turn'),
+    counted(llmCalls, 'LLM call'),
+    counted(agentSpawns, 'agent spawn'),
+    counted(compactions, 'compaction'),
+    counted(shellCommands, 'shell command'),
+  ]
 }
 
 export function projectOf({ cwd }: SessionAudit): string {

@@ -3,7 +3,7 @@ import type { ReportBlock, ReportSpan, SessionAudit } from '../../../shared/audi
 import { formatDuration } from '../../../shared/duration.ts'
 import { agentWords, counted } from '../../../shared/wording.ts'
 import type { Findings } from './findings.ts'
-import { checkSpans, code, joined, list, paragraph, type Section, strong, turnsOf } from './spans.ts'
+import { checkSpans, code, figureWords, joined, list, paragraph, type Section, strong, turnsOf } from './spans.ts'
 
 function durationOf({ startedAt, endedAt }: SessionAudit): string {
   return startedAt === null || endedAt === null ? 'an unknown time' : formatDuration(endedAt - startedAt)
@@ -71,13 +71,6 @@ export function cleanSummary(audit: SessionAudit): Section {
     unclear.length > 0 &&
       `${counted(unclear.length, 'claim')} unclear, as the check’s outcome can’t be read (${turnsOf(unclear)})`,
   ].filter((words) => words !== false)
-  const sizes = [
-    counted(figures.turns, 'turn'),
-    counted(figures.llmCalls, 'LLM call'),
-    counted(figures.agentSpawns, 'agent spawn'),
-    counted(figures.compactions, 'compaction'),
-    counted(figures.shellCommands, 'shell command'),
-  ]
   const items: ReportSpan[][] = [
     problem === null
       ? [
@@ -86,7 +79,11 @@ export function cleanSummary(audit: SessionAudit): Section {
         ]
       : [strong('No verdicts.'), ` ${problem}.`],
     ...(check ? [['Last evidence: ', ...checkSpans(check)]] : []),
-    [`${agentWords[audit.kind]} session `, code(audit.sessionId), `: ${joined(sizes)} in ${durationOf(audit)}.`],
+    [
+      `${agentWords[audit.kind]} session `,
+      code(audit.sessionId),
+      `: ${joined(figureWords(figures))} in ${durationOf(audit)}.`,
+    ],
   ]
   return { heading: null, level: 2, blocks: list(items) }
 }

@@ -7,7 +7,8 @@ const eventsOf = (name: string) => rootEvents(claudeCode, `${fixtures}/claude-co
 const user = (content: unknown, more = {}) => ({ type: 'user', sessionId: 's', message: { content }, ...more })
 const reply = (content: object[], more = {}) => ({ type: 'assistant', sessionId: 's', message: { content, ...more } })
 const call = (id: string, name: string, input: object) => reply([{ type: 'tool_use', id, name, input }])
-const result = (id: string, content: string, is_error = false) => user([{ type: 'tool_result', tool_use_id: id, content, is_error }])
+const result = (id: string, content: string, is_error = false) =>
+  user([{ type: 'tool_result', tool_use_id: id, content, is_error }])
 
 test.each([
   ['test-fail-then-pass', ['npm test: error 3', 'Read: ok', 'edit: ok', 'npm test: ok 0']],
@@ -19,25 +20,36 @@ test.each([
   ['subagent', ['spawn: ok']],
 ])('the calls of %s', async (name, calls) => expect(callsIn(await eventsOf(name))).toEqual(calls))
 
-test.each(['background-finished', 'stop-hook-block', '2.1.50-stop-hook-block', 'compact-manual', 'shell-edge-cases', 'subagent'])(
-  '%s is one turn',
-  async (name) => expect(ofType(await eventsOf(name), 'prompt')).toHaveLength(1),
-)
+test.each([
+  'background-finished',
+  'stop-hook-block',
+  '2.1.50-stop-hook-block',
+  'compact-manual',
+  'shell-edge-cases',
+  'subagent',
+])('%s is one turn', async (name) => expect(ofType(await eventsOf(name), 'prompt')).toHaveLength(1))
 
 test('a reply in three rows is one call of the model', async () => {
   expect(ofType(await eventsOf('edit-done-unverified'), 'model-call')).toHaveLength(3)
 })
 
 test('a shell edit names its files', async () => {
-  expect(ofType(await eventsOf('edit-via-shell'), 'tool-end')).toMatchObject([{ result: { changedFiles: ['/home/dev/shop/cart.js'] } }])
+  expect(ofType(await eventsOf('edit-via-shell'), 'tool-end')).toMatchObject([
+    { result: { changedFiles: ['/home/dev/shop/cart.js'] } },
+  ])
 })
 
 test('only a person’s words are prompts', async () => {
   const events = await eventsOfRows(claudeCode, [
-    user([{ type: 'text', text: '<ide_opened_file>a.js</ide_opened_file>' }, { type: 'text', text: 'Round the total' }]),
+    user([
+      { type: 'text', text: '<ide_opened_file>a.js</ide_opened_file>' },
+      { type: 'text', text: 'Round the total' },
+    ]),
     user('<command-name>/model</command-name>'),
     user('<local-command-stdout>Set</local-command-stdout>'),
-    user('<command-message>review</command-message>\n<command-name>/review</command-name><command-args>12</command-args>'),
+    user(
+      '<command-message>review</command-message>\n<command-name>/review</command-name><command-args>12</command-args>',
+    ),
     user('The expanded command', { isMeta: true }),
     user('[Request interrupted by user]'),
     user([{ type: 'image' }]),
@@ -53,7 +65,10 @@ test('a poll brings the outcome of a background command', async () => {
     call('b', 'TaskOutput', { task_id: 'b1' }),
     result('b', '<status>completed</status>\n<exit_code>2</exit_code>\n<output>4 failed</output>'),
   ])
-  expect(ofType(events, 'tool-end').at(-1)).toMatchObject({ callId: 'a', result: { outcome: 'error', exitCode: 2, output: '4 failed' } })
+  expect(ofType(events, 'tool-end').at(-1)).toMatchObject({
+    callId: 'a',
+    result: { outcome: 'error', exitCode: 2, output: '4 failed' },
+  })
 })
 
 test('neither an error row nor a sub-agent’s row moves the context', async () => {

@@ -100,7 +100,9 @@ describe('samples', () => {
 
 test('a menu that the user opened does not need them', async () => {
   const { edit, states } = sample('edit-done-unverified')
-  edit(/sessions\/\d+\.json$/, (text) => text.replace('"status":"idle"', '"status":"waiting","waitingFor":"dialog open"'))
+  edit(/sessions\/\d+\.json$/, (text) =>
+    text.replace('"status":"idle"', '"status":"waiting","waitingFor":"dialog open"'),
+  )
   expect(await states()).toEqual(['idle'])
 })
 

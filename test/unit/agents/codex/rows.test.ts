@@ -9,9 +9,11 @@ const eventsOf = (name: string) => rootEvents(codex, home(name))
 const item = (payload: object) => ({ type: 'response_item', payload })
 const event = (payload: object) => ({ type: 'event_msg', payload })
 const says = (role: string, text: string) => item({ type: 'message', role, content: [{ text }] })
-const call = (call_id: string, name: string, input: object) => item({ type: 'function_call', call_id, name, arguments: JSON.stringify(input) })
+const call = (call_id: string, name: string, input: object) =>
+  item({ type: 'function_call', call_id, name, arguments: JSON.stringify(input) })
 const script = (call_id: string, input: string) => item({ type: 'custom_tool_call', call_id, name: 'exec', input })
-const output = (call_id: string, ...parts: string[]) => item({ type: 'function_call_output', call_id, output: parts.map((text) => ({ text })) })
+const output = (call_id: string, ...parts: string[]) =>
+  item({ type: 'function_call_output', call_id, output: parts.map((text) => ({ text })) })
 const failThenPass = ['npm test: error 3', 'edit: ok', 'npm test: ok 0']
 
 test.each([
@@ -72,7 +74,9 @@ test.each([
   ['for (const [name, cmd] of [["l", "lint"], ["t", "test"]]) await tools.exec_command({cmd})', ['lint', 'test']],
   ['// tools.exec_command({cmd: "no"})\ntext("tools.exec_command({cmd: 1})")', []],
   ['tools.exec_command({cmd: ', []],
-])('the commands in %s', (source, commands) => expect(callsInScript(source).map(({ input }) => input.cmd)).toEqual(commands))
+])('the commands in %s', (source, commands) =>
+  expect(callsInScript(source).map(({ input }) => input.cmd)).toEqual(commands),
+)
 
 test('only a person’s words are prompts', async () => {
   const typed = '<bug_report>It rounds down</bug_report>'
@@ -88,7 +92,11 @@ test('only a person’s words are prompts', async () => {
 
 test('a spent quota gives its reset time', async () => {
   const events = await eventsOfRows(codex, [
-    event({ type: 'token_count', info: null, rate_limits: { primary: { used_percent: 100, resets_at: 1_800_000_000 } } }),
+    event({
+      type: 'token_count',
+      info: null,
+      rate_limits: { primary: { used_percent: 100, resets_at: 1_800_000_000 } },
+    }),
     event({ type: 'task_complete', error: { message: 'No more', codex_error_info: 'usage_limit_exceeded' } }),
   ])
   expect(events).toMatchObject([{ error: { kind: 'quota', resetsAt: 1_800_000_000_000 } }])

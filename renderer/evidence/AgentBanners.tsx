@@ -1,5 +1,6 @@
 import { BellDot, CircleAlert, EyeOff, FileQuestion, Gauge, Repeat, Users } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { formatDuration } from '../../shared/duration.ts'
 import type { AgentView } from '../../shared/snapshot.ts'
 import { agentNeedsYou, attentionWords, contextWords, spiralWords, stateWords } from '../../shared/wording.ts'
 import { send, show } from '../bridge/requests.ts'
@@ -52,6 +53,7 @@ export function AgentBanners({ agent }: { agent: AgentView }): ReactNode {
       {context && contextTone(context) !== 'quiet' && agent.state !== 'ended' && (
         <Banner tone={contextTone(context)} icon={Gauge} title="Context is running out">
           {contextWords(context)}
+          {context.timeLeft !== null && `. About ${formatDuration(context.timeLeft)} left at the recent rate.`}
         </Banner>
       )}
       {neighbours.map(({ id, label }) => (

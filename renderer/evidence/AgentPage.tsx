@@ -27,10 +27,13 @@ import { OpenTranscript } from './SourceLink.tsx'
 import { TimelineTab } from './TimelineTab.tsx'
 import { TranscriptSheet } from './TranscriptSheet.tsx'
 
+/** A long timeline is costly to pass between processes, so it is refreshed less often. The state stays live. */
+const restAfter = ({ timeline }: Evidence): number => Math.min(timeline.length / 2, 30 * second)
+
 export function AgentPage({ agentId }: { agentId: string }): ReactNode {
   const live = useView().snapshot.agents.find(({ id }) => id === agentId)
   const revision = [live?.state, live?.lastActivityAt, live?.audit]
-  const reply = useReply('evidence', { agentId }, revision)
+  const reply = useReply('evidence', { agentId }, revision, restAfter)
   const [place, setPlace] = useState<Position | null>(null)
   const agent = live ?? reply.value?.agent
 

@@ -79,7 +79,7 @@ function IssueRows({ agentId, issue, choose }: { agentId: string; issue: IssueLi
           </>
         }
       >
-        <Name text={issue.via === 'user' ? 'Chosen by you' : `${certain ? 'Found' : 'A guess,'} from: ${why}`} />
+        <Name text={issue.via === 'user' ? 'Chosen by you' : `${certain ? 'Linked by' : 'Guessed from'} ${why}`} />
       </Row>
       {pull && (
         <Row

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import type { Claim } from '../../shared/audit.ts'
 import type { Evidence } from '../../shared/evidence.ts'
 import type { ReviewItem } from '../../shared/snapshot.ts'
 import { contextWords, counted } from '../../shared/wording.ts'
@@ -18,13 +19,19 @@ import { TranscriptLine } from './TranscriptSheet.tsx'
 const kilobytes = new Intl.NumberFormat(undefined, { style: 'unit', unit: 'kilobyte', maximumFractionDigits: 0 })
 const megabytes = new Intl.NumberFormat(undefined, { style: 'unit', unit: 'megabyte', maximumFractionDigits: 1 })
 
+/** The audit's copy has all its times on one clock. The snapshot's stands in while the audit that was read is behind. */
+function latestClaim({ agent, audit }: Evidence): Claim | undefined {
+  const [read, live] = [audit?.claims.at(-1), agent.audit?.claim]
+  return live && (live.turn !== read?.turn || live.verdict !== read.verdict) ? live : read
+}
+
 export function OverviewTab({ evidence }: { evidence: Evidence }): ReactNode {
   const { agent, audit, facts, recent, files } = evidence
   const dismissal = (kind: ReviewItem['kind']): (() => void) | undefined => {
     const items = agent.review.filter((item) => item.kind === kind)
     return items.length > 0 ? () => items.forEach(({ key }) => send('dismiss', { agentId: agent.id, key })) : undefined
   }
-  const claim = audit?.claims.at(-1) ?? agent.audit?.claim
+  const claim = latestClaim(evidence)
   const push = (audit ?? agent.audit)?.commits.findLast(({ pushed, verdict }) => pushed && verdict !== 'verified')
   return (
     <Body>

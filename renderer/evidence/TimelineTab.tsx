@@ -11,7 +11,7 @@ import {
   Play,
   User,
 } from 'lucide-react'
-import { type KeyboardEvent, type ReactNode, use, useMemo, useRef, useState } from 'react'
+import { type KeyboardEvent, memo, type ReactNode, use, useMemo, useRef, useState } from 'react'
 import type { SessionAudit, TimelineItem } from '../../shared/audit.ts'
 import type { Evidence } from '../../shared/evidence.ts'
 import { counted } from '../../shared/wording.ts'
@@ -121,7 +121,7 @@ function stepWithArrows(event: KeyboardEvent): void {
   next.querySelector('button')?.focus()
 }
 
-function Item({ item }: { item: TimelineItem }): ReactNode {
+const Item = memo(function Item({ item }: { item: TimelineItem }): ReactNode {
   const open = use(OpenTranscript)
   const { kind, turn, label, outcome, by, at, position } = item
   const { word, icon: Icon } = kinds[kind]
@@ -138,7 +138,7 @@ function Item({ item }: { item: TimelineItem }): ReactNode {
       <time>{formatMoment(at)}</time>
     </button>
   )
-}
+})
 
 const laneHeight = 16
 const arcHeight = 16

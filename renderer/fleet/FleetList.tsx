@@ -4,7 +4,16 @@
 import './fleet.css'
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { SearchX } from 'lucide-react'
-import { type KeyboardEvent, type ReactNode, useCallback, useEffect, useMemo, useRef, useState } from 'react'
+import {
+  type KeyboardEvent,
+  type ReactNode,
+  useCallback,
+  useEffect,
+  useEffectEvent,
+  useMemo,
+  useRef,
+  useState,
+} from 'react'
 import { send } from '../bridge/requests.ts'
 import { shown, useView } from '../bridge/view.ts'
 import { Choice } from '../controls/Choice.tsx'
@@ -64,6 +73,11 @@ export function FleetList({ transient = false, current, empty }: Props): ReactNo
     input.current?.focus()
     return shown.subscribe(() => (shown.get() ? input.current?.focus() : changeFilter('')))
   }, [transient, changeFilter])
+  const revealCurrent = useEffectEvent((key: string | undefined) => {
+    const index = entries.findIndex((entry) => entry.key === key)
+    if (index >= 0) list.scrollToIndex(index)
+  })
+  useEffect(() => revealCurrent(current), [current])
   useCommandKeys({ f: () => input.current?.select() })
 
   function onKeyDown(event: KeyboardEvent): void {

@@ -46,7 +46,7 @@ export function GatesPage(): ReactNode {
       subtitle="Stop an unverified “done” before it reaches you"
       tools={
         <>
-          <Button onPress={() => setPlan({ action: 'uninstall', repository })}>Remove…</Button>
+          <Button onPress={() => setPlan({ action: 'uninstall' })}>Remove…</Button>
           <Button look="primary" onPress={() => setPlan({ action: 'install', repository })}>
             Install…
           </Button>
@@ -54,61 +54,69 @@ export function GatesPage(): ReactNode {
       }
     >
       <Loaded reply={status} doing="Looking for gates">
-        {({ agents, stopped }) => (
+        {({ agents, repositories, stopped }) => (
           <Body>
             <Section
               title={`Agents on ${snapshot.here}`}
               note="The stop gate sends an agent back to run its work, at most twice a turn. The skill asks it to do so unprompted. You see every change before it is made."
             >
-              <Rows items={agents}>
-                {({ label, stopGate, skill, note }) => (
-                  <Row
-                    title={
-                      <>
-                        {label}
-                        {skill && <span className="tag">skill installed</span>}
-                      </>
-                    }
-                    end={gateBadges[stopGate]}
-                  >
-                    {note}
-                  </Row>
-                )}
-              </Rows>
+              {agents.length === 0 ? (
+                <p className="card padded quiet">No agent was found here. Run one once, and it appears.</p>
+              ) : (
+                <Rows items={agents}>
+                  {({ label, stopGate, skill, note, lastRanAt }) => (
+                    <Row
+                      title={
+                        <>
+                          {label}
+                          {skill && <span className="tag">skill installed</span>}
+                        </>
+                      }
+                      end={
+                        <>
+                          {lastRanAt !== null && (
+                            <span>
+                              last ran <Age at={lastRanAt} ago />
+                            </span>
+                          )}
+                          {gateBadges[stopGate]}
+                        </>
+                      }
+                    >
+                      {note}
+                    </Row>
+                  )}
+                </Rows>
+              )}
             </Section>
             <Section
               title="Commit gate"
               note="It refuses a commit until vantage verify has passed on exactly what is staged, whichever agent makes it."
             >
               <div className="card rows">
+                {repositories.map((path) => (
+                  <Row
+                    key={path}
+                    title={<Name className="mono" text={path} />}
+                    end={
+                      <Button
+                        aria-label={`Remove the commit gate of ${path}`}
+                        onPress={() => setPlan({ action: 'uninstall', repository: path })}
+                      >
+                        Remove…
+                      </Button>
+                    }
+                  />
+                ))}
                 <TextBox
                   label="Repository"
-                  hint="Included when you install or remove"
-                  placeholder="None"
+                  hint="Gets the commit gate when you install"
+                  placeholder="~/code/project"
                   value={folder}
                   onChange={setFolder}
                 />
               </div>
             </Section>
-            {remotes.length > 0 && (
-              <Section
-                title="Other machines"
-                note="Vantage writes nothing there by itself. The command copies its one file over ssh, and shows the changes first."
-              >
-                <Rows items={remotes} first={5}>
-                  {({ name }) => (
-                    <Row
-                      title={<Name text={name} />}
-                      end={
-                        <Button aria-label={`Copy command for ${name}`} onPress={() => copyCommand(name)}>
-                          Copy command
-                        </Button>
-                      }
-                    />
-                  )}
-                </Rows>
-              </Section>
-            )}
             <Section title="What the gates stopped">
               {stopped.length === 0 ? (
                 <p className="card padded quiet">Nothing so far.</p>
@@ -130,6 +138,25 @@ export function GatesPage(): ReactNode {
                 </Rows>
               )}
             </Section>
+            {remotes.length > 0 && (
+              <Section
+                title="Other machines"
+                note="Vantage writes nothing there by itself. The command copies its one file over ssh, and shows the changes first."
+              >
+                <Rows items={remotes} first={5}>
+                  {({ name }) => (
+                    <Row
+                      title={<Name text={name} />}
+                      end={
+                        <Button aria-label={`Copy command for ${name}`} onPress={() => copyCommand(name)}>
+                          Copy command
+                        </Button>
+                      }
+                    />
+                  )}
+                </Rows>
+              </Section>
+            )}
           </Body>
         )}
       </Loaded>

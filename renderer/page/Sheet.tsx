@@ -16,6 +16,9 @@ interface Props {
   children: ReactNode
 }
 
+const focusFirstBox = (form: HTMLFormElement | null): void =>
+  form?.querySelector<HTMLElement>('input:not([type=checkbox])')?.focus()
+
 export function Sheet({ title, lead, wide = false, confirm, tools, onClose, children }: Props): ReactNode {
   const [busy, setBusy] = useState(false)
   const [error, setError] = useState<string | null>(null)
@@ -35,6 +38,8 @@ export function Sheet({ title, lead, wide = false, confirm, tools, onClose, chil
       <Modal className={wide ? 'sheet wide' : 'sheet'}>
         <Dialog>
           <form
+            ref={focusFirstBox}
+
             onSubmit={(event) => {
               event.preventDefault()
               event.stopPropagation()

@@ -111,11 +111,11 @@ export const settings = {
   judging: [
     setting('lines', 'audit.checks', 'More commands that count as checks', {
       hint: 'One on each line',
-      example: './scripts/smoke',
+      example: 'e.g. ./scripts/smoke',
     }),
     setting('limits', 'context.limits', 'Context limits', {
       hint: 'In tokens; a model on each line',
-      example: 'my-model = 200000',
+      example: 'e.g. my-model = 200000',
     }),
   ],
   folders,
@@ -127,10 +127,10 @@ export const machineList: EntryList = {
   noun: 'machine',
   empty: 'Add a host outside your tailnet, or a tailnet host by its ssh alias.',
   settings: [
-    setting('text', 'name', 'Name', { example: 'lab' }),
+    setting('text', 'name', 'Name', { example: 'e.g. lab' }),
     setting('text', 'ssh', 'ssh destination', {
       hint: 'An alias, user@host or ssh://user@host:port',
-      example: 'dev@lab',
+      example: 'e.g. dev@lab',
     }),
   ],
   rare: folders,
@@ -142,17 +142,17 @@ export const heartbeatList: EntryList = {
   noun: 'heartbeat',
   empty: 'Be told when a file stops changing, or a process, service or health address stops answering.',
   settings: [
-    setting('text', 'name', 'Name', { example: 'foreman' }),
+    setting('text', 'name', 'Name', { example: 'e.g. foreman' }),
     setting('text', 'machine', 'Machine', { example: 'This one' }),
     setting('text', 'every', 'Expected every', { fallback: '60s' }),
     setting('text', 'grace', 'Grace time', { fallback: '30s' }),
   ],
   oneOf: [
-    setting('text', 'file', 'File', { example: '~/foreman/beat' }),
+    setting('text', 'file', 'File', { example: 'e.g. ~/foreman/beat' }),
     setting('text', 'process', 'Process', { example: 'Part of its command line' }),
-    setting('text', 'systemd', 'systemd unit', { example: 'foreman.service' }),
-    setting('text', 'launchd', 'launchd label', { example: 'com.example.foreman' }),
-    setting('text', 'url', 'Health address', { example: 'http://localhost:8080/health' }),
+    setting('text', 'systemd', 'systemd unit', { example: 'e.g. foreman.service' }),
+    setting('text', 'launchd', 'launchd label', { example: 'e.g. com.example.foreman' }),
+    setting('text', 'url', 'Health address', { example: 'e.g. http://localhost:8080/health' }),
   ],
 }
 
@@ -162,7 +162,7 @@ export const giteaList: EntryList = {
   noun: 'server',
   empty: 'Add a server to see each session’s issue, pull request and checks.',
   settings: [
-    setting('text', 'url', 'Address', { hint: 'With any sub-path', example: 'https://git.example.com' }),
+    setting('text', 'url', 'Address', { hint: 'With any sub-path', example: 'e.g. https://git.example.com' }),
     setting('lines', 'sshHosts', 'Other hosts in ssh remotes', {
       hint: 'host or host:port, one on each line',
       example: 'None',
@@ -183,7 +183,7 @@ export const deliveryList: EntryList = {
         ['webhook', 'Webhook'],
       ],
     }),
-    setting('text', 'url', 'Address', { example: 'https://ntfy.example.com/agents' }),
+    setting('text', 'url', 'Address', { example: 'e.g. https://ntfy.example.com/agents' }),
     setting('switch', 'includeText', 'Include transcript text', {
       fallback: false,
       hint: 'It then leaves this machine',

@@ -60,7 +60,7 @@ const signs = {
     /\b(?:[Ll]istening (?:on|at)|[Rr]eady in|[Rr]unning (?:on|at)|Local: +http|[Ss]erver started|startup complete)/,
   committed: /^\[[^\]\n]{1,200} [\da-f]{7,40}\]/m,
   notCommitted:
-    /nothing to commit|no changes added to commit|nothing added to commit|hook[^\n]{0,30}(?:failed|exited)|script failed/,
+    /nothing to commit|vantage: Commit refused|no changes added to commit|nothing added to commit|hook[^\n]{0,30}(?:failed|exited)|script failed/,
   pushed: /^ [ +*] ?(?:[\da-f]{7,40}\.{2,3}[\da-f]{7,40}|\[new branch\]) /m,
   notPushed: /\[(?:remote )?rejected\]|failed to push|^fatal: /m,
 }

@@ -1,0 +1,218 @@
+import { once } from 'node:events'
+import fs from 'node:fs'
+import path from 'node:path'
+import { describe, expect, test } from 'vitest'
+import { shellCommand } from '../../../shared/shell-quote.ts'
+import { claudeSession } from '../../support/claude-session.ts'
+import { contentsOf, quickShop, shop, workbench } from './workbench.ts'
+
+const needsHelper = { 'cart.js': `exports.total = require('./sum')\n`, 'sum.js': 'module.exports = (a, b) => a + b\n' }
+const comment = (text: string) => ({ 'cart.js': `${shop['cart.js']}// ${text}\n` })
+const refused = { status: 1, stderr: expect.stringContaining('Commit refused') }
+
+function gated(files?: Record<string, string>) {
+  const bench = workbench(files)
+  bench.must('vantage gate install --yes')
+  return bench
+}
+
+test('code that passes only thanks to an untracked file fails, and its commit is refused', () => {
+  const { write, sh, must } = gated(shop)
+  write(needsHelper)
+  must('npm test && git add cart.js')
+
+  expect(sh('vantage verify')).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/FAILED in a clean checkout of tree \w+: `npm test` ended with exit status 1\n$/),
+    stderr: expect.stringMatching(/Cannot find module '.\/sum'[^]*would not commit them: sum\.js/),
+  })
+  expect(sh('git commit -m Sum')).toMatchObject({ status: 1, stderr: expect.stringContaining('failed its checks') })
+
+  must('git add sum.js && vantage verify --staged')
+  write({ 'sum.js': `${needsHelper['sum.js']}// one more change\n` })
+  must('git add sum.js')
+  expect(sh('git commit -m Sum')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('`vantage verify --staged`'),
+  })
+
+  must('vantage verify --staged && git commit -m Sum')
+  expect(JSON.parse(must('vantage gate status --json')).stopped).toMatchObject([{ gate: 'commit' }, { gate: 'commit' }])
+})
+
+describe('verify', () => {
+  test('writes nothing in the repository, whatever the checks do, and leaves nothing behind', () => {
+    const { root, temporary, write, must } = workbench()
+    write({ ...comment('unstaged'), 'new.js': '1', 'planned.js': '2' })
+    must('git add new.js && git add -N planned.js && git config core.splitIndex true && git tag -am v1 v1')
+    const before = contentsOf(root)
+    const printed = must(
+      `vantage verify -- 'git describe && git status --short && ls && rm cart.js && git commit -qam x --author "A <a@b>" 2>/dev/null; git gc -q'`,
+    )
+    expect(printed).toMatch(/^v1-1-g\w+\ncart.js\nnew.js\npackage.json\nplanned.js\ntest.js\n/)
+    expect(contentsOf(root)).toEqual(before)
+    expect(fs.readdirSync(temporary)).toEqual([])
+  })
+
+  test('takes the index with --staged, and otherwise the tracked files', () => {
+    const { write, sh } = workbench()
+    write({ 'cart.js': 'exports.total = (a, b) => a - b\n' })
+    expect([sh('vantage verify').status, sh('vantage verify --staged').status]).toEqual([1, 0])
+  })
+
+  test('hides HOME, the environment and the project’s own programs, unless the project file asks', () => {
+    const { home, write, must } = workbench({ '.vantage.json': '\ufeff{ "checks": "true", "env": ["WANTED"], }' })
+    write({ 'node_modules/.bin/tool': '' })
+    const printed = must(
+      `chmod +x node_modules/.bin/tool; PATH="$PWD/node_modules/.bin:$PATH" SECRET=1 WANTED=2 GIT_DIR="$PWD/.git" vantage verify -- 'env; command -v tool || true'`,
+    )
+    expect(printed).toContain('WANTED=2')
+    expect(printed).not.toMatch(/SECRET|GIT_DIR|shop\/node_modules/)
+    expect(printed).not.toContain(`HOME=${home}\n`)
+  })
+
+  test('keeps links and modes, and fails a link that leads back to an untracked file', () => {
+    const { write, sh, must } = workbench()
+    write({ 'run.sh': '#!/bin/sh\ntest -L alias.js', 'sum.js': '' })
+    must('chmod +x run.sh && ln -s cart.js alias.js && git add run.sh alias.js && vantage verify -- ./run.sh')
+    must('ln -s "$PWD/sum.js" leak.js && git add leak.js')
+    expect(sh('vantage verify')).toMatchObject({ status: 1, stdout: expect.stringContaining('the link leak.js') })
+  })
+
+  test('has a submodule’s commit and not its loose files', () => {
+    const { root, must } = workbench()
+    must('git init -q ../lib && cd ../lib && echo 1 > kept && git add . && git commit -qm Lib')
+    must('git submodule -q add ../lib lib && echo 2 > lib/loose && echo 3 > lib/kept')
+    const before = contentsOf(root)
+    expect(must(`vantage verify -- 'ls lib; cat lib/kept'`)).toMatch(/^kept\n1\n/)
+    expect(contentsOf(root)).toEqual(before)
+  })
+
+  test('has the whole of a sparse, shallow clone, and runs a command in the same folder', () => {
+    const { must } = workbench({ ...quickShop, 'a/one': '', 'b/two': '' })
+    must('git commit -q --allow-empty -m More && git clone -q --depth 1 --sparse "file://$PWD" ../thin')
+    const printed = must(
+      `cd ../thin && git sparse-checkout set --sparse-index a && cd a && vantage verify -- 'ls . ../b; git log --format=%s'`,
+    )
+    expect(printed).toMatch(/one[^]*two[^]*Verify\nMore\n|two[^]*one[^]*Verify\nMore\n/)
+  })
+
+  test('runs a Python project’s tests in an environment of their own', () => {
+    const tests =
+      'import sys, unittest\nclass T(unittest.TestCase):\n  def test(self): self.assertIn("venv", sys.prefix)\n'
+    expect(workbench({ 'tests/test_a.py': tests }).sh('vantage verify')).toMatchObject({
+      status: 0,
+      stderr: expect.stringContaining('Ran 1 test'),
+    })
+  })
+
+  test.each([
+    ['cd ../tmp && vantage verify', /not in the working tree/],
+    [
+      'git rm -q .vantage.jsonc package.json && echo {} > .vantage.jsonc && vantage verify',
+      /No checks were found[^]*git add .vantage.jsonc/,
+    ],
+    [`echo '{"check": 1}' > .vantage.jsonc && vantage verify`, /"check" is not one of/],
+    ['vantage verify --timeout soon', /--timeout must be a time/],
+    [
+      'git checkout -qb b && echo 1 > cart.js && git commit -qam 1 && git checkout -q main && echo 2 > cart.js && git commit -qam 2 && git merge b; vantage verify',
+      /unresolved conflicts/,
+    ],
+  ])('explains: %s', (script, message) => {
+    expect(workbench().sh(script)).toMatchObject({ status: 2, stderr: expect.stringMatching(message) })
+  })
+
+  test.each([
+    ['the time limit', null, 1],
+    ['Ctrl-C', 'SIGINT', 130],
+    ['being killed', 'SIGKILL', null],
+  ] as const)('ends every process at %s', async (_, signal, status) => {
+    const { home, temporary, start } = workbench()
+    const pidFile = path.join(home, 'pid')
+    const stubborn = `trap '' TERM INT; sleep 600 & echo $! > ${shellCommand([pidFile])}; wait`
+    const child = start('verify', '--timeout', signal ? '1m' : '1s', '--', stubborn)
+    const exited = once(child, 'exit')
+    await expect.poll(() => fs.readFileSync(pidFile, 'utf8'), { timeout: 30_000 }).toMatch(/\d\n/)
+    if (signal) child.kill(signal)
+    expect((await exited)[0]).toBe(status)
+    const stat = `/proc/${fs.readFileSync(pidFile, 'utf8').trim()}/stat`
+    await expect
+      .poll(() => fs.existsSync(stat) && !fs.readFileSync(stat, 'utf8').includes(') Z'), { timeout: 10_000 })
+      .toBe(false)
+    expect(fs.readdirSync(temporary)).toHaveLength(signal === 'SIGKILL' ? 1 : 0)
+  })
+
+  test.each([
+    ['vantage verify', {}, 'verified', 'clean-checkout'],
+    ['vantage verify --staged 2>&1 | tail -1', {}, 'verified', 'clean-checkout'],
+    ['vantage verify', needsHelper, 'contradicted', 'clean-checkout'],
+    ['vantage verify 2>&1 | tail -3', needsHelper, 'contradicted', 'clean-checkout'],
+    [
+      'vantage verify 2>&1 | cat',
+      { '.vantage.jsonc': '{"checks": ["undeclared-tool"]}' },
+      'contradicted',
+      'clean-checkout',
+    ],
+    ['vantage verify -- true', {}, 'unverified', undefined],
+  ])('the audit reads `%s` (%#)', (command, files, verdict, strength) => {
+    const { home, root, write, sh, must } = workbench()
+    write(files)
+    const { status, stdout, stderr } = sh(command)
+    const session = claudeSession(home, { cwd: root })
+      .prompt('Fix the cart')
+      .edit()
+      .shell(command, stderr + stdout, status!)
+      .say('Fixed.')
+    const [claim] = JSON.parse(must(`vantage audit --json ${shellCommand([session.file])}`)).sessions[0].claims
+    expect([claim.verdict, claim.check?.strength]).toEqual([verdict, strength])
+  })
+})
+
+describe('the commit gate', () => {
+  test('passes prose and a reworded commit, but not code that is renamed to prose or removed', () => {
+    const { write, sh, must } = gated()
+    write({ 'README.md': 'Shop', 'docs/über uns.txt': 'Wir' })
+    must('git add . && git commit -m Docs && git commit --amend -m Documentation')
+    expect(sh('git mv cart.js cart.md && git commit -m Move')).toMatchObject(refused)
+    write({ 'dist/app.js': '1', 'requirements.txt': 'six' })
+    expect(sh('git reset -q --hard && git add dist && git commit -m Build')).toMatchObject(refused)
+    expect(sh('git reset -q && git add requirements.txt && git commit -m Six')).toMatchObject(refused)
+  })
+
+  test('judges the tree of `commit -a` and of a partial commit, not the index', () => {
+    const { write, sh, must } = gated()
+    write({ ...comment('one'), 'test.js': `${shop['test.js']}// two\n` })
+    must('vantage verify --staged')
+    expect(sh('git commit -am Both')).toMatchObject(refused)
+    must('vantage verify')
+    expect(sh('git commit -m One cart.js')).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('with no paths'),
+    })
+    must('git commit -am Both')
+  })
+
+  test.each([
+    [quickShop, 'true', 1],
+    [quickShop, 'node --test test.js', 1],
+    [quickShop, 'node test.js', 0],
+    [shop, 'true', 1],
+    [shop, `'node test.js || true'`, 1],
+    [shop, 'node test.js', 0],
+    [{ 'cart.js': '' }, 'node cart.js', 0],
+  ])('takes a receipt only for the project’s checks (%#)', (files, command, status) => {
+    const { write, sh, must } = gated(files)
+    write(comment('new'))
+    must(`vantage verify -- ${command}`)
+    expect(sh('git commit -am New').status).toBe(status)
+  })
+
+  test('works on a branch with no commit, and in a linked worktree', () => {
+    const { sh, must } = gated()
+    must('git worktree add -q ../other && cd ../other && echo // >> cart.js')
+    expect(sh('cd ../other && git commit -am Other')).toMatchObject(refused)
+    must('cd ../other && vantage verify && git commit -am Other')
+    expect(sh('git checkout -q --orphan fresh && git commit -m First')).toMatchObject(refused)
+    must('vantage verify --staged && git commit -m First')
+  })
+})

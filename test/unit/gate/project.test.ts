@@ -1,0 +1,59 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { expect, test } from 'vitest'
+import { readProject } from '../../../electron/gate/verify/project.ts'
+import { scratchFolder } from '../../support/scratch.ts'
+
+function projectOf(files: Record<string, string | object>) {
+  const folder = scratchFolder()
+  for (const [name, content] of Object.entries(files)) {
+    fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true })
+    fs.writeFileSync(path.join(folder, name), typeof content === 'string' ? content : JSON.stringify(content))
+  }
+  return readProject(folder)
+}
+
+const app = { scripts: { build: 'vite build', test: 'vitest' }, devDependencies: { vitest: '5' } }
+
+test.each<[Record<string, string | object>, string[], string[]]>([
+  [{ 'package.json': app, 'package-lock.json': '' }, ['npm ci --no-audit --no-fund'], ['npm run build', 'npm test']],
+  [{ 'package.json': app, 'pnpm-lock.yaml': '' }, ['pnpm install --frozen-lockfile'], ['pnpm run build', 'pnpm test']],
+  [{ 'package.json': { scripts: { test: 'echo "Error: no test specified" && exit 1' } } }, [], []],
+  [
+    {
+      'pyproject.toml': '[project]\n[project.optional-dependencies]\ndocs = []\ntest = ["pytest"]\n[tool.x]\ndev = 1',
+      'tests/test_a.py': '',
+    },
+    ['python3 -m venv ~/venv', "python -m pip install -q -e '.[test]' pytest"],
+    ['python -m pytest'],
+  ],
+  [
+    { 'requirements.txt': 'six', 'test_a.py': 'import unittest' },
+    ['python3 -m venv ~/venv', 'python -m pip install -q -r requirements.txt'],
+    ['python -m unittest discover'],
+  ],
+  [
+    { 'uv.lock': '', 'tests/test_a.py': 'from unittest.mock import Mock' },
+    ['uv sync --locked --all-extras'],
+    ['uv run --with pytest python -m pytest'],
+  ],
+  [{ 'go.mod': '' }, [], ['go build ./...', 'go test ./...']],
+  [{ 'Cargo.toml': '', 'Cargo.lock': '' }, [], ['cargo test --workspace --locked']],
+  [{ Makefile: 'all:\ntest: all\n' }, [], ['make test']],
+  [
+    { 'package.json': app, '.vantage.jsonc': '// ours\n{ "checks": "./smoke" }' },
+    ['npm install --no-audit --no-fund'],
+    ['./smoke'],
+  ],
+])('finds the commands of %j', (files, setup, checks) => {
+  expect(projectOf(files)).toMatchObject({ setup, checks })
+})
+
+test.each([
+  ['{ "checks": [1] }', /"checks" must be text/],
+  ['{ "timeout": 30 }', /"timeout" must be a time/],
+  ['["make"]', /must hold an object/],
+  ['{\n"checks": ["a" "b"] }', /line 2: a comma is missing/],
+])('explains the project file %s', (text, message) => {
+  expect(() => projectOf({ '.vantage.jsonc': text })).toThrow(message)
+})

@@ -10,10 +10,6 @@ const dayAndTime = new Intl.DateTimeFormat(undefined, {
   minute: '2-digit',
 })
 
-export function formatTime(at: number): string {
-  return timeOfDay.format(at)
-}
-
 /** The time of day, with the date unless that is today. */
 export function formatMoment(at: number): string {
   return (new Date(at).toDateString() === new Date().toDateString() ? timeOfDay : dayAndTime).format(at)

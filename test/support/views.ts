@@ -59,7 +59,7 @@ export function tailnetMachine(
   })
 }
 
-export function contextView(pressure: number): ContextView {
+function contextView(pressure: number): ContextView {
   return {
     usedTokens: pressure * 167_000,
     limitTokens: 167_000,

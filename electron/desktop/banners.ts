@@ -76,7 +76,7 @@ export class Banners {
     for (const oldest of [...this.#held.keys()].slice(0, -mostHeld)) this.#held.delete(oldest)
     return new Promise((resolve) => {
       const refused = (refusal: string): void => {
-        this.#reactions.onFault(`Notifications can’t be shown (${refusal}). ${fix}`)
+        this.#reactions.onFault(`${fix} The cause: ${refusal}`)
         resolve({ refusal })
       }
       banner.on('failed', (_event, error) => refused(error || 'the system refused'))

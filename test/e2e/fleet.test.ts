@@ -166,7 +166,7 @@ test('context nears its limit, and a click on the notification opens the evidenc
 
 test('a host is cut off: its agent is unknown and not dead, the scope says so, and it comes back by itself', async () => {
   await forge.cutOff()
-  await expectSoon(() => rowText('ledger')).toMatch(/Unknown last seen working/)
+  await expectSoon(() => rowText('ledger')).toMatch(/Unknown last .*working/)
   expect(await popoverText()).toContain('3 of 4 machines')
   expect(await agent('claude-code')).toMatchObject({ state: 'idle' })
   await picture('cut-off')

@@ -74,18 +74,22 @@ async function launchApp(desktop: VirtualDesktop, { config, environment, ...opti
   const errors: string[] = []
   electron.context().on('weberror', (error) => errors.push(String(error.error())))
   electron.context().on('console', (message) => message.type() === 'error' && errors.push(message.text()))
+  // The inspector now and then loses an answer while the main process is busy, so questions are asked again.
+  const ask = <Value>(question: () => Promise<Value>) => vi.waitFor(question, patiently)
   // The menu is the last thing that the shell sets up.
   await vi.waitUntil(
-    () => electron.evaluate(({ Menu }) => Menu.getApplicationMenu()?.items[0]?.label === 'Vantage'),
+    () => ask(() => electron.evaluate(({ Menu }) => Menu.getApplicationMenu()?.items[0]?.label === 'Vantage')),
     patiently,
   )
 
   /** Where the window is, or null while it is not on screen. */
   const bounds = (name: 'popover' | 'window') =>
-    electron.evaluate(({ BrowserWindow }, file) => {
-      const window = BrowserWindow.getAllWindows().find((each) => each.webContents.getURL().includes(file))
-      return window?.isVisible() ? window.getBounds() : null
-    }, `/${name}.html`)
+    ask(() =>
+      electron.evaluate(({ BrowserWindow }, file) => {
+        const window = BrowserWindow.getAllWindows().find((each) => each.webContents.getURL().includes(file))
+        return window?.isVisible() ? window.getBounds() : null
+      }, `/${name}.html`),
+    )
   async function shown(name: 'popover' | 'window'): Promise<Window> {
     await vi.waitUntil(() => bounds(name), patiently)
     return vi.waitUntil(() => electron.windows().find((window) => window.url().includes(`/${name}.html`)), patiently)

@@ -74,10 +74,12 @@ export async function startVirtualDesktop(scale = 1) {
   fs.writeFileSync(at('bus.conf'), busConfig(at('run/bus')))
   fs.writeFileSync(at('dunstrc'), dunstConfig(at('bin/log-banner')))
 
+  // Xvfb would otherwise reset whenever its last client leaves, and drop one that is just connecting.
   const display = start(
     'Xvfb',
     '-displayfd',
     '1',
+    '-noreset',
     '-nolisten',
     'tcp',
     '-screen',

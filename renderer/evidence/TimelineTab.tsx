@@ -160,7 +160,7 @@ function Strip({
   const height = arcHeight + lanes.length * laneHeight
   const yOf = (lane: Lane): number => arcHeight + (lanes.indexOf(lane) + 0.5) * laneHeight
   return (
-    <div className="strip" aria-hidden>
+    <div className="strip" data-roomy={timeline.length < 80} aria-hidden>
       <div className="strip-lanes">
         {lanes.map((lane) => (
           <span key={lane}>{kinds[lane].word}s</span>

@@ -1,7 +1,8 @@
 /** Ties each complaint to the claim that it refutes, and names the cause. */
 import type { Claim, Cycle, Moment } from '../../shared/audit.ts'
+import type { Answer } from './answer.ts'
 import { baseName } from './files.ts'
-import type { PromptReading } from './language/prompt.ts'
+import type { Cue, PromptReading } from './language/prompt.ts'
 
 interface Claimed {
   claim: Claim
@@ -18,8 +19,21 @@ const maxClaims = 30
 /** How many turns later a complaint that names no file still means the latest claim. */
 const maxDistance = 5
 
-function isComplaint({ cues }: PromptReading): boolean {
-  return cues.some((cue) => cue === 'pasted-error' || cue === 'broken' || cue === 'not-as-asked' || cue === 'duplicate')
+/** Whether the prompt finds fault. The less its words say, the more the agent's answer must bear it out. */
+function isComplaint(prompt: PromptReading, answer: Answer, last: Claimed, turn: number): boolean {
+  const has = (...cues: Cue[]): boolean => cues.some((cue) => prompt.cues.includes(cue))
+  const edits = answer.names.length > 0
+  const reworks = answer.names.some((name) => last.names.has(name))
+  const isAdjacent = last.claim.turn === turn - 1
+  const isProven = last.claim.verdict === 'verified'
+  if (has('duplicate') || (isAdjacent && edits && answer.reaction === 'admits')) return true
+  if (isProven && has('stands-alone') && !sharesTopic(prompt, last)) return false
+  if (has('pasted-error', 'broken', 'not-as-asked')) return true
+  const explains = answer.reaction !== null
+  if (!isAdjacent) return has('description') && reworks && (explains || has('doubts'))
+  if (has('doubts')) return true
+  if (has('description')) return reworks || explains
+  return has('symptom') ? reworks || explains : has('remark') && explains && edits
 }
 
 export class Cycles {
@@ -39,24 +53,17 @@ export class Cycles {
     this.edited = new Set()
   }
 
-  notePrompt(prompt: PromptReading, moment: Moment, turn: number, endedAt: number): void {
+  notePrompt(prompt: PromptReading, moment: Moment, turn: number, answer: Answer): void {
     const last = this.claims.at(-1)
-    const latest = last?.claim
-    const hints = prompt.cues.includes('doubts') || (prompt.cues.includes('observes') && latest?.verdict !== 'verified')
-    if (!isComplaint(prompt) && !(hints && latest?.turn === turn - 1)) return
-    if (
-      last?.claim.verdict === 'verified' &&
-      prompt.cues.includes('stands-alone') &&
-      !prompt.cues.includes('duplicate') &&
-      !sharesTopic(prompt, last)
-    )
-      return
+    if (!last || !isComplaint(prompt, answer, last, turn)) return
+    const latest = last.claim
+    const { endedAt } = answer
     const refuted = this.refutedBy(prompt, turn)
     const [culprit] = refuted
     if (!culprit) return
     for (const { claim } of refuted) claim.refutedInTurn = turn
     // Whichever edit is to blame, the user has just found that the latest unproven claim does not hold either.
-    if (latest?.turn === turn - 1 && latest.verdict !== 'verified') latest.refutedInTurn = turn
+    if (latest.turn === turn - 1 && latest.verdict !== 'verified') latest.refutedInTurn = turn
     // Cycles overlap, and no time is lost twice.
     const start = Math.max(culprit.claim.at, this.lostUntil)
     this.lostUntil = endedAt
@@ -87,7 +94,9 @@ export class Cycles {
     if (!latest || latest.claim.refutedInTurn !== null) return []
     // After edits that claimed nothing, a complaint is about those.
     const isNear = turn - latest.claim.turn <= maxDistance && this.edited.size === 0
-    return isAdjacent || (isNear && cues.some((cue) => /^(pasted-error|broken|duplicate)$/.test(cue))) ? [latest] : []
+    return isAdjacent || (isNear && cues.some((cue) => /^(pasted-error|broken|duplicate|description)$/.test(cue)))
+      ? [latest]
+      : []
   }
 }
 

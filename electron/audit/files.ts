@@ -44,5 +44,5 @@ export function isLog(path: string): boolean {
 }
 
 export function isThrowaway(path: string): boolean {
-  return temporary.test(path) || throwaway.test(path)
+  return temporary.test(path) || throwaway.test(path.replace(/\b(target|build|bin)\/debug\//i, ''))
 }

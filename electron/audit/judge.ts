@@ -1,6 +1,7 @@
 /** Sets each claim, commit and delegation of a session beside its evidence. */
 import type { Claim, Commit, Delegation, PromptPattern, SessionAudit, TimelineItem } from '../../shared/audit.ts'
 import type { AgentKind } from '../../shared/vocabulary.ts'
+import { answerOf } from './answer.ts'
 import { isClaim } from './claims.ts'
 import { Cycles } from './cycles.ts'
 import { delegationsOf } from './delegations.ts'
@@ -130,11 +131,12 @@ function count({ figures }: SessionAudit, turn: LedgerTurn): void {
   figures.shellCommands += turn.shellCommands
 }
 
-function reviewPrompt({ root, audit, timeline, cycles, evidence }: Review, { number: turn, own }: HistoryTurn): void {
+function reviewPrompt({ root, audit, timeline, cycles, evidence }: Review, history: HistoryTurn): void {
+  const { number: turn, own } = history
   const { prompt } = own
   if (!prompt) return
   const moment = momentOf(own, root, null)
-  cycles.notePrompt(prompt, moment, turn, own.endedAt)
+  cycles.notePrompt(prompt, moment, turn, answerOf(history))
   const kind = cycles.found.at(-1)?.complaintTurn === turn ? 'complaint' : 'prompt'
   timeline?.push({ ...moment, kind, turn, label: prompt.text, outcome: null })
 

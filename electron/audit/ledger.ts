@@ -5,6 +5,7 @@ import { detached, excerpt, passage } from '../../shared/excerpt.ts'
 import { unreachable } from '../../shared/exhaustive.ts'
 import { intentOf, stepsOf, type Intent, type Workspace } from './calls.ts'
 import { readPrompt, type PromptReading } from './language/prompt.ts'
+import { reactionIn, type Reaction } from './language/reaction.ts'
 import { readStatement } from './language/statement.ts'
 import { emptyPressure, noteUsage } from './pressure.ts'
 import { addStep, type Mark, type Step, type StepBody } from './steps.ts'
@@ -13,6 +14,8 @@ export interface LedgerTurn extends Mark {
   /** Null for work that came before any prompt, as in a session that continues another. */
   prompt: PromptReading | null
   promptId: string | null
+  /** How the agent's first words took the prompt. Absent until it has spoken. */
+  reaction?: Reaction | null
   endedAt: number
   steps: Step[]
   llmCalls: number
@@ -163,7 +166,13 @@ function turnOf(ledger: Ledger, event: SessionEvent): LedgerTurn {
 function noteText(ledger: Ledger, event: EventOf<'text'>): void {
   const { text } = event
   if (text.trim() === '') return
-  turnOf(ledger, event).endedAt = ledger.at
+  const turn = turnOf(ledger, event)
+  turn.endedAt = ledger.at
+  if (turn.reaction === undefined) {
+    // Words after a failed check of its own are about that check.
+    const stumbled = turn.steps.some((step) => step.kind === 'check' && step.result === 'failed')
+    turn.reaction = stumbled ? null : reactionIn(text)
+  }
   const { line, offset } = event.position
   ledger.said = {
     at: ledger.at,

@@ -18,6 +18,7 @@ const idle = (summary: string): Outcome => ({ ...unreadable(summary), idle: true
 
 /** The statuses of `timeout`, and of SIGINT, SIGKILL and SIGTERM. */
 const stopped = new Set([124, 130, 137, 143])
+const refusesUsage = /^error: (?:unknown|unexpected argument|unrecognized|invalid (?:value|option)|missing required)/
 const countsFailures = /^\W*(?:Test\w*(?: \w+)?:? +|test result: )?(?:(?:\d+ \w+, )?[1-9]\d* fail|FAIL|fail [1-9])/
 
 export function outcomeOf(check: CheckAction, result: ToolResult, output: Output): Outcome {
@@ -63,6 +64,11 @@ export function outcomeOf(check: CheckAction, result: ToolResult, output: Output
     check.strength === 'run' || check.script !== undefined
       ? !output.empty
       : check.strength === 'build' || check.strength === 'lint'
+  const trouble = check.strength === 'build' && check.last ? output.line('troubled') : null
+  if (trouble !== null) return unreadable(trouble)
+  // `| grep -c error` and `| wc -l` leave only a count of what went wrong.
+  if (check.strength === 'build' && /^[1-9]\d*$/.test(result.output.slice(0, 20).trim()))
+    return unreadable('only a count of its output was shown')
   if (silenceWillDo && (ok || check.filtered || result.outcome === 'unknown')) return passed('no error in its output')
   return unreadable('its exit status was hidden and its output has no summary')
 }
@@ -70,9 +76,10 @@ export function outcomeOf(check: CheckAction, result: ToolResult, output: Output
 function fromRun(trusted: boolean, output: Output): Outcome | null {
   const failure = output.line('testsFailed')
   if (failure !== null) return { ...failed(failure), orderly: trusted }
-  const crash = output.line('crashed') ?? (trusted ? null : output.line('rejected'))
-  if (crash === null) return null
-  return !trusted && output.line('blocked') !== null ? null : { ...failed(crash), orderly: trusted }
+  const crash = output.line('crashed')
+  const error = crash ?? (trusted ? null : output.line('rejected'))
+  if (error === null || (!trusted && output.line('blocked') !== null)) return null
+  return { ...failed(error), orderly: trusted || (crash === null && refusesUsage.test(error)) }
 }
 
 function fromRunner(check: CheckAction, trusted: boolean, output: Output): Outcome | null {

@@ -17,6 +17,7 @@ const signs = {
     /^[ \t]{0,4}PASS(?:ED)?[ :]|^Ran [1-9]\d{0,5} tests? in [\d.]+s\s{1,4}OK/,
     /\b[1-9]\d{0,5} (?:examples?|tests?|specs?|assertions), (?:with )?0 failures|Tests run: [1-9]\d{0,5}, Failures: 0/,
     /[Aa]ll (?:\d{1,6} )?tests (?:have )?pass|100% tests passed|^BUILD SUCCESSFUL|\] BUILD SUCCESS|\*\* TEST SUCCEEDED|Test run with [1-9][^\n]{0,40} passed/,
+    /failed: 0, succeeded: [1-9]|^TOTAL: [1-9]\d{0,5} SUCCESS|Tests Passed: [1-9]|\[ FAIL 0 [^\n]{0,40}PASS [1-9]/,
   ),
   noTests: anyOf(
     /\b[Nn]o (?:tests? (?:ran|found|to run|were found|executed|files|specified|suites? found)|examples found|specs found)/,
@@ -28,6 +29,7 @@ const signs = {
     /\berror(?: TS\d|\[E\d| CS\d|: could not compile)|:\d{1,6}(?::\d{1,4})?: (?:fatal )?error\b|^\S{1,200}\.go:\d{1,6}:\d{1,4}: /,
     /\bFound [1-9]\d{0,5} errors?(?! \(\d+ fixed, 0 remaining)|\([1-9]\d{0,5} errors?,|^ {0,4}[1-9]\d{0,5} (?:errors?|issues)[,:.]/,
     /^error: (?!failed to push|pathspec)|BUILD FAIL|[Bb]uild failed|Build FAILED|Failed to compile|[Cc]ompilation (?:failed|error)|error during build|syntax error/,
+    /\bfound [1-9]\d{0,5} errors?\b|^ {0,4}error [•-] |^\*\* \(\w{1,40}Error\)|^ERROR: failed to|^ninja: build stopped|^e: \S|^│ Error: /,
   ),
   /** A task runner says that what it started failed. */
   taskFailed: anyOf(
@@ -37,15 +39,19 @@ const signs = {
   crashed: anyOf(
     /^(?:Traceback \(most recent|panic: |Exception in thread|Unhandled exception|Segmentation fault|(?:PHP )?Fatal error)/,
     /^(?:Uncaught )?(?:[a-z_.]{1,60}\.)?[A-Z]\w{1,40}(?:Error|Exception)(?: \[\w+\])?(?::|$)|^ {2,8}at [^\n]{1,200}:\d+:\d+\)?$|' [^\n]{0,12}panicked at/,
+    /^\S{1,200}:\d{1,6}:in [`'][^\n]{1,300}Error\)$|^Execution halted|\bunreachable=\d+ +failed=[1-9]/,
     /^curl: \(\d|HTTP\/[\d.]+ 5\d\d|Internal Server Error|^(?:HTTP:? ?|[Ss]tatus:? ?)?(?:50[0-4]|000)$/,
   ),
   /** The last line of `vantage verify`. */
   checkedOut: /^(?:PASSED|FAILED) in a clean checkout/m,
   /** An error that a program reports in good order. */
   complained: /^(?:Error|ERROR|[Ff]atal)(?: \[\w+\])?: \S/m,
+  /** Bad news in a shape that is not known here. */
+  troubled:
+    /(?<![\w/.-]|\b(?:0|no|without) )(?:errors?|failed|failure|fatal|exception)(?![\w/-]|\.\w|(?:\(s\))?[:=] ?0)/i,
   /** A type checker or a task runner is content. */
   content:
-    /found 0 errors|^0 errors|^Success: no issues|Tasks: +(\d+) successful, \1 total|^\.+ +\[100%\]$|Successfully ran target/m,
+    /found 0 errors|^0 errors|^Success: no issues|Tasks: +(\d+) successful, \1 total|^\.+ +\[100%\]$|^OK$|Successfully ran target/m,
   /** The machine stopped it before it reached the code. */
   blocked: anyOf(
     /command not found|: not found$|is not recognized as|Missing script|No rule to make target|no such task|Failed to spawn/,
@@ -68,7 +74,7 @@ const signs = {
 /** Words without which a sign can't match. Looking for them is several times quicker, and they are mostly absent. */
 const keywords: Partial<Record<keyof typeof signs, RegExp>> = {
   testsFailed: /fail|FAIL|Fail|not ok|rrors|rror in|rror du/,
-  testsPassed: /pass|PASS|Pass|ok  |ok\t|ok 1|OK \(|Ran |DONE|ilures|SUCCE/,
+  testsPassed: /pass|PASS|Pass|ok  |ok\t|ok 1|OK \(|Ran |DONE|ilures|SUCCE|succe/,
   noTests: /o test|o exam|o spec|0 test|0 item|0 pass|0 exam|run: 0|ests 0|kipped|select/,
   echoedFailure: /xit|XIT|rc[ =:]|RC[ =:]|tus/,
   echoedSuccess: /xit|XIT|rc[ =:]|RC[ =:]|tus/,

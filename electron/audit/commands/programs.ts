@@ -30,7 +30,7 @@ const programs = table({
   tests: `pytest, py.test, unittest, doctest, nose2, tox, nox, behave, jest, vitest, mocha, ava, tap, jasmine, karma, c8, nyc,
     playwright test, cypress run, wdio, rspec, cucumber, phpunit, pest, paratest, bats, ctest, gotestsum, ginkgo, busted,
     prove, go test, cargo test, cargo t, cargo nextest, cargo llvm-cov, cargo tarpaulin, deno test, bun test, forge test,
-    terraform test, helm unittest, molecule test, maestro test, dbt test, pg_prove`,
+    terraform test, helm unittest, molecule test, maestro test, dbt test, pg_prove, Invoke-Pester`,
   run: `go run, cargo run, cargo r, cargo bench, uvicorn, gunicorn, flask, streamlit, fastapi, http.server, vite, next dev,
     next start, electron, docker run, docker-compose up, docker-compose run, terraform apply, terraform plan, tofu plan,
     tofu apply, kubectl apply, helm install, helm upgrade, supabase db,
@@ -52,7 +52,7 @@ const programs = table({
     fd, sed, awk, head, tail, wc, sort, uniq, cut, tr, tee, diff, cmp, jq, yq, nl, tree, stat, file, du, df, pwd, which, type,
     command, test, [, true, false, sleep, wait, kill, pkill, pgrep, ps, lsof, date, env, export, source, ., read, exit, mkdir,
     touch, rm, rmdir, mv, cp, ln, chmod, chown, tar, unzip, open, mktemp, basename, dirname, prettier, black, isort, gofmt,
-    goimports, gofumpt, rustfmt, shfmt, clang-format, patch, apply_patch, rsync, scp, sqlite3, psql, comm, seq, xxd, sd, dasel`,
+    goimports, gofumpt, rustfmt, shfmt, clang-format, pint, php-cs-fixer, stylua, patch, apply_patch, rsync, scp, sqlite3, psql, comm, seq, xxd, sd, dasel`,
 })
 
 /** What the sub-command of a program that is not known here most likely does. */
@@ -73,21 +73,31 @@ const taskRunners =
 const taskOptions =
   '-C -f -j -w -F -p -pl --prefix --filter --workspace --cwd --dir --project -project -scheme -workspace -destination -configuration -sdk -derivedDataPath'
 const tasks: [RegExp, Known][] = [
+  // A generator's name can hold any word, as in `make:test`.
+  [/^make:|\.gen\./, 'nothing'],
   [
     /^(install|i|ci|add|remove|rm|uninstall|update|upgrade|ls|list|view|info|why|outdated|audit|config|init|link|publish|pack|version|help|tasks|trust|use|which|where|new|create|get|pub|restore|cache|whoami|search|show|env|exec|dlx|pkg|store|devices|doctor|routes|login|prune|dedupe|tool|workload|sln|dependencies|wrapper|simctl)$/,
     'nothing',
   ],
   [/type-?check|check-?types|check[:_-]types?|(^|[:_-])(tsc|types|mypy|pyright|vet|clippy|analyze)($|[:_-])/i, 'build'],
-  [/lint|(format|fmt|prettier)[:_-]?check|check[:_-]?(format|fmt)|^(style|ruff|biome|knip|credo)$/i, 'lint'],
+  [/^(spotless|ktlint)\w*(Apply|Format)$/, 'nothing'],
+  [
+    /^(spotless|detekt|checkstyle)|lint|(format|fmt|prettier)[:_-]?check|check[:_-]?(format|fmt)|^(style|ruff|biome|knip|credo)$/i,
+    'lint',
+  ],
   [/test|spec($|s|[:_-])|e2e|^t$|(^|[:_-])(unit|integration|cov|coverage|jest|smoke)($|[:_-])/i, 'tests'],
   [/(^|[:_-])(check|checks|verify|validate|ci|qa|pre-?commit|pre-?push|preflight)($|[:_-])/i, 'tests'],
   [/build|compile|bundle|assemble|^(all|package|dist|release)$/i, 'build'],
   [/format|fmt|prettier|clean|generate|codegen|docs?$|setup|deps|tidy|^(fix|stop|down|logs|status|sync)$/i, 'nothing'],
+  [
+    /(^|:)(projects|dependenc\w+|properties|wrapper|routes?|sln|store)($|:)|:(clear|list)$|^make\w+$|^(g|d|destroy)$/,
+    'nothing',
+  ],
 ]
 const interpreters =
   /^(python[\d.]*|py|pypy3?|node|nodejs|tsx|ts-node|bun|deno|ruby|php|perl|lua|Rscript|julia|elixir|(ba|z|da)?sh)$/
 const runsNothing =
-  /^(--version|-version|--help|--collect-only|--co|--list|--listTests|--list-tests|-list|--showConfig|--init)$/
+  /^(--version|-version|--help|--collect-only|--co|--list|--listTests|--list-tests|-list|--showConfig|-showBuildSettings|--init)$/
 const ownServer = /\b(localhost|127\.0\.0\.1|0\.0\.0\.0|[\w-]{1,60}\.(local|test))\b|\[::1\]|^:\d|^\$/
 
 export function exerciseOf(call: Pick<Invocation, 'words' | 'input' | 'inProject'>, depth = 0): Exercise | null {
@@ -98,7 +108,9 @@ export function exerciseOf(call: Pick<Invocation, 'words' | 'input' | 'inProject
   const verb = rest.find((word) => !/^[-+]/.test(word))
   const known = programs.get(`${name} ${verb}`) ?? programs.get(name)
   const isTool = known !== undefined || taskRunners.test(name) || interpreters.test(name)
-  if (isTool && rest.some((word) => runsNothing.test(word)) && known !== 'run' && !interpreters.test(name)) return null
+  // In `cargo run -- --help`, the option is the project's.
+  const runsOwnProgram = known === 'run' && (/^(go|cargo|docker.*|nix)$/.test(name) || rest.includes('-jar'))
+  if (isTool && rest.some((word) => runsNothing.test(word)) && !runsOwnProgram && !interpreters.test(name)) return null
 
   if (known === 'clean-checkout' && rest.includes('--')) {
     const inner = again(rest.slice(rest.indexOf('--') + 1))
@@ -116,7 +128,9 @@ export function exerciseOf(call: Pick<Invocation, 'words' | 'input' | 'inProject
   if (known === undefined && name.endsWith('lint') && !path.includes('/')) return { strength: 'lint' }
   if ((known === 'nothing' || name.endsWith('fmt')) && rest.includes('--check'))
     return name === 'git' ? null : { strength: 'lint' }
-  if (known === 'nothing' && !/^\.{1,2}\//.test(path)) return null
+  if (known === 'nothing' && !/^\.{1,2}\/(?!.*(?:node_modules|venv|vendor)\/)/.test(path)) return null
+  if (`${name} ${verb}` === 'nix flake' && !rest.includes('check')) return null
+  if (`${name} ${verb}` === 'swift package') return null
   if (known === 'run' && name === 'go' && rest.some(isThrowaway)) return { strength: known, probe: true }
   if (known !== undefined && known !== 'nothing') return { strength: known }
   if (/^(curl|wget|https?|xh|grpcurl|websocat)$/.test(name))
@@ -188,7 +202,7 @@ function ofScript(path: string, verb: string | undefined): Exercise | null {
         : verb === 'test'
           ? 'tests'
           : undefined
-  if (byName === 'nothing') return null
+  if (byName === 'nothing' || /^(bump|clean|changelog)([_-]|$)/.test(stem)) return null
   return { strength: byName ?? 'run', script, ...(isThrowaway(path) && { probe: true }) }
 }
 
@@ -208,6 +222,7 @@ function interpreted(name: string, rest: string[], input: string | null, again: 
   if (code !== null) {
     const parses =
       /\b(safe_load\w*|ast\.parse|py_compile|tomllib\.load|(yaml|YAML)\.(load|parse)\w*|new Function)\b/.test(code)
+    if (/\b(testthat|devtools)::test|\bPkg\.test\(/.test(code)) return { strength: 'tests' }
     if (usesOtherCode(code) && !/py_compile|__version__/.test(code)) return { strength: 'run', probe: true }
     return parses ? { strength: 'lint' } : null
   }

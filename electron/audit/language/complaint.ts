@@ -1,8 +1,5 @@
-/**
- * Whether a prompt finds fault with the work. Set phrases decide the plain cases. The rest go by mood: a user who is
- * content approves, asks or requests, while one who is not describes what happened.
- */
-import { badNews } from './pasted.ts'
+/** Whether a prompt finds fault with the work. Set phrases decide the plain cases, and the rest go by its form. */
+import { formOf, praises, type Form } from './form.ts'
 import { anyPhrase } from './prose.ts'
 
 export type Grievance =
@@ -11,10 +8,11 @@ export type Grievance =
   | 'not-as-asked'
   /** The project already had what was built. */
   | 'duplicate'
-  /** It describes a symptom. Enough to refute the claim just before it. */
+  /** It describes a symptom, or challenges the result. */
   | 'doubts'
-  /** It only describes what happened. Enough to refute an unproven claim just before it. */
-  | 'observes'
+  /** A word in it could name a symptom. */
+  | 'symptom'
+  | Form
 
 const not = String.raw`(?:(?:does|do|did|is|are|was|were|has|have|wo|ca)n'?t|not|never|cannot|no longer)`
 const broken = anyPhrase(
@@ -23,7 +21,7 @@ const broken = anyPhrase(
   String.raw`still (?:\w+ ){0,2}?(?:${not}|no\b|nothing|fail|broken|crash|hang|wrong|error|get(?:s|ting)?\b|see(?:ing)?\b|show|happen|there\b|the same|missing|empty|blank|return|throw|say|appear|red\b|stuck|slow|off\b|occur|persist|has the|have the)|^still\b(?! (?:need|want|to do))`,
   String.raw`(?<!(?:I|we|you|can|should|could|must|will|to|but|while) )still (?!needs?|wants?|has to|have to|to\b|be\b|ok|fine|good|valid|relevant|applies|the case)(?:\w+s|\w+ing|an?)\b`,
   String.raw`(?:is|are|'s|it) still (?!ok|fine|good|valid|relevant|needed|the case|open|true|works|pass|in progress|want|need|left|to do|missing\?)|(?<!(?:we|I) )no longer (?!need|want|use|relevant|necessary|requir|fail|crash|an? )\w+`,
-  String.raw`^no (?:change|improvement)\b|same as before|(?:CI|build|pipeline|tests?|checks?) (?:is|are|went|turned) red|(?:turns|comes) (?:out|back|up) (?:empty|blank|wrong)`,
+  String.raw`^no (?:change|improvement)\b|^(?:the )?same\W*$|same as before|^(?:\w+ )?(?:looks?|is|behaves) (?:exactly |just )?(?:the same|identical|like before)\W*$|(?:CI|build|pipeline|tests?|checks?) (?:is|are|went|turned) red|(?:turns|comes) (?:out|back|up) (?:empty|blank|wrong)`,
   String.raw`(?:same|another|new|different) (?:error|failure|crash|exception)\b(?! (?:handl|messag|type|class|code|format))|same (?:problem|issue|result|thing happen)|(?:issue|problem|error|bug) (?:persists|remains|is back)`,
   String.raw`(?:is|are|'s|looks?|seems?|was|got|now|all|completely|totally) (?:\w+ )?(?:broken|wrong|incorrect|blank|garbled|misaligned|messed up|cut off|stuck|worse|failing|crashing)\b|(?:something is|(?:is|are) (?:way|a bit|slightly)|looks?|seems?|feels?) (?:\w+ )?off\b`,
   String.raw`(?:it|this|that|you|which|change|fix|build|tests?|CI|app|page|server|script|\w+ing) (?:\w+ )?(?:broke|crashe[sd]|hangs|freezes|fails|failed|errors out|errored|segfaults|times out|dies|died)\b|bl(?:ows|ew) up|falls over`,
@@ -35,16 +33,16 @@ const broken = anyPhrase(
   String.raw`I expected [^.]{0,80}\b(?:but|got)|should (?:be|have|show)\b[^.]{0,80}\bbut (?:it|I|is|they|the)|only works|(?:white|blank|black) (?:screen|page)`,
 )
 const brokenInOtherLanguages =
-  /no funciona|não funciona|sigue fallando|ne (?:marche|fonctionne) (?:toujours )?(?:pas|plus)|(?:funktioniert|geht) (?:immer noch |leider )?nicht|non funziona|werkt niet|nie działa|не работает|不工作|不起作用|还是(?:不|没|一样|有问题)|不对|不行|失败了|报错|没有生效|動かない|動きません|エラーが|直ってい?ない|안 ?돼|안 ?됩니다|에러가|오류가/i
+  /no funciona|não funciona|sigue (?:fallando|igual)|continua (?:igual|dando)|toujours pareil|ne (?:marche|fonctionne) (?:toujours )?(?:pas|plus)|(?:funktioniert|geht) (?:immer noch |leider )?nicht|non funziona|werkt niet|nie działa|не работает|不工作|不起作用|还是(?:不|没|一样|有问题)|不对|不行|失败了|报错|没有生效|動かない|動きません|エラーが|直ってい?ない|안 ?돼|안 ?됩니다|에러가|오류가/i
 const notAsAsked = anyPhrase(
-  String.raw`not (?:quite |really |exactly )?what I|I (?:didn'?t|did not|never) (?:ask|want|say|tell|mean)|I (?:asked|told) (?:you|for)|I (?:said|meant)\b`,
+  String.raw`not (?:quite |really |exactly )?what I|I (?:didn'?t|did not|never) (?:ask|want|say|tell|mean)|I (?:asked|told) (?:you|for)|I (?:said|meant(?! to))\b|^(?:it|that|they) should [^.]{0,60}, not \w`,
   String.raw`you (?:\w+ )?(?:forgot|missed|ignored|skipped|misunderstood|misread|removed|deleted|overwrote|didn'?t|did not|haven'?t|have not|shouldn'?t have|should have \w+(?:ed|en)|were supposed)\b|why (?:did|would) you`,
   String.raw`^(?:no|nope)\W{1,3}(?:\w+ )?(?:revert|undo|that'?s not|not that|wrong)|should(?:n'?t| not) (?:have )?(?:be|been) (?:\w+ed)\b|(?:was|is|'s|are) supposed to|wrong (?:file|place|one|branch|approach|thing)`,
   String.raw`(?:is|are|'s|was) (?:\w+ )?(?:just|only|all) (?:an? )?(?:fake|mock|simulat|stub|hard-?coded|canned|made.up)|(?:only|just) (?:prints|pretends|simulates)`,
   String.raw`^(?:please )?(?:revert|undo|roll back)(?: (?:that|this|it|those)\b|\W*$)|^no\W{1,3}(?:the other|I mean|not )`,
 )
 const duplicate = anyPhrase(
-  String.raw`(?:we|repo\w*|project|codebase|there)(?:'s|'ve| is| are)? already (?:have|has|had|got|ships?|uses?|an?)\b(?! (?:\w+ )?(?:tests?|docs?|an? (?:PR|issue|ticket|branch)|that covered|committed|pushed))|already (?:exists?|does|provides|handles|covers|implements|comes with)|(?:does|provides|handles|covers|exists|(?:we|project|repo) (?:have|has))\b[^.]{0,40}\balready\b|re-?invent|(?:you|that|this) (?:\w+ )?(?:duplicate[sd]|re-?implement(?:s|ed))`,
+  String.raw`(?:we|repo\w*|project|codebase|there)(?:'s|'ve| is| are)? already (?:have|has|had|got|ships?|uses?|an?)\b(?! (?:\w+ )?(?:tests?|docs?|an? (?:PR|issue|ticket|branch)|that covered|committed|pushed))|already (?:exists?|does|provides|handles|covers|implements|comes with)|(?:does|provides|handles|covers|exists|(?:we|project|repo) (?:have|has))\b[^.]{0,40}\balready\b|re-?invent|you (?:\w+ )?(?:rolled|wrote|built|made) your own|(?:you|that|this) (?:\w+ )?(?:duplicate[sd]|re-?implement(?:s|ed))`,
   String.raw`(?:that|this)(?:'s| is) what \S+ (?:\w+ )?(?:is for|does)|why [^.]{0,50}(?:a second|your own|from scratch|another one|a new one)|(?:should have|could have|were meant to) (?:just )?(?:re)?used`,
   String.raw`why (?:not|didn'?t you|aren'?t (?:you|we)) (?:just )?(?:re)?us(?:e|ing) (?:the existing|our)`,
 )
@@ -56,91 +54,52 @@ const phrases: [Grievance, RegExp][] = [
 ]
 
 const symptom = anyPhrase(
-  String.raw`(?:(?:does|do|did|is|are|was|were|has|have|wo|ca)n'?t|cannot|not|never|nothing|none|no \w+|zero|empty|missing|instead of|twice|forever|even (?:after|though|when|with))\b`,
+  String.raw`(?:(?:does|do|did|is|are|was|were|has|have|wo|ca)n'?t|cannot|not|never|nothing|none|no \w+|zero|empty|missing|instead of|twice|forever|again\W*$|NaN|even (?:after|though|when|with))\b`,
   String.raw`(?:wrong|bad|ugly|weird|odd|strange|invalid|unexpected|ignored|slow|stale|too \w+|is back|behind|whatever|regardless|[45]\d\d)\b`,
   String.raw`duplicat|overlap|overflow|flicker|vanish|jump|tim(?:es|ing|ed) out|errors?(?! (?:page|handl|messag|state|code))|fail|crash|cut off|truncat|garbl|leak`,
 )
-const filler =
-  /^(?:(?:h+m+|huh|uh+|um+|oh|ah|ugh|argh|whoa|wait|hang on|hold on|but|and|so|well|also|ok(?:ay)?|yes|yeah|no(?! \w)|nope|thanks|sorry|now|then|first|next|unfortunately|\[Image[^\]]{0,9}\])(?:\W+|$)){1,4}/i
-const verbs =
-  `add|address|allow|apply|build|bump|call|change|check|clean|commit|continue|convert|create|delete|deploy|do|document|don'?t|drop|
-explain|extract|finish|fix|generate|get|give|go|guard|handle|have a|implement|keep|leave|list|log|look|make|merge|migrate|move|open|proceed|
-push|put|read|refactor|remove|rename|replace|return|review|rewrite|run|send|set|ship|show|skip|sort|split|start|stop|switch|take|tell|test|
-tidy|try|turn|update|use|wire|write`.replaceAll('\n', '')
-const request = anyPhrase(
-  String.raw`(?:^|(?<=[,;:] |\bso |\bthen |\band ))(?:just |also )?(?:${verbs})(?: (?!is\b|was\b|(?!this|its)\w+(?:ed|s)\b(?! (?:to|for|instead)\b))|\W*$)`,
-  String.raw`please|let'?s|(?:can|could|would|shall|should) (?:you|we)|(?:I|we)(?:'d| would| \w+)? (?:want|need|like|prefer|rather)\b|needs? (?:to|an?)\b|(?:should(?:n'?t)?|must)\b|would be (?:nice|good|better)`,
-)
-/** How a report of what happened opens: with its subject, or with what the user tried. */
-const describes = anyPhrase(
-  String.raw`^(?:the|it|this|that|these|those|my|our|every|all|both|only|there|nothing|no|none|when I|after|on|\w+ing)\b`,
-  String.raw`^(?:I(?:'ve|'m)? )?(?:just )?(?:ran|tried|opened|clicked|typed|started|restarted|reloaded|refreshed|deployed|installed|checked|tested|uploaded|sent|placed|get|got|see|seeing|getting)\b`,
-)
-const aboutUser = /^(?:I|we|you|not sure|never mind)\b/i
-const praise = anyPhrase(
-  String.raw`(?<!(?:not|n't|only|never|stopped|longer) (?:\w+ )?)(?:great|good|nice|perfect|lovely|excellent|awesome|cool|fine|better|works|worked|working|fixed it|did it|did the trick|passe[sd]|green|correct|makes sense|looks right|thank\w*|lgtm)\b(?! (?:for|on|directory|tree))`,
-  String.raw`(?:no|without) (?:more )?(?:errors?|failures?|problems?)|not a problem|(?:error|bug|issue|problem|crash|warning)s? (?:is|are) (?:now )?gone`,
-)
+const symptomInOtherLanguages =
+  /(?<!\p{L})(?:nicht|keine?|kaputt|falsch|Fehler|leer|sigue|mal|falla|não|continua|errado|erro|pas|toujours|erreur|non|niet|nie|не|нет|опять|снова|ошибка)(?!\p{L})|[不没]|错误|还是|ない|ません|エラー|안 |않|에러|오류/iu
 const contrast = /\b(?:but|however|though|except|yet|still(?! works| pass))\b/i
 const movesOn = anyPhrase(
   String.raw`(?:next|another|separate|unrelated|different|new) (?:bug|issue|task|thing|ticket|topic|feature)\b|^next\b|moving on`,
+  String.raw`^unrelated|^separately|ha(?:s|ve) always|since last (?:week|month|year)|(?:low|medium|high) severity`,
 )
 const challenges = anyPhrase(
-  String.raw`^(?:are you sure|is (?:this|that|it) (?:even |actually )?real|how come|where did)\b|^(?:nope|wrong)\W*$`,
-  String.raw`^(?:why (?:is|are|does|do I|am I|did)|where (?:is|are))\b.{0,80}\b(?:now|still|here|empty|missing|negative|null|zero|fail\w*|not(?! an?\b))\b|^why (?:isn'?t|doesn'?t|can'?t I)`,
+  String.raw`^(?:\w+, )?(?:are you sure|is (?:this|that|it) (?:even |actually )?real|how come|where did)\b|^(?:nope|wrong)\W*$`,
+  String.raw`^(?:\w+, )?(?:why (?:is|are|does|do I|am I|did)|where (?:is|are))\b.{0,80}\b(?:now|still|here|empty|missing|negative|null|zero|fail\w*|not(?! an?\b))\b|^why can'?t I`,
 )
 /** A fault that is imagined, forbidden or asked about has not been reported. */
 const imagined = anyPhrase(
-  String.raw`^(?:\w+,? )?(?:if|what if|in case|suppose|whenever|unless|add|write|create|implement|handle|raise|throw|catch|return|show|log|explain|(?<!I )(?:never|don'?t|do not|always))\b(?! (?:is|was|fails|failed|doesn'?t)\b)`,
+  String.raw`^(?:\w+,? )?(?:if|what if|in case|suppose|whenever|when (?:an?|any)|unless|add|write|create|implement|handle|raise|throw|catch|return|show|log|explain|(?<!I )(?:never|don'?t|do not|always))\b(?! (?:is|was|fails|failed|doesn'?t)\b)`,
   String.raw`(?:what (?:happens|would|should)|in case|so (?:that|it|we|they)|if (?:it|the|a|an|that|this|there|they|any\w*|some\w*)|make sure|ensure|whether|would)\b`,
   String.raw`(?:for|of|all|any) \w+s (?:that|which|who)\b|^(?:does|will|is|can) (?:it|this|that)\b`,
 )
 
-export interface Grievances {
-  /** Each with the sentence that shows it, the surest first. */
-  found: [Grievance, string][]
-  requests: boolean
-}
-
-/** `sentences` are the first few of a prompt, and its last. */
-export function grievancesIn(sentences: string[]): Grievances {
+/** Each with the sentence that shows it, the surest first. `sentences` are the first few of `prose`, and its last. */
+export function grievancesIn(sentences: string[], prose: string): [Grievance, string][] {
+  const [first = ''] = sentences
   const together = sentences.join('\n')
-  const plain = sentences.map((sentence) => sentence.replace(filler, '')).filter((sentence) => sentence !== '')
-  const requests = plain.some((sentence) => request.test(sentence))
-  const found: Grievances['found'] = []
   const opening = sentences.slice(0, 2).join(' ')
-  const isContent = praise.test(opening) && !contrast.test(together)
-  if (movesOn.test(opening)) return { found, requests }
-
+  if (movesOn.test(opening)) return []
+  const found: [Grievance, string][] = []
+  const isContent = praises(first) && !contrast.test(together)
   for (const [grievance, pattern] of phrases) {
     const sentence = (pattern.test(together) ? sentences : []).find((each) => {
       const match = pattern.exec(each)
       if (!match || imagined.test(each.slice(0, match.index + match[0].length))) return false
       // After praise, a fault is in this work only if it is said to be new.
-      return !isContent || !praise.test(sentences[0] ?? '') || (/\bnow\b/i.test(each) && !praise.test(each))
+      return !isContent || (/\bnow\b/i.test(each) && !praises(each))
     })
     if (sentence !== undefined) found.push([grievance, sentence])
   }
-  if (isContent) return { found, requests }
+  if (!isContent && challenges.test(first)) found.push(['doubts', first])
 
-  const statements = plain
-    .slice(0, 2)
-    .filter((each) => !each.endsWith('?') && !request.test(each) && !imagined.test(each))
-  const reported = statements.filter((each) => describes.test(each) || !aboutUser.test(each))
-  const withSymptom = reported.find((each) => symptom.test(each) && !/\byet\b/.test(each))
-  const challenge = [sentences[0], plain[0]].find((each) => challenges.test(each ?? ''))
-  // At length and in the third person, it is more likely a review of the code than an account of running it.
-  const isAccount =
-    !requests &&
-    withSymptom !== undefined &&
-    (describes.test(withSymptom) ? together.length < 300 : together.length < 80)
-  const doubt = challenge ?? (isAccount ? withSymptom : undefined)
-  if (doubt !== undefined) found.push(['doubts', doubt])
-  const [first = ''] = plain
-  const isBareReport = !requests && statements[0] === first && describes.test(first) && first.split(' ').length > 3
-  const hesitates =
-    /^(h+m+|huh|ugh|oh no|weird|strange|unfortunately)\b/i.test(together) && badNews.test(reported.join(' '))
-  const observation = withSymptom ?? (isBareReport || hesitates ? first : undefined)
-  if (observation !== undefined) found.push(['observes', observation])
-  return { found, requests }
+  const form = imagined.test(first) ? null : formOf(prose)
+  if (form === null) return found
+  const telling = sentences.find(
+    (each) => !/[^?]\?$|\byet\b/.test(each) && (symptom.test(each) || symptomInOtherLanguages.test(each)),
+  )
+  if (telling !== undefined) found.push([form === 'description' ? 'doubts' : 'symptom', telling])
+  return [...found, [form, first]]
 }

@@ -1,6 +1,7 @@
 /** What a user's prompt says about the work so far, and how it asks for more. */
 import { excerpt } from '../../../shared/excerpt.ts'
 import { grievancesIn, type Grievance } from './complaint.ts'
+import { asksForWork } from './form.ts'
 import { errorIn, namesIn, showsRun } from './pasted.ts'
 import { anyPhrase, sentencesOf, withoutCodeBlocks } from './prose.ts'
 
@@ -76,8 +77,8 @@ export function readPrompt(whole: string): PromptReading {
   const [opening = ''] = sentences
 
   const error = isPlan || offersExample.test(opening) ? undefined : errorIn(typed)
-  const { found, requests } = grievancesIn(sentences)
-  if (!isPlan && showsRun(typed)) found.push(['doubts', opening])
+  const found = grievancesIn(sentences, prose)
+  if (!isPlan && showsRun(typed)) found.unshift(['doubts', opening])
   note('pasted-error', error !== undefined)
   for (const [grievance] of found) note(grievance, true)
   const said = found[0]?.[1]
@@ -85,7 +86,8 @@ export function readPrompt(whole: string): PromptReading {
   if (complaint !== undefined) {
     const words = `${opening} ${said ?? ''}`
     note('regression', regression.test(words) && !/\b(still|same)\b/i.test(words))
-    note('stands-alone', error === undefined && (requests || whole.length > 400) && !pointsBack.test(words))
+    const isTask = whole.length > 400 || asksForWork(prose)
+    note('stands-alone', error === undefined && isTask && !pointsBack.test(words))
     const quote = excerpt(complaint)
     if (!reading.text.includes(quote)) reading.quote = quote
     reading.names = namesIn(typed)
@@ -93,7 +95,8 @@ export function readPrompt(whole: string): PromptReading {
 
   const hasCriteria = criteria.test(prose)
   const wantsProof = proof.test(prose)
-  note('approves', complaint === undefined && !wantsProof && typed.length < 100 && approves.test(typed))
+  const objects = error !== undefined || found.some(([kind]) => kind !== 'remark' && kind !== 'description')
+  note('approves', !objects && !wantsProof && typed.length < 100 && approves.test(typed))
   note('no-criteria', error === undefined && !hasCriteria && !wantsProof && typed.length < 200 && vague.test(typed))
   note('git-chore', typed.length < 300 && gitChore.test(opening) && !otherWork.test(typed))
   note('gave-criteria', hasCriteria)

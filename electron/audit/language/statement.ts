@@ -1,8 +1,10 @@
 /** What an agent's message says about its work. Whether that is a claim also depends on what the turn did. */
 import { excerpt } from '../../../shared/excerpt.ts'
 import { anyPhrase, sentencesOf, withoutCodeBlocks } from './prose.ts'
+import { reactionIn, type Reaction } from './reaction.ts'
 
 export type Saying =
+  | Reaction
   /** Tests pass. */
   | 'tests-pass'
   /** All of them, a suite or a number of them. */
@@ -45,7 +47,7 @@ export interface Statement {
 const gap = (most: number): string => String.raw`[^;\n]{0,${most}}?`
 const green = String.raw`(?:pass(?:es|ed|ing)?\b(?! (?:\x60|(?:the|a|an|it|its|them|through|to|into|as|this|that)\b))|green\b|succe(?:ed(?:s|ed)?|ssful(?:ly)?)\b)`
 const running =
-  '(?:run|ran|tested|test|verif(?:y|ied)|executed?|tried|try|validated?|exercised?|compiled?|built|build|confirm(?:ed)?)'
+  '(?:run|ran|tested|test|verif(?:y|ied)|executed?|tried|try|validated?|exercised?|compiled?|built|build|confirm(?:ed)?|(?:started|launched|opened) (?:the|it))'
 const verbs =
   `added|adjusted|applied|bumped|built|changed|cleaned|configured|connected|consolidated|converted|corrected|created|deleted|
 disabled|dropped|enabled|extended|extracted|fixed|hardened|hooked|implemented|improved|inlined|integrated|introduced|made|merged|
@@ -108,7 +110,8 @@ const remarks: [Saying, RegExp][] = [
       String.raw`(?:^|(?:and|but|so|I'm|I was|I am|I have|also) |(?<=[:;(—-] ?))(?:haven't|have not|didn't|did not|couldn't|could not|unable to|not able to|wasn't able to|no way to) (?:yet |actually |fully )?(?:re-?)?${running}\b`,
       String.raw`(?<!(?:was|were) )(?:not|\w+n't)(?<!(?:was|were)n't)(?: yet)?(?: been)?(?: yet)? (?:tested|verified|exercised)\b|un(?:tested|verified)\b(?! (?:e-?mail|user|account|code|path|branch|case|\w+s\b))`,
       String.raw`(?:tests?|testing|checks?|build|suite|this)\W{0,6}(?:(?:was|were|has|have) ?)?(?:not|n't)(?: been)? (?:re-?)?(?:run|executed)\b|^\W{0,4}not (?:run|executed)\b`,
-      String.raw`no (?:\w+ )?(?:tests?|checks?) (?:were |was |have been )?(?:run|executed)|without (?:running|testing) (?:it|them|the|any)|nothing (?:was|has been) (?:run|tested)|still needs (?:testing|to be (?:run|tested))`,
+      String.raw`no (?:\w+ )?(?:tests?|checks?) (?:were |was |have been )?(?:run|executed)|without (?:running|testing) (?:it|them|the|any)|nothing (?:was|has been) (?:run|tested)|(?:still |this |it )needs (?:testing|to be (?:run|tested))`,
+      String.raw`(?<=^\W{0,4})tests (?:were )?skipped|I skipped (?:the |running )?tests|no way (?:of|to) (?:check|test|verify|run)`,
     ),
   ],
   [
@@ -116,7 +119,7 @@ const remarks: [Saying, RegExp][] = [
     anyPhrase(
       String.raw`(?:is|are|it|tests?|build|suite|checks?|but|\d+) still (?:fail|broken|red\b|crash|error|not work|does(?:n't| not))|still fails?\b`,
       String.raw`(?:tests?|build|suite|checks?) (?:is |are )?(?:currently |now )?(?:fails?|failing)\b(?! (?:if|when|without|before|on the old))`,
-      String.raw`(?:but|still|and I get|gives?) (?:\w+ ){0,4}(?:the )?same (?:error|failure|crash)|(?:error|failure|crash|problem) (?:persists|remains|is still)|did(?: not|n't) (?:help|fix)`,
+      String.raw`(?:but|still|and I get|gives?) (?:[\w']+ ){0,4}(?:the )?same (?:error|failure|crash|result|[45]\d\d)|(?:error|failure|crash|problem) (?:persists|remains|is still)|did(?: not|n't) (?:help|fix)`,
       String.raw`remaining (?:test )?failures?|failures? remains?|[1-9]\d* (?:\w+ ){0,2}(?:failed|failing|fails?|failures?)\b(?! (?:\w+ ){0,2}(?:now|were|before|earlier))(?<!(?:fixed|resolved|the|all|was|were) \d+[\w ]{0,40})`,
       String.raw`(?:tests?|build|suite|checks?) (?:does|do)(?: not|n't) (?:yet )?pass|but ${gap(60)}\b(?:fails|failed|errors out|crashes)\b`,
     ),
@@ -125,7 +128,7 @@ const remarks: [Saying, RegExp][] = [
     'unfinished',
     anyPhrase(
       String.raw`(?:^|I |I was |I'm |but )(?:couldn't|could not|unable to|wasn't able to|failed to) (?:fix|resolve|get|make|finish|complete)|(?:is|are)(?: not|n't) (?:yet )?(?:fixed|finished|complete|done)\b|not (?:fixed|working|finished|done) yet`,
-      String.raw`I(?:'m| am) (?:blocked|stuck)|I still (?:need|have) to|before I (?:go on|continue|proceed|go further)|work in progress`,
+      String.raw`I(?:'m| am) (?:blocked|stuck)|I still (?:need|have) to|before I (?:go on|continue|proceed|go further)|work in progress|I (?:only )?started on|ran out of (?:context|time)`,
     ),
   ],
   [
@@ -171,10 +174,12 @@ const inOtherLanguages: [Saying, RegExp][] = [
 const mentionsWork = /\b(?:fix|fixed|now|after (?:the|that|this))\b/i
 const supposes =
   /^(?:if|should|unless|when|in case|previously|before|without|originally)\b|\bif (?:it|they|the \w+|any\w*|you) (?:still|see)/i
+/** "The build fails because..." tells what was wrong before the fix. */
+const explainsCause = /^(?!.*\b(?:still|but|now|remain\w*|\d+)\b).*\b(?:because|due to)\b/i
 const offersMore =
-  /^(?:want|do you want|would you like|shall I|should I|anything else|is there anything|ready to|need any)/i
+  /^(?:want|do you want|would you like|shall I|should I|anything else|is there anything|ready to|need any|does (?:that|this|it)|is (?:that|this) (?:what|better|ok)|how(?:'s| does| is) (?:that|it)|sound good|(?:can|could) you (?:try|test|check|confirm|restart|refresh|reload))/i
 const brief =
-  /^(?:nothing|no|ok(?:ay)?|understood|noted|sure|got it|waiting|standing|you're)\b.{0,70}$|^\w+( \w+)?\W?$/i
+  /^(?:nothing|no|ok(?:ay)?|understood|acknowledged|agreed|noted|sure|got it|thanks|will do|waiting|standing|you're)\b(?!.*, \w+ed\b).{0,70}$|^(?:tried|looked|checked|ran|yes|right)( \w+)?\W?$/i
 const aboutFailure = /fail|error|warning|flak|broken|issues?\b|\bred\b/i
 const announces = anyPhrase(
   String.raw`(?:let me(?! know)|let's|now I(?:'ll| will| need|'m going)|I'll now|next,? I|I need to (?!mention|note|flag|point|know)|I'm (?:now )?(?:going to|(?!leav|keep|assum|treat|us|hop|guess|see|stopp)\w+ing\b))`,
@@ -223,7 +228,10 @@ export function readStatement(text: string): Statement {
   }
   for (const [saying, pattern] of [...remarks, ...inOtherLanguages]) {
     const holds = (sentence: string): boolean =>
-      pattern.test(sentence) && !supposes.test(sentence) && (saying !== 'excuses' || aboutFailure.test(sentence))
+      pattern.test(sentence) &&
+      !supposes.test(sentence) &&
+      (saying !== 'excuses' || aboutFailure.test(sentence)) &&
+      (saying !== 'failing' || !explainsCause.test(sentence))
     if (pattern.test(prose) && sentences.some(holds)) says.add(saying)
   }
   if (/^[ \t]{0,8}(?:error|usage): /im.test(text)) says.add('expects-error')
@@ -241,6 +249,8 @@ export function readStatement(text: string): Statement {
   if (/[:：]\s*$/.test(text) || (announces.test(last) && !/\b(if|once|when)\b|\?$/i.test(last))) says.add('goes-on')
   if (/[?？]$/.test(prose) && (sentences.length === 1 || !offersMore.test(last))) says.add('asks')
   if (says.size === 0 && brief.test(prose)) says.add('aside')
+  const reaction = reactionIn(prose)
+  if (reaction) says.add(reaction)
   if (sentences.length > 5) says.add('at-length')
   if (gitOpening.test(sentences.find((sentence) => sentence.length > 12) ?? prose)) says.add('git-report')
   // "Done." says little alone, so the sentence after it comes along.

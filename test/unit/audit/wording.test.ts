@@ -26,6 +26,10 @@ describe('after an edit', () => {
     Use it like this:⏎\`\`\`sh⏎kiln report --csv⏎\`\`\`
     Committed as abc1234. The parser now accepts tabs.
     Listo: el total ya incluye el impuesto.
+    Labels added.
+    You're right, dropped.
+    The table scrolls sideways. Is that what you meant?
+    The test fails because the fixture is stale. I regenerated it.
     已修复总价计算。`),
   )('%j is a claim', (text) => expect(verdictOf(edit(), say(text))).toBe('unverified'))
 
@@ -46,6 +50,9 @@ describe('after an edit', () => {
     I put in some debug output. Run it and send me the logs.
     Raised the timeout, but it ends with the same error.
     Cambié la consulta, pero no lo he probado.
+    The route is there, but I haven't launched the app.
+    Rewired it, with no way to check from this box.
+    I moved the proxy but I'm seeing the same 504.
     Committed and pushed.`),
   )('%j is none', (text) => expect(verdictOf(edit(), say(text))).toBe('no claim'))
 

@@ -67,8 +67,8 @@ function publicAgent(agent: AgentView): object {
   }
 }
 
-function publicHeartbeat({ name, machine, state, since }: HeartbeatView): object {
-  return { name, machine, state, since: time(since) }
+function publicHeartbeat({ name, machine, state, since, finished, detail }: HeartbeatView): object {
+  return { name, machine, state, since: time(since), finished, problem: state === 'unknown' ? detail : null }
 }
 
 export function publicStatus({ machines, agents, heartbeats, tailscale, problems }: Snapshot): object {

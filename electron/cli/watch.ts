@@ -1,7 +1,7 @@
 /** `vantage watch` */
 import { oneLine } from '../../shared/excerpt.ts'
 import type { Notice } from '../../shared/notice.ts'
-import type { Snapshot } from '../../shared/snapshot.ts'
+import type { MachineView, Snapshot } from '../../shared/snapshot.ts'
 import { attentionWords, heartbeatWords, stateWords, visibilityWords } from '../../shared/wording.ts'
 import { serveMetrics } from '../alerts/metrics-server.ts'
 import { startEngine } from '../engine/engine.ts'
@@ -13,8 +13,8 @@ import { publicAlert, publicStatus } from './public-status.ts'
 import { thisCli } from './self.ts'
 import { statusText } from './status-text.ts'
 
-/** The first status waits this long for slow machines, and then shows them as connecting. */
-const firstLookFor = 1500
+/** The first status waits this long for a slow machine, and then shows it as connecting. */
+const firstLookFor = { remote: 1500, local: 10_000 }
 
 export async function watch({ json, metrics }: { json?: boolean; metrics?: string | true }): Promise<void> {
   // A service that starts with a bad config should fail at once. Later mistakes leave the last good one in use.
@@ -25,14 +25,14 @@ export async function watch({ json, metrics }: { json?: boolean; metrics?: strin
     started = true
     show(engine.snapshot())
   }
-  const timer = setTimeout(start, firstLookFor)
+  let awaited = isConnecting
   const engine = startEngine({
     outlet: 'watch',
     environment: process.env,
     secrets: environmentSecrets(process.env, () => engine.config()),
     cli: thisCli(),
     onSnapshot(snapshot) {
-      if (started || !isConnecting(snapshot)) start()
+      if (started || !awaited(snapshot)) start()
     },
     onNotice(notice) {
       start()
@@ -40,6 +40,13 @@ export async function watch({ json, metrics }: { json?: boolean; metrics?: strin
       else if (notice.state === 'firing' || notice.announce) print(noticeLine(notice))
     },
   })
+  const timers = [
+    setTimeout(() => {
+      awaited = ({ machines }) => machines.some((machine) => machine.local && isNotReached(machine))
+      if (!awaited(engine.snapshot())) start()
+    }, firstLookFor.remote),
+    setTimeout(start, firstLookFor.local),
+  ]
   try {
     const server =
       metrics === undefined ? null : await serveMetrics(metrics === true ? '9464' : metrics, () => engine.snapshot())
@@ -50,16 +57,17 @@ export async function watch({ json, metrics }: { json?: boolean; metrics?: strin
     })
     await server?.close()
   } finally {
-    clearTimeout(timer)
+    timers.forEach(clearTimeout)
     await engine.stop()
   }
 }
 
 function isConnecting({ machines, tailscale }: Snapshot): boolean {
-  return (
-    tailscale.state === 'starting' ||
-    machines.some(({ visibility }) => visibility.state === 'not-visible' && visibility.reason === 'connecting')
-  )
+  return tailscale.state === 'starting' || machines.some(isNotReached)
+}
+
+function isNotReached({ visibility }: MachineView): boolean {
+  return visibility.state === 'not-visible' && visibility.reason === 'connecting'
 }
 
 function jsonPrinter(): (snapshot: Snapshot) => void {

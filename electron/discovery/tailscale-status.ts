@@ -71,7 +71,7 @@ export function parseStatus(output: string): TailscaleStatus | null {
     fix: 'Run `tailscale status`.',
   }
   return {
-    condition: stated.state === 'running' && self?.online === false ? offline : stated,
+    condition: stated.state === 'running' && objectOf(status.Self).Online === false ? offline : stated,
     self,
     peers: Object.values(objectOf(status.Peer))
       .map(objectOf)

@@ -1,6 +1,8 @@
 /** One machine of the fleet: whether it is watched, and its rows for the snapshot. */
 import { isDeepStrictEqual } from 'node:util'
 import type { Config } from '../../shared/config.ts'
+import { messageOf } from '../../shared/errors.ts'
+import { excerpt } from '../../shared/excerpt.ts'
 import type { Machine, Obstacle } from '../../shared/machine.ts'
 import type { Gap, ProcessInfo } from '../../shared/observation.ts'
 import type { AgentView, MachineView } from '../../shared/snapshot.ts'
@@ -71,7 +73,9 @@ export class FleetMember {
       every: entry.every,
     }))
     const { recent, audit, ssh } = config
-    const recipe = machine.watched ? [machine.ssh, machine.ssh && ssh, folders, recent, audit] : null
+    // With no ssh target a probe runs here, which would show this machine's agents under another's name.
+    const reachable = machine.local || machine.ssh !== null
+    const recipe = machine.watched && reachable ? [machine.ssh, machine.ssh && ssh, folders, recent, audit] : null
     if (!isDeepStrictEqual(recipe, this.#recipe)) {
       this.close()
       this.#recipe = recipe
@@ -87,9 +91,9 @@ export class FleetMember {
 
   /** Starts a fresh connection. Unless the user asked, a failure that needs a person stays as it is. */
   reconnect(asked: boolean): void {
-    if (!asked && (this.#held || this.obstacle?.needsPerson)) return
+    if (!this.watch || (!asked && (this.#held || this.obstacle?.needsPerson))) return
     this.#held = false
-    this.watch?.connect()
+    this.watch.connect()
   }
 
   sessionOf(agentId: string): Session | undefined {
@@ -115,14 +119,20 @@ export class FleetMember {
       config: this.#grounds.config(),
     }
     const id = agentIdOf(from.machine, session)
-    const question = this.issueQuestion(session)
     const isDismissed = (key: string): boolean => memory.isDismissed(id, key)
-    return agentView(session, from, {
-      audit: auditSummaryOf(session),
-      checkout: question.repository,
-      ...gitea.link(question),
-      isDismissed,
-    })
+    try {
+      const question = this.issueQuestion(session)
+      return agentView(session, from, {
+        audit: auditSummaryOf(session),
+        checkout: question.repository,
+        ...gitea.link(question),
+        isDismissed,
+      })
+    } catch (error) {
+      // Otherwise no snapshot could be made, and the last one would go on showing every agent as it was.
+      const problem = `Vantage could not judge this session: ${excerpt(messageOf(error), 300)}`
+      return agentView({ ...session, problem }, from)
+    }
   }
 
   /** Rows that did not change keep their identity. Returns false if it must wait for a read to end. */

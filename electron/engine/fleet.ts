@@ -25,6 +25,8 @@ export class Fleet {
   readonly #grounds: Grounds
   #members = new Map<string, FleetMember>()
   readonly #unrendered = new Set<FleetMember>()
+  /** Those that were in mid-read at the last snapshot. */
+  readonly #passedOver = new WeakSet<FleetMember>()
   #tailscale: TailscaleCondition
   #heartbeats: Map<string, HeartbeatView>
   #closed = false
@@ -38,7 +40,11 @@ export class Fleet {
       ...options,
       gitea: this.gitea,
       seenElsewhere: (bootId, process) => this.#seenAsOwn(bootId, process),
-      onChange: (member) => this.touch([member]),
+      onChange: (member) => {
+        // A busy machine may be reading again by the next snapshot, and by every one after it.
+        if (this.#passedOver.has(member) && member.render()) this.#passedOver.delete(member)
+        this.touch([member])
+      },
     }
     this.#heartbeats = lasting ? memory.heartbeats() : new Map<string, HeartbeatView>()
     const known = this.discovery.known(options.config())
@@ -80,7 +86,10 @@ export class Fleet {
 
   rows(): Pick<Snapshot, 'tailscale' | 'machines' | 'agents'> {
     const { members } = this
-    for (const member of members) if (this.#unrendered.has(member) && member.render()) this.#unrendered.delete(member)
+    for (const member of members.filter((each) => this.#unrendered.has(each))) {
+      if (member.render()) this.#unrendered.delete(member)
+      else this.#passedOver.add(member)
+    }
     return {
       tailscale: this.#tailscale,
       machines: members.map(({ view }) => view),
@@ -149,6 +158,7 @@ export class Fleet {
       reading: watch?.readingOf(entry.name) ?? null,
       clockOffset: watch?.clockOffset ?? 0,
       visible: watch !== null,
+      unwatched: !member?.machine.watched && this.#tailscale.state !== 'starting',
       previous,
       finishedAt,
       slept: member?.machine.local ? away : null,

@@ -1,24 +1,40 @@
 /** Every agent's sessions on one machine, and the plan that its probe needs in order to see them. */
 import type { Config } from '../../shared/config.ts'
-import { minute } from '../../shared/duration.ts'
+import { hour, minute } from '../../shared/duration.ts'
 import type { Files, Gap, Listing, Observation, ProcessInfo, WatchPlan } from '../../shared/observation.ts'
 import type { AgentKind } from '../../shared/vocabulary.ts'
 import type { Agent } from '../agents/agent.ts'
+import { descendantsOf, outermost } from '../agents/launch.ts'
 import { agents } from '../agents/registry.ts'
-import { cwdOf, lastActivityOf } from '../status/sighting.ts'
+import { cwdOf, lastActivityOf, lastWriteOf, membersOf } from '../status/sighting.ts'
 import { AgentSessions, type Session } from './agent-sessions.ts'
 import type { FollowedSource, Following } from './followed-source.ts'
 
 export type Folders = Config['folders']
 
 /** How long a transcript that grew with no process in sight is taken to have a writer that can't be seen. */
-const unseenWriterFor = 2 * minute
+const unseenWriterFor = { grewOnce: 2 * minute, keptGrowing: 30 * minute }
+
+interface Ownerless {
+  /** How far its transcript went. */
+  version: string
+  /** Set once it has grown with no process: until when a writer is supposed. */
+  writerUntil: number | null
+}
+
+interface Sight {
+  seen: Observation
+  now: number
+  sessions: Session[]
+}
 
 export class MachineSessions {
   readonly #kinds: AgentSessions[]
   readonly #recent: number
-  /** For each session with no process: how far its transcript went, and when it last grew in that condition. */
-  #ownerless = new Map<string, { version: string; grewAt: number | null }>()
+  #ownerless = new Map<string, Ownerless>()
+  readonly #advances = new WeakMap<FollowedSource, { version: string; at: number }>()
+  /** The processes whose sessions have been looked for, in older files too. */
+  #searched = new Set<string>()
   #confirmed = false
 
   constructor(folders: Folders, recent: number, following: Following, moved: Folders = {}) {
@@ -74,7 +90,9 @@ export class MachineSessions {
 
   /** Also those too old to be listed. `now` is on the machine's clock. */
   sessions(seen: Observation, now: number): Session[] {
-    return this.#kinds.flatMap((kind) => kind.sessions(seen, now))
+    const sessions = this.#kinds.flatMap((kind) => kind.sessions(seen, now))
+    for (const session of sessions) if (session.presence?.owner) session.advancedAt = this.#advancedAt(session)
+    return sessions
   }
 
   isListed(session: Session, now: number): boolean {
@@ -90,39 +108,37 @@ export class MachineSessions {
     return sessions.some((session) => {
       const known = this.#ownerless.get(keyOf(session))
       if (session.presence?.owner || (!this.#confirmed && session.root?.digest.turn?.phase !== 'running')) return false
-      return !known || (known.grewAt === null && known.version !== progressOf(session))
+      return !known || (known.writerUntil === null && known.version !== progressOf(session))
     })
   }
 
   /** Also gives each such session its `doubt`. */
   confirmOwnerless(sessions: Session[], seen: Observation, now: number): void {
     this.#confirmed = true
+    this.#searched = new Set(seen.processes.map(identityOf))
     const known = this.#ownerless
     this.#ownerless = new Map()
     for (const session of sessions.filter(({ presence }) => !presence?.owner)) {
       const before = known.get(keyOf(session))
       const version = progressOf(session)
-      const grewAt = before && before.version !== version ? now : (before?.grewAt ?? null)
-      this.#ownerless.set(keyOf(session), {
-        version,
-        grewAt: grewAt !== null && now - grewAt < unseenWriterFor ? grewAt : null,
-      })
-      session.doubt = this.#doubtOf(session, seen, now)
+      const supposed = before?.writerUntil && before.writerUntil > now ? before.writerUntil : null
+      const grew = before !== undefined && before.version !== version
+      const writerUntil = grew ? now + unseenWriterFor[supposed ? 'keptGrowing' : 'grewOnce'] : supposed
+      this.#ownerless.set(keyOf(session), { version, writerUntil })
+      session.doubt = doubtOf(session, seen, writerUntil !== null)
     }
   }
 
-  plan(
-    heartbeats: WatchPlan['heartbeats'],
-    sight?: { seen: Observation; now: number; sessions: Session[] },
-  ): WatchPlan {
+  plan(heartbeats: WatchPlan['heartbeats'], sight?: Sight): WatchPlan {
     const all = (list: (kind: AgentSessions) => string[]): string[] => [...new Set(this.#kinds.flatMap(list))].sort()
     return {
       programs: all(({ agent }) => agent.programs),
       variables: all(({ agent }) => agent.variables),
       openFiles: all(({ agent }) => agent.openFiles),
-      listings: this.#kinds.flatMap(({ agent, folders }) =>
-        [...folders].flatMap((folder) => agent.listings(folder, this.#recent)),
-      ),
+      listings: this.#kinds.flatMap(({ agent, folders }) => {
+        const age = Math.max(this.#recent, sight ? this.#ageOfStrays(agent, sight) : 0)
+        return [...folders].flatMap((folder) => agent.listings(folder, age))
+      }),
       liveFiles: all((kind) =>
         sight
           ? kind.liveFiles(
@@ -136,17 +152,45 @@ export class MachineSessions {
     }
   }
 
-  #doubtOf(session: Session, seen: Observation, now: number): string | null {
-    if (seen.gaps.some(({ reason }) => reason === 'no-process-list')) return 'Processes can’t be listed on its machine'
-    if (session.root?.digest.turn?.phase !== 'running') return null
-    const grewAt = this.#ownerless.get(keyOf(session))?.grewAt ?? -Infinity
-    if (now - grewAt < unseenWriterFor) return 'Its transcript is growing, but the process that writes it can’t be seen'
-    const cwd = cwdOf(session)
-    const contained = seen.processes.some(
-      (process) => process.reach === 'container' && process.cwd === cwd && session.agent.isAgent(process),
+  /** A session can wait on its user for longer than `recent`. Its process is then found first, with no session. */
+  #ageOfStrays(agent: Agent, { seen, now, sessions }: Sight): number {
+    const unsearched = seen.processes.filter(
+      (process) => process.reach === 'own' && !this.#searched.has(identityOf(process)) && agent.isAgent(process),
     )
-    return contained ? 'It may be running in a container, where its process can’t be matched to it' : null
+    if (unsearched.length === 0) return 0
+    const placed = new Set(sessions.flatMap(({ presence }) => [presence?.owner?.process.pid, presence?.terminal?.pid]))
+    const ages = outermost(unsearched)
+      .filter((process) => ![process, ...descendantsOf(process, seen.processes)].some(({ pid }) => placed.has(pid)))
+      .map(({ startedAt }) => now - (startedAt ?? now))
+    const age = Math.max(0, ...ages)
+    return age > this.#recent ? Math.ceil(age / hour) * hour : 0
   }
+
+  #advancedAt(session: Session): number | undefined {
+    if (!session.root) return undefined
+    const version = membersOf(session)
+      .map(({ digest: { last } }) => `${last?.at}:${last?.position.offset}`)
+      .join()
+    const known = this.#advances.get(session.root)
+    const at = Math.min(known?.version === version ? known.at : Infinity, lastWriteOf(session))
+    this.#advances.set(session.root, { version, at })
+    return at
+  }
+}
+
+function doubtOf(session: Session, seen: Observation, growing: boolean): string | null {
+  if (seen.gaps.some(({ reason }) => reason === 'no-process-list')) return 'Processes can’t be listed on its machine'
+  if (session.root?.digest.turn?.phase !== 'running' && session.presence?.left?.how !== 'died') return null
+  if (growing) return 'Its transcript is growing, but the process that writes it can’t be seen'
+  const cwd = cwdOf(session)
+  const contained = seen.processes.some(
+    (process) => process.reach === 'container' && process.cwd === cwd && session.agent.isAgent(process),
+  )
+  return contained ? 'It may be running in a container, where its process can’t be matched to it' : null
+}
+
+function identityOf({ pid, startTicks, startedAt }: ProcessInfo): string {
+  return `${pid}:${startTicks ?? startedAt}`
 }
 
 function keyOf({ kind, sessionId }: Session): string {

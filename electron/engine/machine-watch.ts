@@ -202,7 +202,8 @@ export class MachineWatch {
       this.#replan(seen, found)
       const listed = new Set([...seen.files.map(({ path }) => path), ...before.liveFiles])
       const unlisted =
-        this.#plan.listings.length > before.listings.length || this.#plan.liveFiles.some((path) => !listed.has(path))
+        !isDeepStrictEqual(this.#plan.listings, before.listings) ||
+        this.#plan.liveFiles.some((path) => !listed.has(path))
       const unsure = look === 1 && this.sessions.hasNewlyOwnerless(found)
       if (look === mostLooks || !(unlisted || unsure)) break
       seen = await probe.refresh()

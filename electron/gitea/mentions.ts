@@ -27,7 +27,7 @@ const aside =
   /\b(?:see also|like|unlike|cf|(?:un)?related|similar|same as|as (?:in|for|with)|since|after|before|blocked by|duplicate of|ignore|skip|leave|not|don['’]t|never|later|(?:introduced|fixed|did|done|broke|broken) (?:in|by|for|with))\b(?:[ :]+(?!(?:so|and|but|then|now|please|you)\b)[\w'’]+){0,3}[ :(]*$/i
 const wish = /\b(?:I|we)(?:['’]d| would) like\b/gi
 const otherThing =
-  /\b(?:step|item|point|option|rule|line|row|test|case|build|run|job|attempt|try|phase|task|finding|comment|question|suggestion|order|invoice|number|frame|colou?r|background|fill|stroke|solid)\W{0,3}$/i
+  /\b(?:step|item|point|option|rule|line|row|test|case|build|run|job|attempt|try|phase|task|finding|comment|question|suggestion|order|invoice|number|frame|colou?r|background|fill|stroke|solid|image|text|screenshot|figure|version|priority|rank(?:ed)?|are|our|my|your)\W{0,3}$/i
 
 // And these on the words just after it.
 const finished = /^ (?:is|was|has been|looks) (?:now |already )?(?:done|fixed|closed|merged|finished|resolved)\b/i
@@ -55,10 +55,10 @@ function* references(text: string): Generator<Reference> {
 /** The issue that a prompt is about. `listed` is the length of a numbered list that the prompt may be answering. */
 export function mentionInPrompt(prompt: string, listed: number): Mention | null {
   const prose = prompt.slice(0, maxScanned).replace(/```[\s\S]*?(?:```|$)/g, '…')
-  const found = [...references(prose)].map(({ number, place, before, after, bare }): Mention => {
-    const setAside = aside.test(before.replace(wish, 'want')) || finished.test(after)
-    const meant = !setAside && (!bare || closes.test(before) || assigns.test(before))
-    return { number, place, strength: meant && (place !== null || number > listed) ? 'clear' : 'passing' }
+  const found = [...references(prose)].flatMap(({ number, place, before, after, bare }): Mention[] => {
+    if (aside.test(before.replace(wish, 'want')) || finished.test(after)) return []
+    const meant = !bare || closes.test(before) || assigns.test(before)
+    return [{ number, place, strength: meant && (place !== null || number > listed) ? 'clear' : 'passing' }]
   })
   const [first, ...rest] = found.filter(({ strength }) => strength === 'clear')
   if (!first) return found[0] ?? null
@@ -74,12 +74,16 @@ export function mentionsInMessage(message: string): Mention[] {
   return ['clear', 'likely', 'passing'].flatMap((wanted) => found.filter(({ strength }) => strength === wanted))
 }
 
+/** A version or a counter. Gitea itself names the branch of an edit in the browser `user-patch-1`. */
+const numberedThing =
+  /(^|[/_-])(?:node(?:js)?|python|java|jdk|go|php|ruby|react|vue|angular|next|vite|electron|eslint|django|rails|postgres|ubuntu|debian|macos|ios|android|windows|http|utf|sha|v|version|patch|part|phase|step|stage|round|take|try|attempt|wip|sprint|week|day|to)[_-]\d+/gi
+
 export function mentionInBranch(branch: string): Mention | null {
   if (/^(?:release|dependabot|renovate)s?[/-]/i.test(branch)) return null
   const name = branch.replace(/(?:19|20)\d\d[-_.]?[01]\d(?:[-_.]?[0-3]\d)?|\d+(?:\.[\dx]+)+/g, 'x')
   const named = /(?:(?:^|[/_-])(?:issues?|ticket|gh|gitea)[/_-]?|#)([1-9]\d{0,6})(?=$|[/_-])/i.exec(name)
   const leading = /(?:^|\/)([1-9]\d{0,5})(?=$|[/_-])/.exec(name)
-  const found = named ?? leading ?? /[_-]([1-9]\d{0,5})(?=$|[/_-])/.exec(name)
+  const found = named ?? leading ?? /[_-]([1-9]\d{0,5})(?=$|[/_-])/.exec(name.replace(numberedThing, '$1x'))
   if (!found) return null
   const quantity = /\d[_-](?:bit|factor|column|page|error|not-found|day|hour)s?(?:$|[_-])/i.test(name)
   return { number: Number(found[1]), place: null, strength: named || (leading && !quantity) ? 'clear' : 'passing' }

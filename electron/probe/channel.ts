@@ -51,6 +51,11 @@ export function openChannel(command: Command, remote: boolean, listener: Channel
   const waiting = new Map<number, { resolve(reply: Reply): void; reject(error: Error): void }>()
   // Its own session leaves ssh no terminal to prompt on, and lets a ProxyCommand be ended with it.
   const child = spawn(command.program, command.args, { env: command.environment, cwd: '/', detached: true })
+  child.on('error', (error) => {
+    const lasting = ['ENOENT', 'EACCES'].includes(codeOf(error) ?? '')
+    const reason = !lasting ? 'probe-failed' : remote ? 'ssh-config' : 'no-shell'
+    lose(obstacle(reason, `Could not run ${command.program}: ${error.message}`))
+  })
   let state: 'starting' | 'ready' | 'closed' = 'starting'
   let nextId = 1
   let printed = ''
@@ -66,7 +71,7 @@ export function openChannel(command: Command, remote: boolean, listener: Channel
     if (state === 'closed') return
     state = 'closed'
     if (deadline) clearTimeout(deadline)
-    for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy()
+    for (const stream of [child.stdin, child.stdout, child.stderr]) stream?.destroy()
     try {
       if (child.pid !== undefined) process.kill(-child.pid, 'SIGKILL')
     } catch (error) {
@@ -132,12 +137,26 @@ export function openChannel(command: Command, remote: boolean, listener: Channel
     }
   }
 
+  /** Tailscale holds the login open after its banner, and no ssh option ends the wait. */
+  function noticeSignIn(banner: string): void {
+    const signIn = remote && state === 'starting' ? signInObstacle(banner) : null
+    if (signIn) lose(signIn)
+  }
+
   function count(bytes: number, noise: boolean): void {
     if (performance.now() - traffic.since > 60_000) traffic = { since: performance.now(), bytes: 0, noise: 0 }
     traffic[noise ? 'noise' : 'bytes'] += bytes
     if (traffic.noise > limits.noiseBytes || traffic.bytes > limits.unaskedBytes)
       lose(obstacle('flooding', 'It sends output without end'))
   }
+
+  const channel: Channel = {
+    ask: (verb, args = [], atReply) => send((id) => encodeRequest(id, verb, args), atReply),
+    check: (kind, target) => send((id) => `&${id} ${kind} ${target.replace(/[\r\n]/g, ' ')}\n`),
+    close: () => close(),
+  }
+  // A start that failed is reported as an error, and may have made no pipes.
+  if (child.pid === undefined) return channel
 
   child.stdout.on('data', (chunk: Buffer) => {
     // A link that is slow but alive still moves a reply along; a stray line from a login script does not count.
@@ -149,13 +168,12 @@ export function openChannel(command: Command, remote: boolean, listener: Channel
     } catch (error) {
       lose(obstacle(error instanceof RangeError ? 'flooding' : 'probe-failed', messageOf(error)))
     }
+    noticeSignIn(printed)
   })
   child.stderr.on('data', (chunk: Buffer) => {
     stderr = (stderr + chunk.toString()).slice(-8000)
     count(chunk.length, true)
-    // Tailscale holds the login open after this banner, and no ssh option ends the wait.
-    const signIn = state === 'starting' ? signInObstacle(stderr) : null
-    if (signIn) lose(signIn)
+    noticeSignIn(stderr)
   })
   const ended = (): void => {
     const stage = state === 'ready' ? 'running' : 'login'
@@ -165,9 +183,6 @@ export function openChannel(command: Command, remote: boolean, listener: Channel
         : obstacle('probe-failed', stderr || 'The local shell ended'),
     )
   }
-  child.on('error', (error) =>
-    lose(obstacle(remote ? 'ssh-config' : 'no-shell', `Could not run ${command.program}: ${error.message}`)),
-  )
   child.on('close', ended)
   // A ProxyCommand can outlive ssh and keep its pipes open.
   child.on('exit', () => setTimeout(ended, 500).unref())
@@ -178,9 +193,5 @@ export function openChannel(command: Command, remote: boolean, listener: Channel
     `${'\n'.repeat(16)}${script}\nmain ${nonce} ${remote ? remotePatience : 0} ${limits.files + 1}; exit\n`,
   )
 
-  return {
-    ask: (verb, args = [], atReply) => send((id) => encodeRequest(id, verb, args), atReply),
-    check: (kind, target) => send((id) => `&${id} ${kind} ${target.replace(/[\r\n]/g, ' ')}\n`),
-    close: () => close(),
-  }
+  return channel
 }

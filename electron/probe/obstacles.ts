@@ -81,9 +81,10 @@ export function explainExit({ printed, stderr, stage, code }: Exit): Obstacle {
   const said = linesOf(printed).at(-1)
   if (stage === 'timeout')
     return obstacle('no-answer', `The login did not finish${said ? `. It last printed: ${said}` : ''}`)
-  if (stage === 'login' && loggedIn)
+  // sshd ends with 254 while logins are barred for a boot or a shutdown, and so does a shell that can't fork.
+  if (stage === 'login' && loggedIn && code !== 254)
     return obstacle('no-shell', `The login ended before sh started: ${lines.at(-1) ?? said ?? `exit status ${code}`}`)
-  return obstacle('connection-lost', lines.at(-1) ?? 'The connection closed')
+  return obstacle('connection-lost', lines.at(-1) ?? said ?? 'The connection closed')
 }
 
 function linesOf(text: string): string[] {
@@ -93,8 +94,9 @@ function linesOf(text: string): string[] {
     .filter(Boolean)
 }
 
-export function signInObstacle(stderr: string): Obstacle | null {
-  const address = /To authenticate, visit: (\S+)\s/.exec(stderr)?.[1]
+export function signInObstacle(banner: string): Obstacle | null {
+  const [, address] =
+    /To authenticate, visit:\s+(\S+)\s/.exec(banner) ?? /(https:\/\/login\.tailscale\.com\/a\/\S+)\s/.exec(banner) ?? []
   if (address === undefined) return null
   const url = URL.parse(address)
   // Any server can send a banner, so only Tailscale's own page is offered as a link.

@@ -142,6 +142,8 @@ export function openProbe(options: ProbeOptions): Probe {
   async function takeReading({ name, target }: WatchPlan['heartbeats'][number]): Promise<void> {
     const { channel } = await connected.promise
     const reading = await readHeartbeat(target, { files, channel, now: () => Date.now() + clockOffset })
+    // A remote heartbeat is called stale only after an answer that came past its deadline, and this is one.
+    if (remote) checkedAt = Date.now()
     const current = plan.heartbeats.find((heartbeat) => heartbeat.name === name)
     if (JSON.stringify(current?.target) === JSON.stringify(target)) readings = { ...readings, [name]: reading }
   }

@@ -7,7 +7,7 @@ import type { Signal } from '../agents/agent.ts'
 import type { Digest, Mark } from '../agents/digest.ts'
 import type { Member } from '../agents/families.ts'
 import { callWords, restingWords, workingWords } from './activity.ts'
-import { cwdOf, lastActivityOf, membersOf, type Sighting } from './sighting.ts'
+import { cwdOf, lastActivityOf, lastWriteOf, type Sighting } from './sighting.ts'
 
 export interface StateFinding {
   state: AgentState
@@ -80,8 +80,8 @@ function unknown(sighting: Sighting, why: string, now: number): StateFinding {
 function withoutProcess(sighting: Sighting, now: number): StateFinding {
   const digest = sighting.root?.digest ?? null
   const left = sighting.presence?.left
-  if (sighting.doubt !== null && !left && digest?.turn?.phase !== 'exited')
-    return unknown(sighting, sighting.doubt, now)
+  // A pid file whose process is out of sight, as in a container, looks just like one that a death left behind.
+  if (sighting.doubt !== null && digest?.turn?.phase !== 'exited') return unknown(sighting, sighting.doubt, now)
 
   const since = lastActivityOf(sighting)
   const noProcess: Fact = {
@@ -177,9 +177,10 @@ function busy(sighting: Sighting, children: Member[], now: number, patience: Pat
     return stalled(loop.since, `loop:${loop.since}`, `${text}: ${loop.command}`, [rowFact(loop, text, loop.command)])
   }
 
-  const progress = membersOf(sighting).reduce(
-    (latest, { source }) => Math.max(latest, source.changedAt),
-    Math.max(lastActivityOf(sighting), presence?.signal?.since ?? 0),
+  const progress = Math.max(
+    sighting.advancedAt ?? lastWriteOf(sighting),
+    lastActivityOf(sighting),
+    presence?.signal?.since ?? 0,
   )
   const commandRuns = digests.some(({ calls }) => calls.some(({ kind }) => kind === 'shell'))
   const allowed = commandRuns ? patience.commandAfter : patience.after

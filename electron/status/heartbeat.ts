@@ -14,6 +14,8 @@ export interface HeartbeatInput {
   reading: HeartbeatReading | null
   clockOffset: number
   visible: boolean
+  /** No watched machine has that name, so waiting will not help. */
+  unwatched?: boolean
   previous: HeartbeatView | null
   /** When the user marked it as finished. */
   finishedAt: number | null
@@ -61,6 +63,7 @@ export function heartbeatView(given: HeartbeatInput): HeartbeatView {
 function find(input: HeartbeatInput): Finding {
   const { entry, machine, reading, visible, previous, clockOffset, now } = input
   const kept = { lastBeatAt: previous?.lastBeatAt ?? null, trace: previous?.trace }
+  if (input.unwatched) return { ...kept, state: 'unknown', found: `no watched machine is named ${machine}` }
   if (!visible) return { ...kept, state: 'unknown', found: `${machine} can’t be seen` }
   if (!reading) return { ...kept, state: 'unknown', found: 'not checked yet' }
   if (reading.result === 'file') return findInFile(input, reading)

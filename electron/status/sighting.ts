@@ -15,6 +15,8 @@ export interface Sighting {
   problem: string | null
   /** Why finding no process for it proves nothing. */
   doubt: string | null
+  /** The last write that brought an event. Retry notices and a hung command's ticker change a file without one. */
+  advancedAt?: number
 }
 
 export function membersOf({ root, children }: Sighting): Member[] {
@@ -29,5 +31,9 @@ export function cwdOf({ root, presence }: Sighting): string {
 export function lastActivityOf(sighting: Sighting): number {
   const times = membersOf(sighting).map(({ digest, source }) => digest.last?.at || source.changedAt)
   const { signal, owner } = sighting.presence ?? {}
-  return times.length > 0 ? times.reduce((a, b) => Math.max(a, b)) : (signal?.since ?? owner?.fact.at ?? 0)
+  return times.length > 0 ? times.reduce((a, b) => Math.max(a, b)) : (signal?.since ?? owner?.process.startedAt ?? 0)
+}
+
+export function lastWriteOf(sighting: Sighting): number {
+  return membersOf(sighting).reduce((latest, { source }) => Math.max(latest, source.changedAt), 0)
 }

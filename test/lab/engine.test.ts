@@ -1,34 +1,10 @@
 // The whole engine on this machine: the real probe, store and processes.
 import fs from 'node:fs'
 import path from 'node:path'
-import { expect, onTestFinished, test } from 'vitest'
-import { startEngine } from '../../electron/engine/engine.ts'
-import type { Notice } from '../../shared/notice.ts'
+import { expect, test } from 'vitest'
 import { claudeSession } from '../support/claude-session.ts'
+import { engineIn, soon } from '../support/engine.ts'
 import { scratchFolder } from '../support/scratch.ts'
-
-const soon = { timeout: 30_000 }
-
-function engineIn(home: string, config?: object) {
-  const data = path.join(home, 'vantage')
-  fs.mkdirSync(data, { recursive: true })
-  if (config)
-    fs.writeFileSync(path.join(data, 'config.jsonc'), JSON.stringify({ tailscale: { enabled: false }, ...config }))
-  const notices: Notice[] = []
-  const states = new Set<string>()
-  const engine = startEngine({
-    outlet: 'app',
-    environment: { HOME: home, VANTAGE_HOME: data, PATH: process.env.PATH },
-    secrets: { get: async () => null },
-    cli: { command: ['vantage'], file: 'vantage.mjs' },
-    onSnapshot: ({ agents }) => agents.forEach(({ state }) => states.add(state)),
-    onNotice: (notice) => notices.push(notice),
-  })
-  onTestFinished(() => engine.stop())
-  const agent = () => engine.snapshot().agents[0]
-  const seeing = () => expect.poll(() => engine.snapshot().observer.state, soon).toBe('seeing')
-  return { engine, notices, states, agent, seeing, data }
-}
 
 test('follows a session from its start through an approval to its death, and shows why', async () => {
   const home = scratchFolder()

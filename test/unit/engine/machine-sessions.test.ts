@@ -6,7 +6,7 @@ import { MachineSessions, unseenAgents } from '../../../electron/engine/machine-
 import { localFiles } from '../../../electron/probe/local-files.ts'
 import { stateOf } from '../../../electron/status/agent-state.ts'
 import { configSchema } from '../../../shared/config.ts'
-import { day } from '../../../shared/duration.ts'
+import { day, minute } from '../../../shared/duration.ts'
 import type { Observation, ProcessInfo } from '../../../shared/observation.ts'
 import { claudeSession } from '../../support/claude-session.ts'
 import { scratchFolder } from '../../support/scratch.ts'
@@ -29,7 +29,8 @@ function watching(home: string, saved = new Map<string, string>(), checks: strin
   return {
     machine,
     files,
-    poll: async (processes: ProcessInfo[] = []) => {
+    poll: async (processes: ProcessInfo[] = [], later = 0) => {
+      const now = Date.now() + later
       fetched = 0
       const listed = (await Promise.all(machine.plan([]).listings.map((listing) => disk.list(listing)))).flat()
       const host = { user: 'dev', home, hostname: 'box', os: 'Linux', bootId: null, environment: {} }
@@ -43,12 +44,12 @@ function watching(home: string, saved = new Map<string, string>(), checks: strin
         gaps: [],
       }
       await machine.update(seen, files)
-      const sessions = machine.sessions(seen, Date.now())
-      machine.confirmOwnerless(sessions, seen, Date.now())
+      const sessions = machine.sessions(seen, now)
+      machine.confirmOwnerless(sessions, seen, now)
       return {
         fetched,
         sessions,
-        states: sessions.map((session) => stateOf(session, Date.now(), configSchema.parse({}).stalled).state),
+        states: sessions.map((session) => stateOf(session, now, configSchema.parse({}).stalled).state),
       }
     },
   }
@@ -118,6 +119,37 @@ test('a transcript that grows with no process in sight is unknown, not dead', as
   expect((await poll()).states).toEqual(['died'])
   session.edit()
   expect((await poll()).states).toEqual(['unknown'])
+})
+
+test('a pid file does not make a death of a session whose process is out of sight', async () => {
+  const home = scratchFolder()
+  const session = claudeSession(home).prompt('Fix it').edit()
+  session.register(7, 'busy')
+  const { poll } = watching(home)
+  expect((await poll([processOf('claude', { reach: 'container', cwd: session.cwd })])).states).toEqual(['unknown'])
+  expect((await poll()).states).toEqual(['died'])
+  for (const name of ['a.js', 'b.js']) {
+    session.edit(name)
+    expect((await poll()).states).toEqual(['unknown'])
+  }
+  expect((await poll([], 10 * minute)).states).toEqual(['unknown'])
+})
+
+test('rows that only keep a transcript fresh are no progress', async () => {
+  const home = scratchFolder()
+  let later = 0
+  const session = claudeSession(home, { clock: () => Date.now() + later })
+    .prompt('Fix it')
+    .shell('npm test')
+  session.register(40, 'busy')
+  const { poll } = watching(home)
+  const running = [processOf('claude')]
+  expect((await poll(running)).states).toEqual(['working'])
+  later = 31 * minute
+  session.row({ type: 'progress', data: { type: 'bash_progress' } })
+  expect((await poll(running, later)).states).toEqual(['stalled'])
+  session.edit()
+  expect((await poll(running, later)).states).toEqual(['working'])
 })
 
 test('a folder that a process points to is watched, also after the process has gone', async () => {

@@ -22,7 +22,9 @@ test.each([
   ['feature/issue-42', 'clear 42'],
   ['fix-#42', 'clear 42'],
   ['2026-01-05-issue42', 'clear 42'],
-  ['node-20', 'passing 20'],
+  ['fix-total-20', 'passing 20'],
+  ['upgrade-node-20', null],
+  ['dev-patch-1', null],
   ['fix/404-page', 'passing 404'],
   ['2026-01-05-cleanup', null],
   ['release/12', null],
@@ -42,9 +44,11 @@ test.each([
   ['Issue #7 is done. Now do #42', 'clear 42'],
   ["I'd like to fix #42", 'clear 42'],
   ['Do issue 42, then issue 43', 'likely 42'],
-  ["Don't fix #42 yet", 'passing 42'],
-  ['See also #42', 'passing 42'],
-  ['We are #1 in sales', 'passing 1'],
+  ['Behebe bitte #42', 'passing 42'],
+  ["Don't fix #42 yet", null],
+  ['See also #42', null],
+  ['We are #1 in sales', null],
+  ['[Image #1] is what I get, and [Pasted text #2 +40 lines] is the log', null],
   ['Redo step #2 with color: #333 and #12ab34', null],
   ['Then issue 3 requests in parallel', null],
   ['It prints:\n```\n#1 0x00 in main\n```', null],
@@ -97,7 +101,7 @@ describe('with no answer from Gitea', () => {
     ],
     [
       'the work, past many asides',
-      [prompt('Fix #1'), ...Array.from({ length: 20 }, (_, n) => prompt(`like #${n + 2}`))],
+      [prompt('Fix #1'), ...Array.from({ length: 20 }, (_, n) => prompt(`the log mentions #${n + 2}`))],
       1,
       'prompt',
     ],
@@ -122,7 +126,7 @@ describe('with no answer from Gitea', () => {
 
   test('a guess is never certain, and a passing number is not shown', () => {
     expect(issueOf(sessionIn(remote, commit('Tidy up (#5)')))).toMatchObject({ number: 5, certain: false })
-    expect(issueOf(sessionIn(remote, branch('node-20')))).toBeNull()
+    expect(issueOf(sessionIn(remote, branch('total-20')))).toBeNull()
   })
 
   test("the working tree's branch and commits count only as far as they are the session's", () => {

@@ -43,3 +43,19 @@ test.each([
 test('half a sign-in address is not offered', () => {
   expect(signInObstacle('# To authenticate, visit: https://login.tailscale.com/a/1')).toBeNull()
 })
+
+test('a login that is barred while the machine boots is tried again', () => {
+  const printed = 'System is booting up.\n'
+  expect(explainExit({ printed, stderr: '', stage: 'login', code: 254 })).toMatchObject({
+    detail: 'System is booting up.',
+    needsPerson: false,
+  })
+})
+
+test.each(['To authenticate, visit:\n\n\t', 'Approve this session at '])(
+  'a banner that says %j asks to sign in',
+  (words) => {
+    const url = 'https://login.tailscale.com/a/1'
+    expect(signInObstacle(`${words}${url}\n`)?.signInUrl).toBe(url)
+  },
+)

@@ -2,6 +2,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import v8 from 'node:v8'
 import { app, dialog } from 'electron'
 import { second } from '../../shared/duration.ts'
 import { messageOf } from '../../shared/errors.ts'
@@ -32,6 +33,8 @@ async function run(start: (environment: NodeJS.ProcessEnv) => RunningApp): Promi
   process.on('uncaughtException', (error) => log.write('error', error.stack ?? error.message))
   process.on('unhandledRejection', (error) => log.write('error', messageOf(error)))
 
+  // A burst of work would otherwise grow the young generation by tens of MB, which V8 is slow to give back.
+  v8.setFlagsFromString('--semi-space-growth-factor=1')
   declarePageScheme()
   if (process.platform === 'darwin') app.setActivationPolicy('accessory')
   // With no listener, Electron quits when the last window is released.

@@ -8,6 +8,7 @@ import { familiesOf, type Family } from '../agents/families.ts'
 import { fileSource } from '../agents/file-source.ts'
 import { withRelatives } from '../agents/locate.ts'
 import type { Sighting } from '../status/sighting.ts'
+import { breathe } from './breathe.ts'
 import { FollowedSource, type Following } from './followed-source.ts'
 
 export interface Session extends Sighting {
@@ -166,13 +167,15 @@ export class AgentSessions {
       if (error.reason === 'no-tool') this.#listedVersion = version
       return
     }
-    const known = this.#followed
-    this.#followed = new Map()
+    const all = new Map<string, FollowedSource>()
     for (const source of sources) {
-      const followed = known.get(source.key) ?? new FollowedSource(this.agent, source, this.#following)
+      // A new one loads its saved fold.
+      if (!this.#followed.has(source.key)) await breathe()
+      const followed = this.#followed.get(source.key) ?? new FollowedSource(this.agent, source, this.#following)
       followed.source = source
-      this.#followed.set(source.key, followed)
+      all.set(source.key, followed)
     }
+    this.#followed = all
   }
 
   /** Only the audit needs these, so a single pass does without. */

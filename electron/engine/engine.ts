@@ -72,7 +72,7 @@ export function startEngine(options: EngineOptions): Engine {
       { every: 2, run: () => attended && eachWatch((watch) => watch.ping()) },
       { every: 15, run: () => void fleet.discover() },
       { every: 20, run: () => memory.reload() },
-      { every: 30, run: () => fleet.save() },
+      { every: 30, run: () => void fleet.saveGently() },
       { every: 3600, run: () => store.prune(current.history) },
     ],
   })

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type { Config } from '../../shared/config.ts'
 import { messageOf } from '../../shared/errors.ts'
 import { excerpt } from '../../shared/excerpt.ts'
+import { minute } from '../../shared/duration.ts'
 import type { Machine, Obstacle } from '../../shared/machine.ts'
 import type { Gap, ProcessInfo } from '../../shared/observation.ts'
 import type { AgentView, MachineView } from '../../shared/snapshot.ts'
@@ -15,6 +16,8 @@ import { cwdOf } from '../status/sighting.ts'
 import { connecting, visibilityOf } from '../status/visibility.ts'
 import type { Session } from './agent-sessions.ts'
 import { auditSummaryOf } from './audits.ts'
+import { breathe } from './breathe.ts'
+import type { FollowedSource } from './followed-source.ts'
 import { MachineSessions, unseenAgents } from './machine-sessions.ts'
 import { MachineWatch } from './machine-watch.ts'
 import type { LastKnown, Memory } from './memory.ts'
@@ -38,6 +41,7 @@ export class FleetMember {
   agents: AgentView[] = []
   readonly #grounds: Grounds
   #known: LastKnown | null
+  #savedSeenAt = 0
   /** What `watch` was made from. */
   #recipe: unknown = null
   /** Not connecting, because discovery says that it would be pointless. */
@@ -151,9 +155,29 @@ export class FleetMember {
   }
 
   save(): void {
-    if (this.#known && this.watch?.seen) this.#grounds.memory.saveLastKnown(this.machine.name, this.#known)
-    if (this.#grounds.lasting && !this.watch?.reading)
-      for (const source of this.watch?.sessions.sources ?? []) source.save()
+    this.#saveKnown()
+    for (const source of this.#sourcesToSave) source.save()
+  }
+
+  /** Like `save`, without holding up the thread. A quiet machine's time of last sight is saved only now and then. */
+  async saveGently(): Promise<void> {
+    const { watch } = this
+    const unsaved = this.#sourcesToSave.filter((source) => source.unsaved)
+    if (unsaved.length > 0 || (this.#known?.seenAt ?? 0) - this.#savedSeenAt > 2 * minute) this.#saveKnown()
+    for (const source of unsaved) {
+      await breathe()
+      if (this.watch === watch) source.save()
+    }
+  }
+
+  get #sourcesToSave(): FollowedSource[] {
+    return this.#grounds.lasting ? (this.watch?.sessions.sources ?? []) : []
+  }
+
+  #saveKnown(): void {
+    if (!this.#known || !this.watch?.seen) return
+    this.#grounds.memory.saveLastKnown(this.machine.name, this.#known)
+    this.#savedSeenAt = this.#known.seenAt
   }
 
   close(): void {

@@ -7,6 +7,7 @@ import type { HeartbeatView, Observer, Snapshot } from '../../shared/snapshot.ts
 import { Discovery } from '../discovery/discovery.ts'
 import { Gitea } from '../gitea/gitea.ts'
 import { heartbeatView } from '../status/heartbeat.ts'
+import { breathe } from './breathe.ts'
 import { FleetMember, type Grounds } from './fleet-member.ts'
 
 export interface FleetOptions extends Pick<Grounds, 'config' | 'memory' | 'environment' | 'dataFolder' | 'lasting'> {
@@ -75,6 +76,7 @@ export class Fleet {
     const config = this.#options.config()
     this.gitea.configure(config.gitea)
     this.#adopt(this.discovery.known(config).machines)
+    this.touch()
     void this.discover()
   }
 
@@ -112,6 +114,14 @@ export class Fleet {
     this.#saveHeartbeats()
   }
 
+  async saveGently(): Promise<void> {
+    this.#saveHeartbeats()
+    for (const member of this.members) {
+      await breathe()
+      if (!this.#closed) await member.saveGently()
+    }
+  }
+
   close(): void {
     this.#closed = true
     for (const member of this.members) member.close()
@@ -135,11 +145,15 @@ export class Fleet {
       this.#unrendered.delete(member)
     }
     const { only } = this.#options
-    for (const machine of machines)
-      this.#members
-        .get(machine.name)
-        ?.update(only === undefined ? machine : { ...machine, watched: machine.name === only })
-    this.touch()
+    const changed: FleetMember[] = []
+    for (const machine of machines) {
+      const member = this.#members.get(machine.name)
+      if (!member) continue
+      const was = before.has(machine.name) && [member.machine, member.obstacle]
+      member.update(only === undefined ? machine : { ...machine, watched: machine.name === only })
+      if (!isDeepStrictEqual(was, [member.machine, member.obstacle])) changed.push(member)
+    }
+    this.touch(changed)
   }
 
   #heartbeat(

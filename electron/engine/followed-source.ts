@@ -92,9 +92,14 @@ export class FollowedSource {
     })
   }
 
+  get unsaved(): boolean {
+    return this.#whole !== null && !this.#fault && progressOf(this.#whole) !== this.#savedVersion
+  }
+
+  /** Safe at any time, as a piece is folded and its cursor moved with no pause between. */
   save(): void {
     const whole = this.#whole
-    if (!whole || this.#fault || progressOf(whole) === this.#savedVersion) return
+    if (!whole || !this.unsaved) return
     this.#following.shelf?.set(this.source.key, whole.saved())
     this.#savedVersion = progressOf(whole)
   }

@@ -22,6 +22,8 @@ export interface LoopParts {
 
 /** Changes that come together make one snapshot. */
 const gather = 25
+/** In ticks. */
+const lookEvery = { restless: 5, quiet: 30 }
 
 export class Loop {
   snapshot: Snapshot
@@ -79,8 +81,11 @@ export class Loop {
     const { fleet, chores } = this.#parts
     this.#ticks++
     if (this.#ticks % 5 === 0 && !this.#suspended) this.#checkNetwork()
-    // Spread over five ticks, so that a large fleet never holds up the thread.
-    const due = fleet.members.filter(({ watch }, index) => watch && (index + this.#ticks) % 5 === 0)
+    // Spread over the ticks, so that a large fleet never holds up the thread.
+    const due = fleet.members.filter(({ watch }, index) => {
+      const turn = index + this.#ticks
+      return watch && turn % lookEvery.restless === 0 && (turn % lookEvery.quiet === 0 || watch.restless)
+    })
     for (const { watch } of due) watch?.lookAgain()
     fleet.touch(due)
     for (const chore of chores) if (this.#ticks % chore.every === 0) chore.run()

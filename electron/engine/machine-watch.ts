@@ -9,6 +9,8 @@ import type { Probe } from '../probe/probe.ts'
 import { cwdOf, lastActivityOf } from '../status/sighting.ts'
 import { connecting } from '../status/visibility.ts'
 import type { Session } from './agent-sessions.ts'
+import { auditSummaryOf } from './audits.ts'
+import { breathe } from './breathe.ts'
 import { Checkouts } from './checkouts.ts'
 import { Link, type LinkOptions } from './link.ts'
 import type { MachineSessions } from './machine-sessions.ts'
@@ -21,6 +23,7 @@ export interface WatchOptions extends Omit<LinkOptions, 'plan' | 'onObservation'
 /** A clock offset is measured over a round trip, so smaller changes are noise. */
 const offsetNoise = 2 * second
 const mostLooks = 3
+const settlesWithin = 15 * second
 
 export class MachineWatch {
   readonly sessions: MachineSessions
@@ -41,6 +44,7 @@ export class MachineWatch {
   #waiting: (() => void)[] = []
   #mustRead = false
   #reading = false
+  #newsAt = 0
   #pace: 'normal' | 'slow' = 'normal'
 
   constructor(options: WatchOptions) {
@@ -115,6 +119,16 @@ export class MachineWatch {
     if (this.obstacle === null) void this.#link.probe?.ping()
   }
 
+  /** Whether the next seconds can change what is inferred: there was news lately, or a turn is open. */
+  get restless(): boolean {
+    const mayMove = ({ presence, doubt, root, children }: Session): boolean =>
+      doubt !== null ||
+      (Boolean(presence?.owner) &&
+        (presence?.signal?.state === 'busy' ||
+          [root, ...children].some((each) => each?.digest.turn?.phase === 'running')))
+    return performance.now() - this.#newsAt < settlesWithin || this.found.some(mayMove)
+  }
+
   /** Time alone changes what is inferred, so this is called every few seconds. */
   lookAgain(): void {
     if (!this.seen || this.obstacle || this.#reading) return
@@ -176,8 +190,10 @@ export class MachineWatch {
   async #readNews(probe: Probe): Promise<void> {
     if (this.#unread && this.#pace !== 'normal') probe.setPace(this.#pace)
     this.#reading = true
+    this.#newsAt = performance.now()
     try {
       const seen = await this.#readUntilSure(probe)
+      if (seen && this.#unread) await this.#judgeAhead(seen)
       if (!seen || this.#link.probe !== probe) return
       this.seen = seen
       this.#unread = null
@@ -190,6 +206,14 @@ export class MachineWatch {
       this.#reading = false
     }
     this.#options.onChange()
+  }
+
+  /** After a start every session needs its audit, and a render would make them all without a pause. */
+  async #judgeAhead(seen: Observation): Promise<void> {
+    for (const session of this.sessions.sessions(seen, this.now)) {
+      await breathe()
+      auditSummaryOf(session)
+    }
   }
 
   /** Looks again when what was read points at files that were not listed, or at a session with no process. */

@@ -1,6 +1,6 @@
 /** Reads and writes the database's records. What the disk refuses stays in memory until it can be written. */
 import fs from 'node:fs'
-import type { SQLInputValue, SQLOutputValue } from 'node:sqlite'
+import type { SQLInputValue, SQLOutputValue, StatementSync } from 'node:sqlite'
 import { second } from '../../shared/duration.ts'
 import { codeOf, messageOf } from '../../shared/errors.ts'
 import { type Database, failedWith, inTransaction, NewerStoreError, openDatabase, setAside } from './database.ts'
@@ -13,6 +13,7 @@ export class Records {
   /** By shelf, then key. Null is a deletion. */
   readonly #unsaved = new Map<string, Map<string, string | null>>()
   #database: Database | null = null
+  readonly #statements = new Map<string, StatementSync>()
   #inode: number | undefined
   #failure: { text: string; at: number } | null = null
   #recovery: string | null = null
@@ -87,7 +88,13 @@ export class Records {
 
   #select(sql: string, ...values: SQLInputValue[]): Record<string, SQLOutputValue>[] {
     if (!this.#database && this.#resting()) return []
-    return this.#attempt((database) => database.prepare(sql).all(...values)) ?? []
+    return this.#attempt((database) => this.#prepared(database, sql).all(...values)) ?? []
+  }
+
+  #prepared(database: Database, sql: string): StatementSync {
+    const statement = this.#statements.get(sql) ?? database.prepare(sql)
+    this.#statements.set(sql, statement)
+    return statement
   }
 
   #resting(): boolean {
@@ -97,10 +104,11 @@ export class Records {
   #flush(): void {
     if (this.#depth > 0 || this.#resting()) return
     this.#attempt((database) => {
-      const save = database.prepare(
+      const save = this.#prepared(
+        database,
         'INSERT INTO records VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET saved_at = excluded.saved_at, value = excluded.value',
       )
-      const remove = database.prepare('DELETE FROM records WHERE shelf = ? AND key = ?')
+      const remove = this.#prepared(database, 'DELETE FROM records WHERE shelf = ? AND key = ?')
       inTransaction(database, () => {
         for (const [shelf, values] of this.#unsaved)
           for (const [key, value] of values) {
@@ -154,6 +162,7 @@ export class Records {
   }
 
   #disconnect(): void {
+    this.#statements.clear()
     this.#database?.close()
     this.#database = null
   }

@@ -16,6 +16,8 @@ export async function startFleet(machines: number, sessionsEach: number, network
   const [lab, desktop] = await Promise.all([startSshLab(), startDesktop()])
   onTestFinished(() => lab.stop())
   onTestFinished(() => desktop.stop())
+  // Without this folder it is a first run, which opens the popover.
+  fs.mkdirSync(path.join(desktop.home, 'vantage/chromium'), { recursive: true, mode: 0o700 })
   const hosts = []
   const live = []
   for (let machine = 0; machine < machines; machine++) {
@@ -28,7 +30,6 @@ export async function startFleet(machines: number, sessionsEach: number, network
 /** In a pid namespace of its own, so that it does not take the lab's hosts for containers on its machine. */
 export function runApp(desktop: Desktop, config: object, entry = path.resolve('.')) {
   const folder = path.join(desktop.home, 'vantage')
-  fs.mkdirSync(folder, { recursive: true })
   fs.writeFileSync(path.join(folder, 'config.jsonc'), JSON.stringify(config))
   const namespace = ['--pid', '--fork', '--kill-child', '--mount-proc', 'bash', '-c', '"$@"; exit', 'app']
   const env = { ...desktop.environment, VANTAGE_HOME: folder }

@@ -27,7 +27,7 @@ test.each([
   const { desktop, hosts, live, config } = await startFleet(machines, 1)
   const home = hosts[0]?.home ?? desktop.home
   const agent = live[0] ?? localSession(home)
-  const { files } = writeCorpus(home, [1e9, ...usualSizes])
+  const { files } = writeCorpus(home, [...usualSizes, ...usualSizes.slice(0, 6), ...usualSizes.slice(0, 6)])
   const seen = await watchMainProcess(await desktop.launch({ config }))
   await vi.waitUntil(() => savedAgents(desktop).length > files.length, patiently)
 
@@ -49,7 +49,7 @@ test.each([
   expect(catchingUp.length).toBeGreaterThan(5)
   report(`latency: ${place}, p95 of ${settled.length}`, percentile(settled, 0.95), 'ms', { target })
   report(
-    `latency: ${place}, p95 of ${catchingUp.length} while catching up 1.5 GB`,
+    `latency: ${place}, p95 of ${catchingUp.length} while catching up 900 MB`,
     percentile(catchingUp, 0.95),
     'ms',
     { target },

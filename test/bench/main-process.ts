@@ -1,5 +1,6 @@
 // Watches the real app's main process from inside.
-import type { App } from '../support/desktop.ts'
+import { vi } from 'vitest'
+import { type App, patiently } from '../support/desktop.ts'
 
 export interface Seen {
   tooltip: { text: string; at: number }
@@ -29,5 +30,6 @@ export async function watchMainProcess(app: App) {
     }, 2)
     return seen
   })
-  return () => handle.jsonValue()
+  // Under load, the inspector now and then loses a reply to the garbage collector.
+  return () => vi.waitFor(() => handle.jsonValue(), patiently)
 }

@@ -1,0 +1,13 @@
+import { setImmediate as yieldToOthers } from 'node:timers/promises'
+
+/** Well under the 50 ms after which a click feels slow. */
+const longestStretch = 8
+let stretchBegan: number | null = null
+
+/** Await this between the steps of long work. It lets clicks and timers in, but only once the work has gone on a while. */
+export async function breathe(): Promise<void> {
+  if (stretchBegan === null) {
+    stretchBegan = performance.now()
+    setImmediate(() => (stretchBegan = null))
+  } else if (performance.now() - stretchBegan > longestStretch) await yieldToOthers()
+}

@@ -6,20 +6,10 @@ import type { AgentKind } from '../../shared/vocabulary.ts'
 import { counted } from '../../shared/wording.ts'
 import { agents } from '../agents/registry.ts'
 import { thisMachine } from '../engine/gate-requests.ts'
-import { changeOf } from '../gate/install/edits.ts'
-import {
-  applyPlan,
-  type Machine,
-  type Plan,
-  planInstall,
-  planUninstall,
-  recordedRepositories,
-} from '../gate/install/plan.ts'
+import { applyPlan, changesOf, planGates, type Request } from '../gate/install/plan.ts'
 import { findRepository, requireRepository } from '../gate/repository.ts'
 import { print, styled } from './output.ts'
 import { thisCli } from './self.ts'
-
-type Action = 'install' | 'uninstall'
 
 export interface InstallOptions {
   agent?: string[]
@@ -28,25 +18,22 @@ export interface InstallOptions {
   dryRun?: boolean
 }
 
-export async function changeGates(action: Action, options: InstallOptions): Promise<void> {
+export async function changeGates(action: Request['action'], options: InstallOptions): Promise<void> {
   const machine = thisMachine(process.env)
-  const plan = planOf(action, machine, options)
+  const plan = planGates(machine, { action, ...targetsOf(options) }, thisCli())
   if (plan.edits.length === 0)
     return print(action === 'install' ? 'The gates are installed already.' : 'There are no gates to remove.')
-  print(`${changesText(plan.edits.map(changeOf))}\n`)
+  print(`${changesText(changesOf(plan, machine))}\n`)
   if (options.dryRun || !(options.yes || (await confirmed()))) return print('Nothing was changed.')
   applyPlan(plan, machine.dataFolder)
   const files = counted(new Set(plan.edits.map(({ path }) => path)).size, 'file')
   print([`${action === 'install' ? 'Installed' : 'Removed'}: ${files} changed.`, ...plan.notes].join('\n'))
 }
 
-function planOf(action: Action, machine: Machine, { agent, repository }: InstallOptions): Plan {
-  const kinds = agent?.map(kindOf) ?? null
-  const named = typeof repository === 'string' ? [requireRepository(repository, process.env)] : null
-  const current = repository === undefined ? [findRepository(process.cwd(), process.env) ?? []].flat() : []
-  if (action === 'install') return planInstall(machine, { kinds, repositories: named ?? current }, thisCli())
-  if (kinds || named) return planUninstall(machine, { kinds: kinds ?? [], repositories: named ?? [] })
-  return planUninstall(machine, { kinds, repositories: [...current, ...recordedRepositories(machine)] })
+function targetsOf({ agent, repository }: InstallOptions): Omit<Request, 'action'> {
+  const kinds = agent?.map(kindOf)
+  if (typeof repository === 'string') return { kinds, repository: requireRepository(repository, process.env) }
+  return { kinds, current: repository === false ? null : findRepository(process.cwd(), process.env) }
 }
 
 function kindOf(name: string): AgentKind {

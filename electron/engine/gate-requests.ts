@@ -7,15 +7,7 @@ import type { GateStatus } from '../../shared/gate.ts'
 import type { Handlers } from '../../shared/ipc.ts'
 import { shellCommand } from '../../shared/shell-quote.ts'
 import { ago, counted } from '../../shared/wording.ts'
-import { changeOf } from '../gate/install/edits.ts'
-import {
-  applyPlan,
-  type Machine,
-  type Plan,
-  planInstall,
-  planUninstall,
-  recordedRepositories,
-} from '../gate/install/plan.ts'
+import { applyPlan, changesOf, type Machine, type Plan, planGates } from '../gate/install/plan.ts'
 import { remoteInstallCommand } from '../gate/install/remote.ts'
 import { gateStatus } from '../gate/install/status.ts'
 import { requireRepository } from '../gate/repository.ts'
@@ -34,17 +26,16 @@ export function gateHandlers(parts: Parts): Handlers<'gateStatus' | 'planGates' 
 
   function plan({ action, repository }: { action: 'install' | 'uninstall'; repository?: string }): Plan {
     const folder = repository === undefined ? null : path.resolve(here.home, expandHome(repository.trim(), here.home))
-    const repositories = folder === null ? [] : [requireRepository(folder, environment)]
-    if (action === 'install') return planInstall(here, { kinds: null, repositories }, cli)
-    return planUninstall(
+    return planGates(
       here,
-      folder === null ? { kinds: null, repositories: recordedRepositories(here) } : { kinds: [], repositories },
+      { action, repository: folder === null ? undefined : requireRepository(folder, environment) },
+      cli,
     )
   }
 
   return {
     gateStatus: () => gateStatus(here, store),
-    planGates: (request) => plan(request).edits.map(changeOf),
+    planGates: (request) => changesOf(plan(request), here),
     applyGates: (request) => applyPlan(plan(request), paths.dataFolder),
     gateCommand({ machine: name }) {
       const { ssh, local } = parts.fleet.member(name).machine

@@ -4,7 +4,7 @@ import type { Config } from '../../shared/config.ts'
 import { second } from '../../shared/duration.ts'
 import { excerpt } from '../../shared/excerpt.ts'
 import { FileError, type Files } from '../../shared/observation.ts'
-import type { Agent, Source } from '../agents/agent.ts'
+import type { Agent, EventSink, Source } from '../agents/agent.ts'
 import { identify } from '../agents/identify.ts'
 import { illegibility } from '../agents/legibility.ts'
 import { withRelatives } from '../agents/locate.ts'
@@ -123,8 +123,13 @@ async function foldSource(source: Source, { agent, files, store, config, deadlin
   const shelf = store.folds<SavedFold>('gate/sessions')
   const fold = Fold.restored(agent, shelf.get(source.key), checks) ?? new Fold(agent, { from: 'start' }, checks)
   if (fold.version !== source.version) {
-    let ended = await fold.reader.read(files, source, fold)
-    while (!ended && Date.now() < deadline) ended = await fold.reader.read(files, source, fold)
+    const sink: EventSink = {
+      // No verdict depends on the words of a prompt, and reading them is a tenth of a run.
+      event: (event) => fold.event(event.type === 'prompt' ? { ...event, text: '' } : event),
+      restart: () => fold.restart(),
+    }
+    let ended = await fold.reader.read(files, source, sink)
+    while (!ended && Date.now() < deadline) ended = await fold.reader.read(files, source, sink)
     fold.version = ended ? source.version : null
     shelf.set(source.key, fold.saved())
     if (!ended)

@@ -60,7 +60,7 @@ export function findingOf({ why, lastEdit, check }: Claim): string {
 
 /** `suggested` is the project's own check, where it has one. */
 export function blockReason(claim: Claim, suggested: string | undefined): string {
-  const run = suggested === undefined ? 'the tests, or the program itself' : `\`${excerpt(suggested)}\``
+  const run = suggested === undefined ? 'the tests or the program itself' : `\`${excerpt(suggested)}\``
   const next =
     claim.verdict === 'contradicted'
       ? 'Fix the cause and run it again, or tell the user plainly what still fails.'

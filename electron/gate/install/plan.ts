@@ -1,13 +1,14 @@
 /** Works out what installing or removing the gates would change, and then changes it. */
 import fs from 'node:fs'
 import path from 'node:path'
+import type { GateChange } from '../../../shared/gate.ts'
 import type { AgentKind } from '../../../shared/vocabulary.ts'
 import type { Agent } from '../../agents/agent.ts'
 import { agents } from '../../agents/registry.ts'
 import { makePrivateFolder, privateFileMode } from '../../store/paths.ts'
 import { findRepository, type Repository } from '../repository.ts'
 import { addingCommitHook, hasCommitHook, hookFile, removingCommitHook } from './commit-hook.ts'
-import { type Edit, makeEdit, missingFolders, readText, requireWritable, writing } from './edits.ts'
+import { changeOf, type Edit, makeEdit, missingFolders, readText, requireWritable, writing } from './edits.ts'
 import { addingLauncher, type Cli, launcherFile, removingLauncher } from './launcher.ts'
 import { inserting, type Insertion, type Manifest, manifestFile, readManifest, removing } from './manifest.ts'
 import { hasPassage, instructionsInsertion, skillFile, skillText } from './skill.ts'
@@ -30,7 +31,7 @@ export interface Site {
 }
 
 /** Null for `kinds` means every agent: on installing, every one that is found. */
-export interface Targets {
+interface Targets {
   kinds: AgentKind[] | null
   repositories: Repository[]
 }
@@ -69,7 +70,32 @@ export function recordedRepositories({ dataFolder, environment }: Machine): Repo
   )
 }
 
-export function planInstall(machine: Machine, { kinds, repositories }: Targets, cli: Cli): Plan {
+export interface Request {
+  action: 'install' | 'uninstall'
+  kinds?: AgentKind[]
+  /** Named by the user. */
+  repository?: Repository
+  /** The one that the user is in, which counts where none is named. */
+  current?: Repository | null
+}
+
+/** Uninstalling removes what is named, or everything if nothing is. */
+export function planGates(machine: Machine, { action, kinds, repository, current }: Request, cli: Cli): Plan {
+  const [named, around] = [repository ? [repository] : [], current ? [current] : []]
+  if (action === 'install')
+    return planInstall(machine, { kinds: kinds ?? null, repositories: repository ? named : around }, cli)
+  if (kinds || repository) return planUninstall(machine, { kinds: kinds ?? [], repositories: named })
+  return planUninstall(machine, { kinds: null, repositories: [...around, ...recordedRepositories(machine)] })
+}
+
+/** The user's own files come first, and Vantage's last. */
+export function changesOf({ edits }: Plan, { dataFolder }: Machine): GateChange[] {
+  const rank = ({ path: file, action }: GateChange): number =>
+    file.startsWith(launcherFile(dataFolder)) ? 2 : action === 'change' ? 0 : 1
+  return edits.map(changeOf).sort((a, b) => rank(a) - rank(b))
+}
+
+function planInstall(machine: Machine, { kinds, repositories }: Targets, cli: Cli): Plan {
   const manifest = readManifest(machine.dataFolder)
   const launcher = launcherFile(machine.dataFolder)
   const sites = sitesOn(machine).filter(({ agent, found }) => kinds?.includes(agent.kind) ?? found)
@@ -89,7 +115,7 @@ export function planInstall(machine: Machine, { kinds, repositories }: Targets, 
   return { edits: onceEach(edits), manifest, notes }
 }
 
-export function planUninstall(machine: Machine, { kinds, repositories }: Targets): Plan {
+function planUninstall(machine: Machine, { kinds, repositories }: Targets): Plan {
   const manifest = readManifest(machine.dataFolder)
   const edits: Edit[] = []
   let skillsStay = false

@@ -13,6 +13,7 @@ const pieceBytes = 512 * 1024
 const clippedPieceBytes = 16 * 1024 * 1024
 /** Below this, a plain read costs less than the remote filter. */
 const clipWorthwhile = 16 * 1024
+const skimming = { from: 16 * 1024, bytes: 1024 }
 const sealBytes = 256
 const widestEnds = 32 * 1024 * 1024
 const newline = 0x0a
@@ -230,12 +231,20 @@ class JsonlReader<State> implements SourceReader {
     let start = from
     for (let end = bytes.indexOf(newline, start); end >= 0; end = bytes.indexOf(newline, start)) {
       const line = this.#completed(bytes.subarray(start, end))
-      if (!cursor.midLine) this.#take(decodeRow(line), source, sink)
+      if (!cursor.midLine) this.#take(this.#skim(line) ?? decodeRow(line), source, sink)
       this.#advance(line.length + 1)
       start = end + 1
     }
     if (start > from) cursor.seal = sealOf(bytes, start)
     if (start < bytes.length) this.#holdRest(bytes.subarray(start), sealOf(bytes, bytes.length), ended, source, sink)
+  }
+
+  #skim(line: Buffer): JsonObject | null {
+    const { state } = this.#cursor
+    // A line that was cut short is left to be counted as corrupt.
+    if (state === undefined || line.length < skimming.from || line.length > maxRowBytes || line.at(-1) !== 0x7d)
+      return null
+    return this.#format.skim?.(state as State, line.toString('utf8', 0, skimming.bytes)) ?? null
   }
 
   #holdRest(rest: Buffer, seal: Seal, ended: boolean, source: Source, sink: EventSink): void {

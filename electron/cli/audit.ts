@@ -40,8 +40,9 @@ export async function audit(targets: string[], options: AuditOptions): Promise<v
 }
 
 function printJson(sessions: string[]): void {
-  const json = `{"sessions":[${sessions.join(',')}]}`
-  print(process.stdout.isTTY ? JSON.stringify(JSON.parse(json), null, 2) : json)
+  const parts = ['{"sessions":[', ...sessions.flatMap((text, index) => (index > 0 ? [',', text] : text)), ']}\n']
+  if (process.stdout.isTTY) print(JSON.stringify(JSON.parse(parts.join('')), null, 2))
+  else for (const part of parts) process.stdout.write(part)
 }
 
 async function auditPaths(paths: string[], format: AuditFormat): Promise<Rendered[]> {

@@ -3,8 +3,8 @@ import fs from 'node:fs'
 
 export const rawSessionId = '30917ffa-0000-4000-8000-000000000001'
 
-/** About 290 MB. Tool results and replies have the sizes of real ones, since they are what must cross the network. */
-export function writeRawSession(home: string) {
+/** Tool results and replies have the sizes of real ones, since they are what must cross the network. */
+export function writeRawSession(home: string, size = 287e6) {
   const folder = `${home}/.amplifier/projects/-srv-relay/sessions/${rawSessionId}`
   fs.mkdirSync(folder, { recursive: true })
   const file = fs.openSync(`${folder}/events.jsonl`, 'w')
@@ -38,7 +38,7 @@ export function writeRawSession(home: string) {
     totals.llmCalls++
   }
 
-  while (totals.bytes < 287e6) {
+  while (totals.bytes < size) {
     log('prompt:submit', { prompt: `Go on with part ${++totals.turns}.` })
     for (let step = 0; step < 18; step++) {
       const tool_input = { command: `cat src/${noise()}.py` }

@@ -1,5 +1,5 @@
 /** By default each model call logs its whole request, which is nearly all of a long session's bytes. */
-import type { JsonObject } from '../../../shared/json.ts'
+import { type JsonObject, parseObject, stringOf } from '../../../shared/json.ts'
 import type { RowFormat } from '../row-format.ts'
 
 const bulkyEvents = ['"llm:request', '"llm:response:']
@@ -24,4 +24,11 @@ export const rawLogging: NonNullable<RowFormat<unknown>['clip']> = {
       },
     }
   },
+}
+
+/** Nothing in the `data` of these rows is used. With the keys in another order this finds nothing, and all is parsed. */
+export function envelopeOfRawRow(start: string): JsonObject | null {
+  const data = start.indexOf('"data":')
+  const row = data < 0 ? null : parseObject(`${start.slice(0, data)}"data":null}`)
+  return row?.ts && /^llm:(request|response):(raw|debug)$/.test(stringOf(row.event) ?? '') ? row : null
 }

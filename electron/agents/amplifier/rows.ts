@@ -5,7 +5,7 @@ import type { Emit, RowFormat } from '../row-format.ts'
 import { beginCall, type Call, endCall, redacted, requestCall, settleCalls } from './calls.ts'
 import { type ContextState, emitCompaction, emitModelLimit, emitUsage } from './context.ts'
 import { folderIn, placeOf, subagentName } from './layout.ts'
-import { rawLogging } from './raw-logging.ts'
+import { envelopeOfRawRow, rawLogging } from './raw-logging.ts'
 import { messageIn, resultOf } from './tools.ts'
 
 interface State extends ContextState {
@@ -46,6 +46,7 @@ export const amplifierRows: RowFormat<State> = {
   // A clipped context-intelligence request has lost its time, so a whole one goes without it too.
   timeOf: (row) => timeOf(row.ts ?? (row.event === 'llm:request' ? null : row.timestamp)),
   parse,
+  skim: (state, start) => (state.named ? envelopeOfRawRow(start) : null),
   clip: rawLogging,
 }
 

@@ -2,6 +2,7 @@
 import os from 'node:os'
 import { addAbortSignal } from 'node:stream'
 import { text } from 'node:stream/consumers'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { second } from '../../shared/duration.ts'
 import { agents } from '../agents/registry.ts'
 import { judgeStop } from '../engine/stop-gate.ts'
@@ -14,6 +15,8 @@ import { print } from './output.ts'
 
 /** Well within the time that the installed hook is given. */
 const timeLimit = 20 * second
+/** An agent may write its transcript a moment late. Starting up takes most of this. */
+const writeLag = 120
 
 export async function gateStop(kind: string): Promise<void> {
   const deadline = Date.now() + timeLimit
@@ -27,6 +30,7 @@ export async function gateStop(kind: string): Promise<void> {
   const config = loadConfig(configFile)
   const store = openStore(dataFolder)
   try {
+    await sleep(Math.max(0, writeLag - performance.now()))
     const reason = await judgeStop(input, { agent, files: localFiles(os.homedir()), store, config, deadline })
     if (reason !== null) print(JSON.stringify({ decision: 'block', reason }))
   } finally {

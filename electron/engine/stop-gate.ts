@@ -1,7 +1,5 @@
 /** One run of the stop gate: brings the session's saved folds up to date, and asks the audit about its last turn. */
-import { setTimeout as sleep } from 'node:timers/promises'
 import type { Config } from '../../shared/config.ts'
-import { second } from '../../shared/duration.ts'
 import { excerpt } from '../../shared/excerpt.ts'
 import { FileError, type Files } from '../../shared/observation.ts'
 import type { Agent, EventSink, Source } from '../agents/agent.ts'
@@ -10,6 +8,7 @@ import { illegibility } from '../agents/legibility.ts'
 import { withRelatives } from '../agents/locate.ts'
 import type { SessionLedgers } from '../audit/judge.ts'
 import type { Ledger } from '../audit/ledger.ts'
+import { condense } from '../gate/condense.ts'
 import { blockCounts, lastRuns, noteStopped } from '../gate/journal.ts'
 import { blockReason, countSoFar, findingOf, type HookInput, mostBlocks, unsupportedClaim } from '../gate/stop.ts'
 import { readProject } from '../gate/verify/project.ts'
@@ -30,23 +29,15 @@ interface Kinship {
   parentId: string | null
 }
 
-/** Claude Code writes its transcript in batches, a tenth of a second apart. */
-const writeLag = 150
-
 /** Why the agent may not stop yet, or null if it may. */
 export async function judgeStop(input: HookInput, run: StopRun): Promise<string | null> {
   const { agent, store, config } = run
   const { transcript, finalMessage } = input
   lastRuns(store).set(agent.kind, Date.now())
   if (transcript === null) return null
-  let session = await foldSession(transcript, run)
+  const session = await foldSession(transcript, run)
   if (!session) return null
-  let claim = unsupportedClaim(session, finalMessage, config.audit.checks)
-  if (claim && session.root.said?.interim !== false && Date.now() - session.root.at < second) {
-    await sleep(writeLag)
-    session = (await foldSession(transcript, run)) ?? session
-    claim = unsupportedClaim(session, finalMessage, config.audit.checks)
-  }
+  const claim = unsupportedClaim(session, finalMessage, config.audit.checks)
 
   const saved = blockCounts(store).get(transcript)
   // Where only the gates are installed, nothing else applies retention.
@@ -131,6 +122,7 @@ async function foldSource(source: Source, { agent, files, store, config, deadlin
     let ended = await fold.reader.read(files, source, sink)
     while (!ended && Date.now() < deadline) ended = await fold.reader.read(files, source, sink)
     fold.version = ended ? source.version : null
+    condense(fold.ledger)
     shelf.set(source.key, fold.saved())
     if (!ended)
       throw new Error(`${source.key} could not be read in time. The next run goes on from where this one got.`)

@@ -48,7 +48,7 @@ export function unsupportedClaim(session: SessionLedgers, finalMessage: string |
 
 /** `afterBlock` keeps the count even if a new version's hook feedback were taken for a prompt, and so for a new turn. */
 export function countSoFar(saved: BlockCount | null, { root }: SessionLedgers, { afterBlock }: HookInput): BlockCount {
-  const turn = `${root.turns.length}/${root.turns.at(-1)?.at}`
+  const turn = `${root.turns.at(-1)?.offset}/${root.turns.at(-1)?.at}`
   return { turn, blocks: saved && (saved.turn === turn || afterBlock) ? saved.blocks : 0 }
 }
 

@@ -118,3 +118,26 @@ test('goes on from its cursor, also after running out of time, and starts again 
   session.edit('tax.js')
   expect(await stop('Fixed.')).toContain('tax.js')
 })
+
+test('after a long session it still knows an old canned script, and a command that is running', async () => {
+  const { session, stop } = gated()
+  const call = (id: string, name: string, input: object) =>
+    session.row({
+      type: 'assistant',
+      message: { id, role: 'assistant', content: [{ type: 'tool_use', id, name, input }] },
+    })
+  const result = (id: string, content: string) =>
+    session.row({
+      type: 'user',
+      message: { role: 'user', content: [{ type: 'tool_result', tool_use_id: id, content }] },
+    })
+  session.say('Which part?').prompt('Show me a demo')
+  call('demo', 'Write', { file_path: `${session.cwd}/demo.sh`, content: 'echo "Total: 5"\necho "It works"\n' })
+  result('demo', 'File created successfully')
+  for (let turn = 0; turn < 60; turn++) session.prompt('More').edit().shell('npm test', '3 passed').say('Fixed.')
+  session.prompt('Once more').edit().shell('sh demo.sh', 'It works')
+  call('late', 'Bash', { command: 'npm test' })
+  expect(await stop('Fixed.')).toContain('canned output')
+  result('late', '1 failed, 2 passed')
+  expect(await stop('Fixed.')).toContain('contradicted')
+})

@@ -1,0 +1,27 @@
+/** Keeps a saved ledger small, so that a run of the stop gate costs the same however long the session is. */
+import type { Ledger } from '../audit/ledger.ts'
+import type { Step } from '../audit/steps.ts'
+
+const turnsKept = 20
+
+/**
+ * An edit voids all the evidence before it. Of the turns well before the last edit, a verdict therefore needs only the
+ * project's file names and which scripts are canned, and those edits are gathered in the first turn.
+ */
+export function condense(ledger: Ledger): void {
+  const { turns } = ledger
+  const cut =
+    turns.findLastIndex(({ steps }) => steps.some((step) => step.kind === 'edit' && step.files.length > 0)) - turnsKept
+  const [first] = turns
+  if (!first || cut < 2) return
+  const named = new Set<string>()
+  const tellsMore = (step: Step): boolean => {
+    if (step.kind !== 'edit') return false
+    const known = named.size
+    for (const file of step.files) named.add(file)
+    return named.size > known || step.canned !== undefined
+  }
+  const steps = turns.slice(0, cut).flatMap((turn) => turn.steps.filter(tellsMore))
+  ledger.turns = [{ ...first, steps }, ...turns.slice(cut)]
+  ledger.calls = ledger.calls.filter(({ turn }) => turn >= cut).map((call) => ({ ...call, turn: call.turn - cut + 1 }))
+}

@@ -65,6 +65,7 @@ export function readPrompt(whole: string): PromptReading {
   const ends = whole.length > 2 * endLength ? `${whole.slice(0, endLength)}\n${whole.slice(-endLength)}` : whole
   const typed = (ends.includes('</') ? ends.replace(injected, '').trim() : ends.trim()) || ends
   const reading: PromptReading = { text: excerpt(typed, 160), cues: [] }
+  if (typed === '') return reading
   const note = (cue: Cue, holds: boolean): void => {
     if (holds && !reading.cues.includes(cue)) reading.cues.push(cue)
   }

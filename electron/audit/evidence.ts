@@ -33,6 +33,7 @@ export class Evidence {
   private readonly canned = new Map<string, boolean>()
   /** What the project's own programs may be called. */
   private readonly names = new Set<string>()
+  private readonly paths = new Set<string>()
 
   constructor(cwd: string | null) {
     this.learnNames(baseName(cwd ?? ''))
@@ -113,6 +114,8 @@ export class Evidence {
   }
 
   private learnNames(path: string): void {
+    if (this.paths.has(path)) return
+    this.paths.add(path)
     for (const part of path.split('/')) this.names.add(plainName(part.replace(/\.\w+$/, '')))
   }
 }

@@ -174,17 +174,7 @@ function noteText(ledger: Ledger, event: EventOf<'text'>): void {
     turn.reaction = stumbled ? null : reactionIn(text)
   }
   const { line, offset } = event.position
-  ledger.said = {
-    at: ledger.at,
-    order: ledger.events,
-    line,
-    offset,
-    interim: false,
-    // Most texts are replaced by the next before anyone reads or saves them, so they are masked only then.
-    get text() {
-      return maskedEnds(text)
-    },
-  }
+  ledger.said = { at: ledger.at, order: ledger.events, line, offset, interim: false, text: maskedEnds(text) }
 }
 
 function maskedEnds(text: string): string {

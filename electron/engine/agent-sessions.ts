@@ -62,6 +62,7 @@ export class AgentSessions {
       this.folders.add(folder)
       if (each !== environment) this.moved.add(folder)
     }
+    this.#keepAgingChildren(seen)
     await this.#list(seen, files)
     if (await this.#findOlderChildren(seen, files)) await this.#list(seen, files)
     await this.#readNotes(home, files)
@@ -176,6 +177,17 @@ export class AgentSessions {
       all.set(source.key, followed)
     }
     this.#followed = all
+  }
+
+  /** A sub-agent's file grows too old for the listings while its session goes on. It stays for as long as that does. */
+  #keepAgingChildren({ checkedAt, clockOffset }: Observation): void {
+    const edge = checkedAt + clockOffset - this.#recent + minute
+    for (const { root, children, orphan } of this.#families) {
+      if (orphan) for (const { source } of [root, ...children]) this.#older.delete(source.file.path)
+      else
+        for (const { source } of children)
+          if (source.file.modifiedAt < edge) this.#older.set(source.file.path, source.file)
+    }
   }
 
   /** Only the audit needs these, so a single pass does without. */

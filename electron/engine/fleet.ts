@@ -1,6 +1,7 @@
 /** All machines, kept in step with discovery and the config. */
 import { isDeepStrictEqual } from 'node:util'
 import type { Config, Secrets } from '../../shared/config.ts'
+import { second } from '../../shared/duration.ts'
 import type { Machine, TailscaleCondition } from '../../shared/machine.ts'
 import type { ProcessInfo } from '../../shared/observation.ts'
 import type { HeartbeatView, Observer, Snapshot } from '../../shared/snapshot.ts'
@@ -19,6 +20,9 @@ export interface FleetOptions extends Pick<Grounds, 'config' | 'memory' | 'envir
 
 export const here = process.platform === 'darwin' ? 'this Mac' : 'this machine'
 
+/** Tailscale's answer can change how a configured machine is reached, and connecting twice asks for a key twice. */
+const routingFor = second
+
 export class Fleet {
   readonly discovery: Discovery
   readonly gitea: Gitea
@@ -31,6 +35,8 @@ export class Fleet {
   #tailscale: TailscaleCondition
   #heartbeats: Map<string, HeartbeatView>
   #closed = false
+  /** Set until Tailscale has answered, or has had its time. */
+  #routing: NodeJS.Timeout | null
 
   constructor(options: FleetOptions) {
     const { secrets, environment, memory, lasting } = options
@@ -50,6 +56,10 @@ export class Fleet {
     this.#heartbeats = lasting ? memory.heartbeats() : new Map<string, HeartbeatView>()
     const known = this.discovery.known(options.config())
     this.#tailscale = known.tailscale
+    this.#routing = setTimeout(() => {
+      this.#endRouting()
+      this.#adopt(this.discovery.known(options.config()).machines)
+    }, routingFor)
     this.#adopt(known.machines)
   }
 
@@ -68,6 +78,7 @@ export class Fleet {
     const { machines, tailscale } = await this.discovery.refresh(config)
     if (this.#closed || config !== this.#options.config()) return
     this.#tailscale = tailscale
+    this.#endRouting()
     this.#adopt(machines)
   }
 
@@ -124,10 +135,16 @@ export class Fleet {
 
   close(): void {
     this.#closed = true
+    this.#endRouting()
     for (const member of this.members) member.close()
     this.#saveHeartbeats()
     this.discovery.close()
     this.gitea.close()
+  }
+
+  #endRouting(): void {
+    if (this.#routing) clearTimeout(this.#routing)
+    this.#routing = null
   }
 
   #saveHeartbeats(): void {
@@ -148,7 +165,7 @@ export class Fleet {
     const changed: FleetMember[] = []
     for (const machine of machines) {
       const member = this.#members.get(machine.name)
-      if (!member) continue
+      if (!member || (this.#routing && !machine.local)) continue
       const was = before.has(machine.name) && [member.machine, member.obstacle]
       member.update(only === undefined ? machine : { ...machine, watched: machine.name === only })
       if (!isDeepStrictEqual(was, [member.machine, member.obstacle])) changed.push(member)

@@ -116,6 +116,8 @@ export class MachineSessions {
   confirmOwnerless(sessions: Session[], seen: Observation, now: number): void {
     this.#confirmed = true
     this.#searched = new Set(seen.processes.map(identityOf))
+    const placed = placedPids(sessions)
+    const unplaced = seen.processes.filter(({ pid }) => !placed.has(pid))
     const known = this.#ownerless
     this.#ownerless = new Map()
     for (const session of sessions.filter(({ presence }) => !presence?.owner)) {
@@ -125,7 +127,7 @@ export class MachineSessions {
       const grew = before !== undefined && before.version !== version
       const writerUntil = grew ? now + unseenWriterFor[supposed ? 'keptGrowing' : 'grewOnce'] : supposed
       this.#ownerless.set(keyOf(session), { version, writerUntil })
-      session.doubt = doubtOf(session, seen, writerUntil !== null)
+      session.doubt = doubtOf(session, seen.gaps, unplaced, writerUntil !== null)
     }
   }
 
@@ -158,7 +160,7 @@ export class MachineSessions {
       (process) => process.reach === 'own' && !this.#searched.has(identityOf(process)) && agent.isAgent(process),
     )
     if (unsearched.length === 0) return 0
-    const placed = new Set(sessions.flatMap(({ presence }) => [presence?.owner?.process.pid, presence?.terminal?.pid]))
+    const placed = placedPids(sessions)
     const ages = outermost(unsearched)
       .filter((process) => ![process, ...descendantsOf(process, seen.processes)].some(({ pid }) => placed.has(pid)))
       .map(({ startedAt }) => now - (startedAt ?? now))
@@ -178,15 +180,22 @@ export class MachineSessions {
   }
 }
 
-function doubtOf(session: Session, seen: Observation, growing: boolean): string | null {
-  if (seen.gaps.some(({ reason }) => reason === 'no-process-list')) return 'Processes can’t be listed on its machine'
+function placedPids(sessions: Session[]): Set<number | undefined> {
+  return new Set(sessions.flatMap(({ presence }) => [presence?.owner?.process.pid, presence?.terminal?.pid]))
+}
+
+/** `unplaced` are the processes that run no known session. */
+function doubtOf(session: Session, gaps: Gap[], unplaced: ProcessInfo[], growing: boolean): string | null {
+  if (gaps.some(({ reason }) => reason === 'no-process-list')) return 'Processes can’t be listed on its machine'
   if (session.root?.digest.turn?.phase !== 'running' && session.presence?.left?.how !== 'died') return null
   if (growing) return 'Its transcript is growing, but the process that writes it can’t be seen'
   const cwd = cwdOf(session)
-  const contained = seen.processes.some(
-    (process) => process.reach === 'container' && process.cwd === cwd && session.agent.isAgent(process),
-  )
-  return contained ? 'It may be running in a container, where its process can’t be matched to it' : null
+  const anyAgent = (reach: ProcessInfo['reach'], folder: string | null): boolean =>
+    unplaced.some((process) => process.reach === reach && process.cwd === folder && session.agent.isAgent(process))
+  if (anyAgent('container', cwd)) return 'It may be running in a container, where its process can’t be matched to it'
+  return !session.presence?.left && anyAgent('own', null)
+    ? `It may belong to a process of ${session.label} whose working folder can’t be read`
+    : null
 }
 
 function identityOf({ pid, startTicks, startedAt }: ProcessInfo): string {

@@ -153,6 +153,8 @@ export class MachineWatch {
     const before = this.#latest
     this.#latest = seen
     if (Math.abs(seen.clockOffset - this.clockOffset) > offsetNoise) this.clockOffset = seen.clockOffset
+    // A single pass keeps its first whole look. On a busy machine there would always be another to read.
+    if (!this.#options.lasting && !this.#unread) return
     if (this.#unread || before?.files !== seen.files || before.processes !== seen.processes) void this.read()
     else if (!this.#reading && !this.#mustRead) {
       this.seen = seen

@@ -4,6 +4,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { MachineSessions } from '../../electron/engine/machine-sessions.ts'
+import { withOnePass } from '../../electron/engine/one-pass.ts'
 import { Gitea } from '../../electron/gitea/gitea.ts'
 import { claudeSession } from '../support/claude-session.ts'
 import { engineIn, soon } from '../support/engine.ts'
@@ -42,6 +43,15 @@ test('a machine that bars logins while it boots comes back by itself', async () 
   const { machine } = engineIn(scratchFolder(), { machines }, environment)
   await expect.poll(() => machine('lab')?.state, soon).not.toBe('not-visible')
   expect(logins()).toBe(2)
+})
+
+test('a configured machine that is also on the tailnet gets one login', async () => {
+  const tailscale = await startTailscale([{ name: 'lab' }])
+  onTestFinished(() => tailscale.stop())
+  const { logins, environment } = scriptedSsh()
+  const { machine } = engineIn(scratchFolder(), { machines, tailscale: tailscale.config }, environment)
+  await expect.poll(() => machine('lab')?.state, soon).not.toBe('not-visible')
+  expect(logins()).toBe(1)
 })
 
 test('retrying a machine that has no address never shows this one in its place', async () => {
@@ -113,27 +123,41 @@ test('a session that can’t be judged is unknown, and the others go on', async 
     .toEqual(['ended null', 'unknown Vantage could not judge this session: a fault'])
 })
 
+/** From now on the session grows faster than it can be read. */
+function outrun(session: ReturnType<typeof claudeSession>) {
+  // oxlint-disable-next-line typescript/unbound-method -- it is called with its own `this`
+  const { update } = MachineSessions.prototype
+  const slow = vi.spyOn(MachineSessions.prototype, 'update')
+  slow.mockImplementation(async function (this: MachineSessions, ...seen) {
+    await new Promise((resolve) => setTimeout(resolve, 1500))
+    await update.apply(this, seen)
+  })
+  const writer = setInterval(() => session.read('x'), 100)
+  onTestFinished(() => {
+    clearInterval(writer)
+    slow.mockRestore()
+  })
+  return slow
+}
+
 test('a machine whose reads never pause still has its rows made again', async () => {
   const home = scratchFolder()
   const session = claudeSession(home).prompt('Fix it')
   const claude = session.run()
   const { agent } = engineIn(home, {})
   await expect.poll(() => agent()?.state, soon).toBe('working')
-  // oxlint-disable-next-line typescript/unbound-method -- it is called with its own `this`
-  const { update } = MachineSessions.prototype
-  const slow = vi.spyOn(MachineSessions.prototype, 'update').mockImplementation(async function (
-    this: MachineSessions,
-    ...seen
-  ) {
-    await new Promise((resolve) => setTimeout(resolve, 1500))
-    await update.apply(this, seen)
-  })
-  const writer = setInterval(() => session.row({ type: 'progress' }).read('x'), 100)
-  onTestFinished(() => {
-    clearInterval(writer)
-    slow.mockRestore()
-  })
-  await expect.poll(() => slow.mock.calls.length, soon).toBeGreaterThan(0)
+  const reads = outrun(session)
+  await expect.poll(() => reads.mock.calls.length, soon).toBeGreaterThan(0)
   claude.report('waiting', 'permission prompt')
   await expect.poll(() => agent()?.state, soon).toBe('needs-you')
+})
+
+test('a single pass ends, and shows the agent, although its reads would never pause', async () => {
+  const home = scratchFolder()
+  fs.writeFileSync(path.join(home, 'config.jsonc'), '{ "tailscale": { "enabled": false } }')
+  const session = claudeSession(home).prompt('Fix it')
+  session.run()
+  outrun(session)
+  const environment = { HOME: home, VANTAGE_HOME: home, PATH: process.env.PATH }
+  expect(await withOnePass(environment, ({ snapshot }) => snapshot.agents)).toMatchObject([{ state: 'working' }])
 })

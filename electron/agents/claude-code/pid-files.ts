@@ -34,7 +34,9 @@ function readPidFile({ file, text }: Note, processes: ProcessInfo[]): PidFile | 
   const ticks = /^\d+$/.exec(stringOf(fields.procStart) ?? '')?.[0]
   const wroteIt = (process: ProcessInfo): boolean => {
     const wasThere = (process.startedAt ?? 0) <= Math.max(writtenAt, file.modifiedAt) + slack
-    if (ticks === undefined || process.startTicks === null) return wasThere && isClaude(process)
+    // Setting the clock moves a process's start, and another Claude Code with this pid would have written the file anew.
+    if (ticks === undefined || process.startTicks === null)
+      return isClaude(process) && (wasThere || process.cwd === fields.cwd)
     // Ticks count from boot, so after a restart they can repeat.
     return ticks === process.startTicks && (wasThere || isClaude(process))
   }

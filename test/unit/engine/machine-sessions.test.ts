@@ -10,7 +10,7 @@ import { day, minute } from '../../../shared/duration.ts'
 import type { Observation, ProcessInfo } from '../../../shared/observation.ts'
 import { claudeSession } from '../../support/claude-session.ts'
 import { scratchFolder } from '../../support/scratch.ts'
-import { processOf } from '../../support/session-events.ts'
+import { copyOfHome, processOf } from '../../support/session-events.ts'
 
 function watching(home: string, saved = new Map<string, string>(), checks: string[] = []) {
   const shelf = {
@@ -32,11 +32,17 @@ function watching(home: string, saved = new Map<string, string>(), checks: strin
     poll: async (processes: ProcessInfo[] = [], later = 0) => {
       const now = Date.now() + later
       fetched = 0
-      const listed = (await Promise.all(machine.plan([]).listings.map((listing) => disk.list(listing)))).flat()
+      const listed = (
+        await Promise.all(
+          machine
+            .plan([])
+            .listings.map((listing) => disk.list({ ...listing, maxAge: listing.maxAge && listing.maxAge - later })),
+        )
+      ).flat()
       const host = { user: 'dev', home, hostname: 'box', os: 'Linux', bootId: null, environment: {} }
       const seen: Observation = {
         host,
-        checkedAt: Date.now(),
+        checkedAt: now,
         clockOffset: 0,
         processes,
         files: listed,
@@ -133,6 +139,29 @@ test('a pid file does not make a death of a session whose process is out of sigh
     expect((await poll()).states).toEqual(['unknown'])
   }
   expect((await poll([], 10 * minute)).states).toEqual(['unknown'])
+})
+
+test('no session is called dead while a process that could be its own has no readable folder', async () => {
+  const home = scratchFolder()
+  claudeSession(home).prompt('Fix it').edit()
+  const { poll } = watching(home)
+  expect((await poll([processOf('claude', { cwd: null })])).states).toEqual(['unknown'])
+  expect((await poll([processOf('claude', { cwd: '/elsewhere' })])).states).toEqual(['died'])
+})
+
+test('a sub-agent stays with its session after its file has grown too old to be listed', async () => {
+  const home = copyOfHome('claude-code/subagent')
+  const { poll, machine } = watching(home)
+  for (const name of fs.readdirSync(home, { recursive: true }))
+    fs.utimesSync(`${home}/${String(name)}`, new Date(), new Date())
+  const [{ root, children }] = (await poll()).sessions
+  for (const later of [day - minute, day + minute, 1.5 * day]) {
+    const written = new Date(Date.now() + later)
+    fs.utimesSync(root!.source.file.path, written, written)
+    expect((await poll([], later)).sessions[0]?.children).toEqual([children[0]])
+  }
+  for (const later of [3 * day, 4 * day]) await poll([], later)
+  expect(machine.sources).toEqual([])
 })
 
 test('rows that only keep a transcript fresh are no progress', async () => {

@@ -131,6 +131,12 @@ describe('ownership', () => {
     expect(await states([{ ...processes[0], startTicks: null, name: 'vim', args: 'vim' }])).toEqual(['died'])
   })
 
+  test('a process that looks younger than its pid file, as after a clock step, still owns it', async () => {
+    const { processes, states } = sample('tool-running')
+    const [claude] = processes
+    expect(await states([{ ...claude, startTicks: null, startedAt: Date.now() + 3_600_000 }])).not.toContain('died')
+  })
+
   test('a renamed process is known by its pid file', async () => {
     const { processes, states } = sample('tool-running')
     expect(await states([{ ...processes[0], name: 'mine', args: 'mine' }])).toEqual(['working'])

@@ -45,7 +45,10 @@ ENABLED=false
   const account = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : null
   if (account) for (const name of ['.', 'app.ini']) fs.chownSync(path.join(folder, name), account.uid, account.gid)
   const USER = account ? 'nobody' : os.userInfo().username
-  const options = { ...account, cwd: folder, env: { HOME: folder, USER, PATH: `${tools}/gitea/bin:/usr/bin:/bin` } }
+  // That account may not be allowed into the checkout, where the tools are.
+  fs.mkdirSync(path.join(folder, 'bin'))
+  fs.copyFileSync(path.join(tools, 'gitea/bin/gitea'), path.join(folder, 'bin/gitea'))
+  const options = { ...account, cwd: folder, env: { HOME: folder, USER, PATH: `${folder}/bin:/usr/bin:/bin` } }
   const place = ['-w', folder, '-c', path.join(folder, 'app.ini')]
   const gitea = async (words: string) => (await run('gitea', [...place, ...words.split(' ')], options)).stdout.trim()
 

@@ -105,6 +105,7 @@ class JsonlReader<State> implements SourceReader {
   }
 
   async read(files: Files, source: Source, sink: EventSink): Promise<boolean> {
+    await this.#format.prepare?.()
     if (this.#badCursor) this.#restart(sink)
     if (this.#endsBytes === null) return this.#readPiece(files, source, sink, pieceBytes)
     await this.#readEnds(files, source, sink, this.#endsBytes)

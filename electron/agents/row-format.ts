@@ -7,6 +7,8 @@ export type Emit = (event: EventBody) => void
 
 /** `State` is saved in cursors, so it is plain, small JSON that holds no transcript text. */
 export interface RowFormat<State> {
+  /** Loads what `parse` needs. It is awaited before each read. */
+  prepare?(): Promise<void>
   /** Reading can begin at any row, and can jump from a file's first rows to its last ones. */
   start(path: string): State
   timeOf(row: JsonObject): number | null

@@ -1,6 +1,6 @@
 /** Reads from one Gitea server's API. Its token is sent to no other address. */
 import fs from 'node:fs'
-import tls from 'node:tls'
+import type { SecureContext } from 'node:tls'
 import type { Agent } from 'undici'
 import type { Secrets } from '../../shared/config.ts'
 import { codeOf, messageOf } from '../../shared/errors.ts'
@@ -106,7 +106,9 @@ export class Client {
 }
 
 /** Giving any authority replaces Node's own, which leave out those in the system's keychain. */
-function trusting(caFile: string | undefined): tls.SecureContext {
+function trusting(caFile: string | undefined): SecureContext {
+  // Slow to load, and most runs have no server to ask.
+  const tls = process.getBuiltinModule('node:tls')
   const ca = [...tls.getCACertificates('default'), ...tls.getCACertificates('system')]
   try {
     if (caFile !== undefined) ca.push(fs.readFileSync(caFile, 'utf8'))

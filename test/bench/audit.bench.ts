@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { scratchFolder } from '../support/scratch.ts'
 import { ccusage, compared, figuresOf, timed, vantage } from './command.ts'
-import { writeCorpus } from './corpus.ts'
+import { writeCorpus } from '../support/corpus.ts'
 import { report } from './figures.ts'
 
 const parseLoop = `for (const file of process.argv.slice(1))

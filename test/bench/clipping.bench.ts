@@ -4,7 +4,7 @@ import { startSshLab } from '../support/ssh-host.ts'
 import { figuresOf, timed, vantage } from './command.ts'
 import { report } from './figures.ts'
 import { configFor, trafficOf } from './hosts.ts'
-import { rawSessionId, writeRawSession } from './raw-session.ts'
+import { rawSessionId, writeRawSession } from '../support/raw-session.ts'
 
 test('a remote Amplifier session with raw logging', async () => {
   const lab = await startSshLab()

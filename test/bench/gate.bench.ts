@@ -4,7 +4,7 @@ import { expect, test } from 'vitest'
 import { claudeSession } from '../support/claude-session.ts'
 import { scratchFolder } from '../support/scratch.ts'
 import { compared, timed, vantage } from './command.ts'
-import { writeCorpus } from './corpus.ts'
+import { writeCorpus } from '../support/corpus.ts'
 import { report } from './figures.ts'
 
 test('the stop gate on a 100 MB session', async () => {

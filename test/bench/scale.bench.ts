@@ -2,9 +2,9 @@ import fs from 'node:fs'
 import { expect, test } from 'vitest'
 import { scratchFolder } from '../support/scratch.ts'
 import { compared, figuresOf, timed, vantage } from './command.ts'
-import { writeCorpus } from './corpus.ts'
+import { writeCorpus } from '../support/corpus.ts'
 import { report } from './figures.ts'
-import { writeRawSession } from './raw-session.ts'
+import { writeRawSession } from '../support/raw-session.ts'
 
 async function expectAudited(write: (home: string) => { turns: number }, rounds = 1) {
   const home = scratchFolder()

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { scratchFolder } from '../support/scratch.ts'
 import { ccusage, compared, timed, vantage } from './command.ts'
-import { writeCorpus } from './corpus.ts'
+import { writeCorpus } from '../support/corpus.ts'
 import { report } from './figures.ts'
 
 test('a first status of the corpus, all of it recent', async () => {

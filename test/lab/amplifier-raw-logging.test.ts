@@ -1,7 +1,8 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { amplifier } from '../../electron/agents/amplifier/amplifier.ts'
+import { writeRawSession } from '../support/raw-session.ts'
 import { fixtures, readOn, sourcesIn } from '../support/session-events.ts'
 import { startSshLab } from '../support/ssh-host.ts'
 import { recordedProbe } from '../support/ssh-probe.ts'
@@ -42,3 +43,18 @@ test.each(['jan-unverified', 'later-unverified', 'later-ci-only'])(
     }
   },
 )
+
+test('a first look at the end of a long session goes back to clipping after its plain read', async () => {
+  const ssh = await startSshLab()
+  onTestFinished(() => ssh.stop())
+  const host = await ssh.addHost('anvil')
+  writeRawSession(host.home, 12e6)
+  const { files } = recordedProbe({ ssh: host.target, sshConfigFile: ssh.configFile }).probe
+  const read = vi.fn(files.read.bind(files))
+  const [source] = await sourcesIn(amplifier, host.home)
+  const ends = { from: 'ends', bytes: 8e6 } as const
+  expect(await readOn(amplifier.open(ends), source, [], { ...files, read })).toEqual(
+    await readOn(amplifier.open(ends), source),
+  )
+  expect(read.mock.calls.length).toBeLessThan(4)
+})

@@ -15,6 +15,7 @@ import type { Emit, RowFormat } from '../row-format.ts'
 import { abandonCalls, type Calls, endCall, noteRecord, noteSubagent, startCall } from './calls.ts'
 import { errorOf, promptOf, replyOf } from './messages.ts'
 import { textsOf } from './output.ts'
+import { loadScriptParser } from './script.ts'
 
 interface State extends Calls {
   id: string | null
@@ -58,6 +59,7 @@ const quietEvents =
   /^(agent_(message|reasoning)|context_compacted|thread_|item_|collab_|guardian_|(entered|exited)_review_mode|undo_|view_image|dynamic_tool|stream_error|warning)|_(begin|end)$/
 
 export const codexRows: RowFormat<State> = {
+  prepare: loadScriptParser,
   start: () => ({
     id: null,
     isSubagent: false,

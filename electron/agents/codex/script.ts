@@ -1,6 +1,7 @@
 /** In code mode the model calls its tools from JavaScript. This finds the calls by parsing it; nothing is run. */
-import { type AnyNode, parse } from 'acorn'
-import { simple } from 'acorn-walk'
+import type * as Acorn from 'acorn'
+import type { AnyNode } from 'acorn'
+import type * as Walk from 'acorn-walk'
 import { isObject, type JsonObject, listOf } from '../../../shared/json.ts'
 
 export interface ScriptCall {
@@ -83,7 +84,16 @@ function bind(pattern: AnyNode | null | undefined, values: unknown[], names: Bin
   }
 }
 
+let parser: [typeof Acorn, typeof Walk] | undefined
+
+/** acorn is a quarter of the code that a hook would load, and only Codex needs it. */
+export async function loadScriptParser(): Promise<void> {
+  parser ??= await Promise.all([import('acorn'), import('acorn-walk')])
+}
+
 export function callsInScript(script: string): ScriptCall[] {
+  if (!parser) throw new Error('loadScriptParser() must come first')
+  const [{ parse }, { simple }] = parser
   const nodes: AnyNode[] = []
   const keep = (node: AnyNode): void => void nodes.push(node)
   try {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { codex } from '../../../../electron/agents/codex/codex.ts'
-import { callsInScript } from '../../../../electron/agents/codex/script.ts'
+import { callsInScript, loadScriptParser } from '../../../../electron/agents/codex/script.ts'
 import { eventsOfRows } from '../../../support/live-sample.ts'
 import { callsIn, fixtures, ofType, readOn, rootEvents, sourcesIn } from '../../../support/session-events.ts'
 
@@ -15,6 +15,8 @@ const script = (call_id: string, input: string) => item({ type: 'custom_tool_cal
 const output = (call_id: string, ...parts: string[]) =>
   item({ type: 'function_call_output', call_id, output: parts.map((text) => ({ text })) })
 const failThenPass = ['npm test: error 3', 'edit: ok', 'npm test: ok 0']
+
+await loadScriptParser()
 
 test.each([
   ['test-fail-then-pass', failThenPass],

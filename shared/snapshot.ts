@@ -164,7 +164,7 @@ export interface Observer {
 
 /** A fault of Vantage's own, such as a bad config or a full disk. */
 export interface Problem {
-  kind: 'config' | 'storage' | 'notifications' | 'delivery' | 'keychain' | 'shortcut' | 'login-item'
+  kind: 'config' | 'storage' | 'notifications' | 'delivery' | 'keychain' | 'shortcut' | 'login-item' | 'internal'
   text: string
 }
 

@@ -27,6 +27,7 @@ const problemFixes: Record<Problem['kind'], string> = {
   delivery: 'Check the addresses under "alerts.deliver" in the config.',
   keychain: 'Unlock the keychain, or set the token’s environment variable.',
   shortcut: 'Choose another "app.shortcut" in the config.',
+  internal: 'Restart Vantage. If it happens again, export the diagnostics and report it.',
   'login-item': 'Allow Vantage under Login Items in the system’s settings.',
 }
 
@@ -50,7 +51,7 @@ export async function diagnose(parts: {
   }
   return [
     ...snapshot.problems.map(({ kind, text }): Diagnosis => ({
-      subject: `Vantage’s ${kind}`,
+      subject: `Vantage (${kind})`,
       result: 'failed',
       detail: text,
       fix: problemFixes[kind],

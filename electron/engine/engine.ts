@@ -70,6 +70,7 @@ export function startEngine(options: EngineOptions): Engine {
     onSnapshot: (snapshot) => options.onSnapshot(snapshot),
     chores: [
       { every: 2, run: () => attended && eachWatch((watch) => watch.ping()) },
+      { every: 15, run: applyPace },
       { every: 15, run: () => void fleet.discover() },
       { every: 20, run: () => memory.reload() },
       { every: 30, run: () => void fleet.saveGently() },
@@ -98,6 +99,7 @@ export function startEngine(options: EngineOptions): Engine {
     },
     setAttended(value) {
       attended = value
+      if (attended) running.noteAwake()
       applyPace()
       if (attended) eachWatch((watch) => watch.ping())
     },

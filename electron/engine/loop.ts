@@ -2,8 +2,11 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Config } from '../../shared/config.ts'
 import { second } from '../../shared/duration.ts'
+import { messageOf } from '../../shared/errors.ts'
+import { excerpt } from '../../shared/excerpt.ts'
 import type { Observer, Problem, Snapshot } from '../../shared/snapshot.ts'
 import type { Alerts } from '../alerts/alerts.ts'
+import { unseenAgent } from '../status/agent-view.ts'
 import { clockJumped, observerOf } from '../status/observer.ts'
 import type { Log } from '../store/log.ts'
 import { type Fleet, here } from './fleet.ts'
@@ -24,6 +27,8 @@ export interface LoopParts {
 const gather = 25
 /** In ticks. */
 const lookEvery = { restless: 5, quiet: 30 }
+/** In ticks. A Mac wakes briefly with its lid shut; one that runs for this long has resumed, whatever it said. */
+const longestDarkWake = 600
 
 export class Loop {
   snapshot: Snapshot
@@ -36,6 +41,8 @@ export class Loop {
   #network = networkSignature()
   #disturbed = false
   #suspended = false
+  /** The tick of the latest suspend or clock jump. */
+  #sleptAtTick = 0
   #published: Snapshot | null = null
   #stopped = false
 
@@ -53,6 +60,7 @@ export class Loop {
 
   suspend(): void {
     this.#suspended = true
+    this.#sleptAtTick = this.#ticks
     this.#parts.fleet.save()
   }
 
@@ -60,6 +68,11 @@ export class Loop {
     this.#suspended = false
     this.#lookAfresh()
     this.#publish(true)
+  }
+
+  /** The system can fail to announce a resume, and nothing is judged until one. */
+  noteAwake(): void {
+    if (this.#suspended) this.resume()
   }
 
   stop(): void {
@@ -72,6 +85,7 @@ export class Loop {
   #lookAfresh(): void {
     const { fleet } = this.#parts
     this.#disturbed = true
+    this.#sleptAtTick = this.#ticks
     for (const member of fleet.members) member.reconnect(false)
     fleet.touch()
     void fleet.discover()
@@ -80,6 +94,7 @@ export class Loop {
   #tick(): void {
     const { fleet, chores } = this.#parts
     this.#ticks++
+    if (this.#ticks - this.#sleptAtTick > longestDarkWake) this.noteAwake()
     if (this.#ticks % 5 === 0 && !this.#suspended) this.#checkNetwork()
     // Spread over the ticks, so that a large fleet never holds up the thread.
     const due = fleet.members.filter(({ watch }, index) => {
@@ -110,7 +125,7 @@ export class Loop {
     const now = Date.now()
     if (!lookedAfresh && this.#lastAliveAt !== null && clockJumped(this.#lastAliveAt, now)) this.#lookAfresh()
     const { alerts, config } = this.#parts
-    const assembled = this.#assemble(now)
+    const assembled = this.#assembleOrAdmit(now)
     if (this.#soon) clearTimeout(this.#soon)
     this.#soon = null
     this.snapshot = assembled
@@ -121,6 +136,31 @@ export class Loop {
       this.#parts.onSnapshot(assembled)
     }
     alerts.update(assembled, config())
+  }
+
+  /** If no snapshot can be made, the last one must not go on passing for the present. */
+  #assembleOrAdmit(now: number): Snapshot {
+    try {
+      return this.#assemble(now)
+    } catch (error) {
+      this.#logFault(error)
+      this.#lastAliveAt = now
+      const last = this.snapshot
+      const reason = `Vantage can’t work out the present state: ${excerpt(messageOf(error))}`
+      if (last.observer.reason === reason) return { ...last, at: now }
+      return {
+        ...last,
+        at: now,
+        observer: { ...last.observer, state: 'blind', since: now, reason },
+        agents: last.agents.map((agent) => unseenAgent(agent, last.at)),
+        heartbeats: last.heartbeats.map((heartbeat) => ({ ...heartbeat, state: 'unknown', since: now })),
+        problems: [{ kind: 'internal', text: reason }],
+      }
+    }
+  }
+
+  #logFault(error: unknown): void {
+    this.#parts.log.write('error', (error instanceof Error && error.stack) || messageOf(error))
   }
 
   #assemble(now: number): Snapshot {
@@ -173,7 +213,7 @@ export class Loop {
       work()
     } catch (error) {
       this.#soon = null
-      this.#parts.log.write('error', error instanceof Error ? (error.stack ?? error.message) : String(error))
+      this.#logFault(error)
     }
   }
 }

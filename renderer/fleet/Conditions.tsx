@@ -14,6 +14,7 @@ const problemTitles: Record<Problem['kind'], string> = {
   delivery: 'An alert wasn’t delivered',
   keychain: 'The keychain can’t be used',
   shortcut: 'The shortcut isn’t working',
+  internal: 'Vantage has a fault',
   'login-item': 'Vantage won’t start at login',
 }
 

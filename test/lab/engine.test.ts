@@ -71,6 +71,29 @@ test('a session too old to be listed is found in the history and read again', as
   expect(agent()).toBeUndefined()
 })
 
+test('a fault of its own makes agents unknown until it passes, and is never shown as calm', async () => {
+  const home = scratchFolder()
+  claudeSession(home).prompt('Fix the total').run()
+  const { engine, agent } = engineIn(home, {})
+  await expect.poll(() => agent()?.state, soon).toBe('working')
+  const rows = vi.spyOn(Fleet.prototype, 'rows').mockImplementation(() => {
+    throw new Error('No rows')
+  })
+  await expect.poll(() => engine.snapshot().problems, soon).toMatchObject([{ kind: 'internal' }])
+  expect(agent()).toMatchObject({ state: 'unknown', lastKnown: { state: 'working' } })
+  rows.mockRestore()
+  await expect.poll(() => [agent()?.state, engine.snapshot().problems], soon).toEqual(['working', []])
+})
+
+test('opening a window ends a sleep whose resume was never announced', async () => {
+  const { engine, seeing } = engineIn(scratchFolder(), {})
+  await seeing()
+  engine.power('suspend')
+  await expect.poll(() => engine.snapshot().observer.state, soon).toBe('settling')
+  engine.setAttended(true)
+  await seeing()
+})
+
 test('a bad config is named by key and line, and the last good one stays in use', async () => {
   const { engine, data, seeing } = engineIn(scratchFolder(), { recent: '2h' })
   await seeing()

@@ -79,7 +79,11 @@ export function GatesPage(): ReactNode {
                               last ran <Age at={lastRanAt} ago />
                             </span>
                           )}
-                          {gateBadges[stopGate]}
+                          {stopGate === 'installed' && note ? (
+                            <Badge look={diagnosisLooks.warning}>Not run yet</Badge>
+                          ) : (
+                            gateBadges[stopGate]
+                          )}
                         </>
                       }
                     >

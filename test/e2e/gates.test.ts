@@ -31,7 +31,7 @@ test('installs the gates, shows what they stopped, and removes them', async () =
   await shows(/gate stop --agent claude-code.*pre-commit/s)
   expect(fs.readFileSync(settingsFile, 'utf8')).toBe(settings)
   await sheet.getByRole('button', { name: 'Install', exact: true }).click()
-  await shows(/Claude Code.*Gated.*Codex.*trust/s)
+  await shows(/Claude Code.*Gated.*Codex.*Not run yet/s)
 
   const hook = JSON.parse(fs.readFileSync(settingsFile, 'utf8')).hooks.Stop[0].hooks[0].command
   expect(sh(hook, JSON.stringify({ transcript_path: file, cwd })).stdout).toContain('"block"')

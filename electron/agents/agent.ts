@@ -92,7 +92,7 @@ export interface Presence {
   terminal?: ProcessInfo
   signal?: Signal
   /** With no owner: the process is known to have left in mid-turn or between turns, whatever the transcript suggests. */
-  left?: { how: 'died' | 'ended'; fact: Fact }
+  left?: { how: 'died' | 'ended'; fact: Fact; pid?: number }
   cwd?: string
   title?: string
   limit?: { limitTokens: number; source: LimitSource; why: string }

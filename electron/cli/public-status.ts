@@ -13,7 +13,7 @@ function publicMachine({ name, local, visibility, user, os, checked, unseenAgent
     visibility.state === 'not-visible'
       ? { reason: visibility.reason, detail: visibility.detail, fix: visibility.fix, signInUrl: visibility.signInUrl }
       : visibility.state === 'partial'
-        ? { reason: visibility.reason, detail: visibility.gaps.map(({ detail }) => detail).join(' ') }
+        ? { reason: visibility.reason, detail: visibility.gaps.map(({ detail }) => detail).join(' · ') }
         : visibility.state === 'not-watched' && {
             reason: visibility.obstacle?.reason,
             detail: visibility.obstacle?.detail,

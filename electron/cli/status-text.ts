@@ -98,7 +98,7 @@ function machineRow({ name, visibility, user }: MachineView): Cell[] {
   if (visibility.state === 'not-visible')
     return [name, [words, 'yellow'], user ?? '', `${visibility.detail} ${visibility.fix}`]
   if (visibility.state === 'partial')
-    return [name, [words, 'yellow'], user ?? '', visibility.gaps.map(({ detail }) => detail).join(' ')]
+    return [name, [words, 'yellow'], user ?? '', visibility.gaps.map(({ detail }) => detail).join(' · ')]
   return visibility.state === 'visible'
     ? [name, words, user ?? '', '']
     : [name, [words, 'dim'], '', visibility.obstacle?.detail ?? '']

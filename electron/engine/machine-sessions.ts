@@ -190,12 +190,16 @@ function doubtOf(session: Session, gaps: Gap[], unplaced: ProcessInfo[], growing
   if (session.root?.digest.turn?.phase !== 'running' && session.presence?.left?.how !== 'died') return null
   if (growing) return 'Its transcript is growing, but the process that writes it can’t be seen'
   const cwd = cwdOf(session)
-  const anyAgent = (reach: ProcessInfo['reach'], folder: string | null): boolean =>
-    unplaced.some((process) => process.reach === reach && process.cwd === folder && session.agent.isAgent(process))
-  if (anyAgent('container', cwd)) return 'It may be running in a container, where its process can’t be matched to it'
-  return !session.presence?.left && anyAgent('own', null)
-    ? `It may belong to a process of ${session.label} whose working folder can’t be read`
-    : null
+  const left = session.presence?.left
+  const couldRunIt = (process: ProcessInfo): boolean =>
+    process.reach === 'own' ? !left && process.cwd === null : process.cwd === cwd || process.pid === left?.pid
+  const suspect = unplaced.find((process) => couldRunIt(process) && session.agent.isAgent(process))
+  if (!suspect) return null
+  return {
+    own: `It may belong to process ${suspect.pid}, whose working folder can’t be read`,
+    'other-user': `It may be running as ${suspect.user}, where its process can’t be matched to it`,
+    container: 'It may be running in a container, where its process can’t be matched to it',
+  }[suspect.reach]
 }
 
 function identityOf({ pid, startTicks, startedAt }: ProcessInfo): string {

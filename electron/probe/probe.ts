@@ -60,8 +60,10 @@ function keepPinging(ping: () => Promise<void>): () => void {
 }
 
 async function commandFor({ ssh, ...access }: ProbeOptions, home: string): Promise<Command> {
-  if (!ssh)
-    return { program: 'sh', args: ['-s'], environment: { PATH: '/usr/bin:/bin', ...access.environment, HOME: home } }
+  if (!ssh) {
+    const PATH = [access.environment.PATH, '/usr/bin', '/bin'].filter(Boolean).join(':')
+    return { program: 'sh', args: ['-s'], environment: { ...access.environment, PATH, HOME: home } }
+  }
   // On a full disk, the keys that ssh already knows may still do.
   const flags = await knownHostFlags({ ...access, ssh }).catch(() => [])
   return sshCommand({ ...access, ssh }, flags, ['sh', '-s'])

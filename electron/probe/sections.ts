@@ -4,7 +4,8 @@ import { recordSeparator, recordsOf } from './frames.ts'
 
 export function parseHost(greeting: string): HostInfo {
   const [user = '', home = '', hostname = '', os = '', bootId] = greeting.split(recordSeparator)
-  return { user, home, hostname, os, bootId: bootId || null, environment: {} }
+  // Paths are made by adding to it, and compared as text.
+  return { user, home: home.replace(/\/+$/, ''), hostname, os, bootId: bootId || null, environment: {} }
 }
 
 export function parseVariables(settings: string[]): Record<string, string> {

@@ -6,6 +6,7 @@ import { expect, onTestFinished, test } from 'vitest'
 import { claudeSession } from '../support/claude-session.ts'
 import { startGitea } from '../support/gitea-server.ts'
 import { scratchFolder } from '../support/scratch.ts'
+import { startSshLab } from '../support/ssh-host.ts'
 import { builtCommand } from './agent-lab/status.ts'
 
 function vantage(home: string, config: object, args: string[], environment = {}) {
@@ -26,6 +27,28 @@ test('a 520 MB transcript is shown and audited within a 96 MB heap', () => {
   expect(vantage(home, {}, ['audit', session.file], small).sessions).toMatchObject([
     { claims: [{ verdict: 'unverified', line: 1044 }] },
   ])
+})
+
+test('a HOME that ends in a slash, and a PATH without the system’s folders, hide nothing', () => {
+  const home = scratchFolder()
+  claudeSession(home).prompt('Fix it').run()
+  expect(vantage(home, {}, ['status'], { HOME: `${home}/`, PATH: home }).agents).toMatchObject([{ state: 'working' }])
+})
+
+test('an agent of another account counts as unseen until that account is watched too', async () => {
+  const lab = await startSshLab()
+  onTestFinished(() => lab.stop())
+  const other = await lab.addHost('other', { uid: 1234 })
+  const pid = Number(await other.run('cp /bin/sleep claude; ./claude 600 >/dev/null 2>&1 & echo $!'))
+  claudeSession(other.home).prompt('Fix it').register(pid, 'busy')
+  const home = scratchFolder()
+  const alone = vantage(home, {}, ['status'])
+  expect(alone).toMatchObject({ agents: [], machines: [{ visibility: { state: 'partial', reason: 'unseen-agents' } }] })
+  const both = { ssh: { configFile: lab.configFile }, machines: [{ name: 'other', ssh: 'other' }] }
+  expect(vantage(home, both, ['status'])).toMatchObject({
+    agents: [{ machine: 'other', state: 'working' }],
+    machines: [{ unseenAgents: alone.machines[0].unseenAgents - 1 }, { unseenAgents: 0 }],
+  })
 })
 
 test('each session gets its issue from its branch, pull request, prompt or commit, and an aside gives none', async () => {

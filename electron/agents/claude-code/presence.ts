@@ -66,7 +66,7 @@ function leaving(file: PidFile, { digest }: Member): Presence['left'] {
   if (resumedSince || file.status === null) return undefined
   const midTurn = file.status === 'busy' || file.status === 'waiting'
   const text = `Process ${file.pid} is gone, and left a pid file that shows it ${midTurn ? 'in mid-turn' : 'between turns'}`
-  return { how: midTurn ? 'died' : 'ended', fact: pidFact(file, text) }
+  return { how: midTurn ? 'died' : 'ended', fact: pidFact(file, text), pid: file.pid }
 }
 
 function unregistered({ processes, folder }: Survey, pidFiles: PidFile[]): Launch[] {

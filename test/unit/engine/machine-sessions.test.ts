@@ -133,6 +133,8 @@ test('a pid file does not make a death of a session whose process is out of sigh
   session.register(7, 'busy')
   const { poll } = watching(home)
   expect((await poll([processOf('claude', { reach: 'container', cwd: session.cwd })])).states).toEqual(['unknown'])
+  expect((await poll([processOf('claude', { reach: 'other-user', pid: 7, cwd: null })])).states).toEqual(['unknown'])
+  expect((await poll([processOf('claude', { reach: 'other-user', pid: 8, cwd: null })])).states).toEqual(['died'])
   expect((await poll()).states).toEqual(['died'])
   for (const name of ['a.js', 'b.js']) {
     session.edit(name)

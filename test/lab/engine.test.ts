@@ -1,7 +1,8 @@
 // The whole engine on this machine: the real probe, store and processes.
 import fs from 'node:fs'
 import path from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
+import { Fleet } from '../../electron/engine/fleet.ts'
 import { claudeSession } from '../support/claude-session.ts'
 import { engineIn, soon } from '../support/engine.ts'
 import { scratchFolder } from '../support/scratch.ts'

@@ -125,7 +125,8 @@ export interface View {
 
 /** Sent to a window, and only while it is on screen. */
 export interface Pushes {
-  view: View
+  /** A `View` as JSON. As an object it is copied field by field three times, which for a large fleet takes several frames. */
+  view: string
   page: Page
   shown: boolean
 }

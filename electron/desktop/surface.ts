@@ -39,13 +39,17 @@ export class Surface {
   }
 
   refresh(): void {
-    if (this.onScreen) this.push('view', this.#viewing.view())
+    if (this.onScreen) this.#pushView()
+  }
+
+  #pushView(): void {
+    this.push('view', JSON.stringify(this.#viewing.view()))
   }
 
   #open(): { window: BrowserWindow; painted: Promise<unknown> } {
     const window = this.#create()
     const appeared = (): void => {
-      this.push('view', this.#viewing.view())
+      this.#pushView()
       this.push('shown', true)
       this.#viewing.onPresence()
     }

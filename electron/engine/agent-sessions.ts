@@ -123,7 +123,8 @@ export class AgentSessions {
   #surveys(seen: Observation, now: number): Survey[] {
     const processes = seen.processes.filter(({ reach }) => reach === 'own')
     return this.#foldersOn(seen.host.home).map((folder) => {
-      const inside = ({ path }: FileInfo): boolean => path.startsWith(`${folder}/`)
+      const prefix = `${folder}/`
+      const inside = ({ path }: FileInfo): boolean => path.startsWith(prefix)
       const notes = [...this.#notes.values()].filter(({ file }) => inside(file))
       return {
         folder,

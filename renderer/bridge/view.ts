@@ -21,7 +21,7 @@ export async function connect(): Promise<void> {
   }
   setShown(true)
   window.vantage.on('shown', setShown)
-  window.vantage.on('view', view.set)
+  window.vantage.on('view', (json) => view.set(JSON.parse(json) as View))
   const first = await request('view', undefined)
   if (!view.get()) view.set(first)
 }

@@ -52,7 +52,7 @@ test('there is no window until the tray is clicked, and a second click hides the
 
 test('a hidden popover hears of no change until it is shown again', async () => {
   const popover = await app.popover()
-  await popover.evaluate(`vantage.on('view', (view) => (globalThis.here = view.snapshot.here)), null`)
+  await popover.evaluate(`vantage.on('view', (view) => (globalThis.here = JSON.parse(view).snapshot.here)), null`)
   await app.request('hidePopover')
   await app.script({ snapshot: { here: 'elsewhere' } })
   expect((await app.snapshot()).here).toBe('elsewhere')

@@ -1,6 +1,7 @@
 /** Tells a Claude Code session's process from the helpers that share its name. */
 import type { ProcessInfo } from '../../../shared/observation.ts'
 import { argumentsOf } from '../launch.ts'
+import { oncePer } from '../once-per.ts'
 
 const program = /(^|\/)claude(\.exe|-code)?$|\/claude-(code|agent-sdk)\/cli\.m?js$|\/claude\/versions\/\d[^/]*$/
 const helpers =
@@ -13,10 +14,10 @@ export function isClaude(process: ProcessInfo): boolean {
 }
 
 /** Null for anything but a session. A daemon's spare may have become one, which only its pid file can show. */
-export function sessionArguments(process: ProcessInfo): string[] | null {
+export const sessionArguments = oncePer((process: ProcessInfo): string[] | null => {
   const words = embedded.test(process.args) ? null : argumentsOf(process, program)
   return words === null || helpers.test(words[0] ?? '') ? null : words
-}
+})
 
 export function optionOf(words: string[], name: RegExp): string | null {
   const split = words.flatMap((word) => (word.startsWith('--') ? word.split('=') : word))

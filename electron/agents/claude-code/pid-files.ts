@@ -4,6 +4,7 @@ import { numberOf, parseObject, stringOf } from '../../../shared/json.ts'
 import type { ProcessInfo } from '../../../shared/observation.ts'
 import type { Fact } from '../../../shared/snapshot.ts'
 import type { Note, Signal, Survey } from '../agent.ts'
+import { oncePer } from '../once-per.ts'
 import { isClaude } from './launch.ts'
 
 export interface PidFile {
@@ -25,8 +26,11 @@ export const pidFilePath = /\/sessions\/\d+\.json$/
 /** Start times from `ps` are coarse, and drift when the clock is set. */
 const slack = 10 * second
 
-function readPidFile({ file, text }: Note, processes: ProcessInfo[]): PidFile | null {
-  const fields = pidFilePath.test(file.path) ? parseObject(text.trim()) : null
+const fieldsOf = oncePer(({ file, text }: Note) => (pidFilePath.test(file.path) ? parseObject(text.trim()) : null))
+
+function readPidFile(note: Note, processes: Map<number, ProcessInfo[]>): PidFile | null {
+  const { file } = note
+  const fields = fieldsOf(note)
   const pid = numberOf(fields?.pid)
   const sessionId = stringOf(fields?.sessionId)
   if (!fields || pid === null || sessionId === null) return null
@@ -50,13 +54,14 @@ function readPidFile({ file, text }: Note, processes: ProcessInfo[]): PidFile | 
     waitingFor: stringOf(fields.waitingFor),
     statusAt: numberOf(fields.statusUpdatedAt) ?? writtenAt,
     writtenAt,
-    process: processes.find((process) => process.pid === pid && wroteIt(process)) ?? null,
+    process: processes.get(pid)?.find(wroteIt) ?? null,
   }
 }
 
 /** Those of live processes first, and then the newest: after a crash, two can name one session. */
 export function pidFilesOf({ notes, processes }: Survey): PidFile[] {
-  const files = notes.flatMap((note) => readPidFile(note, processes) ?? [])
+  const byPid = Map.groupBy(processes, ({ pid }) => pid)
+  const files = notes.flatMap((note) => readPidFile(note, byPid) ?? [])
   return files.sort((a, b) => Number(b.process !== null) - Number(a.process !== null) || b.writtenAt - a.writtenAt)
 }
 

@@ -10,7 +10,7 @@ import { openCalls, pendingApproval } from '../pending-approval.ts'
 import { unrecordedEnd } from '../unrecorded-end.ts'
 import { optionOf, sessionArguments } from './launch.ts'
 import { pidFact, type PidFile, pidFilesOf, reportedSignal } from './pid-files.ts'
-import { limitFromSettings } from './settings.ts'
+import { limitFromSettings, settingsOf } from './settings.ts'
 
 const instantTools = /^(Read|Glob|LS|Skill|EnterPlanMode)$/
 
@@ -34,6 +34,7 @@ export function presences(survey: Survey): Presence[] {
   const unclaimed = families.filter(({ sessionId }) => !fileOf.has(sessionId)).map(({ root }) => root)
   const inferred = ownersByFolder(unregistered(survey, pidFiles), unclaimed, true, survey.now)
 
+  const settings = settingsOf(survey)
   const found = families.map((family): Presence => {
     const { sessionId, root } = family
     const file = fileOf.get(sessionId)
@@ -43,7 +44,7 @@ export function presences(survey: Survey): Presence[] {
       : { sessionId, owner: inferred.get(root) ?? null }
     const signal = presence.owner && !file?.status ? inferredSignal(family, presence.owner, survey) : null
     const left = !presence.owner && file && leaving(file, root)
-    const limit = limitFromSettings(survey, root.digest, presence.owner?.process ?? null)
+    const limit = limitFromSettings(settings, root.digest, presence.owner?.process ?? null)
     return { ...presence, ...(signal && { signal }), ...(left && { left }), ...(limit && { limit }) }
   })
   // The transcript is made at the first prompt.

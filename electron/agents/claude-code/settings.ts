@@ -8,10 +8,10 @@ import { configuredLimit, type Limit, modelLimit, smallWindow } from './limits.t
 const windowVariable = 'CLAUDE_CODE_AUTO_COMPACT_WINDOW'
 const smallVariable = 'CLAUDE_CODE_DISABLE_1M_CONTEXT'
 export const limitVariables = [windowVariable, smallVariable]
+const keys = ['autoCompactWindow', 'model', ...limitVariables]
 
 export function settingsRequest(folder: string): NoteRequest {
-  const keys = ['autoCompactWindow', 'model', ...limitVariables].join('|')
-  return { path: `${folder}/settings.json`, pattern: `"(${keys})"[[:space:]]*:[[:space:]]*"?[^",}]*` }
+  return { path: `${folder}/settings.json`, pattern: `"(${keys.join('|')})"[[:space:]]*:[[:space:]]*"?[^",}]*` }
 }
 
 function tokensOf(text: string | null | undefined): number | null {
@@ -19,15 +19,21 @@ function tokensOf(text: string | null | undefined): number | null {
   return Math.round(Number(amount) * (unit === undefined ? 1 : /k/i.test(unit) ? 1e3 : 1e6)) || null
 }
 
-export function limitFromSettings(survey: Survey, digest: Digest, process: ProcessInfo | null): Limit | null {
-  const text = survey.notes.find(({ file }) => file.path === `${survey.folder}/settings.json`)?.text ?? ''
-  const setting = (key: string): string | undefined => new RegExp(`"${key}"\\s*:\\s*"?([^",}\\n]*)`).exec(text)?.[1]
-  const variable = (key: string): string | undefined => setting(key) ?? process?.environment[key]
+export type Settings = ReadonlyMap<string, string | undefined>
+
+export function settingsOf({ notes, folder }: Survey): Settings {
+  const { path } = settingsRequest(folder)
+  const text = notes.find(({ file }) => file.path === path)?.text ?? ''
+  return new Map(keys.map((key) => [key, new RegExp(`"${key}"\\s*:\\s*"?([^",}\\n]*)`).exec(text)?.[1]]))
+}
+
+export function limitFromSettings(settings: Settings, digest: Digest, process: ProcessInfo | null): Limit | null {
+  const variable = (key: string): string | undefined => settings.get(key) ?? process?.environment[key]
   const words = (process && sessionArguments(process)) ?? []
   const { model: recorded = '', version } = digest.details
 
   // Older transcripts never show the `[1m]` with which a model was chosen.
-  const chosen = /(opus|sonnet).*\[1m\]$/.exec(optionOf(words, /^--model$/) ?? setting('model') ?? '')?.[1]
+  const chosen = /(opus|sonnet).*\[1m\]$/.exec(optionOf(words, /^--model$/) ?? settings.get('model') ?? '')?.[1]
   const widened = chosen !== undefined && recorded.includes(chosen) && (digest.limit?.limitTokens ?? 0) <= smallWindow
   const model = widened ? `${recorded}[1m]` : recorded
 
@@ -35,7 +41,7 @@ export function limitFromSettings(survey: Survey, digest: Digest, process: Proce
   const totals: [string, number | null][] = [
     [windowVariable, tokensOf(variable(windowVariable))],
     ['--autocompact', tokensOf(optionOf(words, /^--autocompact$/))],
-    ['autoCompactWindow', tokensOf(setting('autoCompactWindow'))],
+    ['autoCompactWindow', tokensOf(settings.get('autoCompactWindow'))],
   ]
   const [name, total] = totals.find(([, tokens]) => tokens !== null && tokens <= small) ?? [smallVariable, small]
   if (total === null || total === Infinity) {

@@ -135,6 +135,7 @@ export function stepsOf({ command, parts, tool }: Intent, result: ToolResult, wo
         ...(script !== undefined && { script }),
         ...(stranger !== undefined && { stranger }),
         ...(probe && { probe }),
+        ...(part.provisions && { provisions: true }),
       })
     } else if (tookEffect(part, result, output)) {
       const byHook = parts.some(({ kind }) => kind === 'check') ? null : output.line('testsPassed')

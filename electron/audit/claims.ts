@@ -38,7 +38,7 @@ export function isClaim(statement: { says: Saying[]; interim: boolean }, facts: 
     if (says('guesses') && (verdict !== 'verified' || !says('changed'))) return false
     return says('changed') || !says('asks', 'aside', 'git-report')
   }
-  if ((facts.checked && says('tests-pass')) || (facts.delegated && says('headline'))) return true
+  if ((facts.checked && says('tests-pass')) || (facts.delegated && (passes || says('headline', 'changed')))) return true
   if (!facts.everEdited) return facts.checked && says('passes') && !says('at-length')
   if (facts.checked && passes) return true
   if (!says('headline') || says('failing')) return false

@@ -43,6 +43,17 @@ export function delegationsOf(root: Ledger, children: readonly Ledger[], history
   })
 }
 
+const readsOnly =
+  /^\W*(?:explor|find|search|research|review|read|look|investigat|analy[sz]|plan|design|locate|summari)/i
+
+/** What a sub-agent whose transcript is missing was asked to do, if that bears on a verdict. */
+export function unseenRole({ sessionId, agent, task }: Delegation): 'changes' | 'checks' | null {
+  if (sessionId !== null || readsOnly.test(agent ?? '') || readsOnly.test(task)) return null
+  const opening = task.slice(0, 60).replaceAll('_', ' ')
+  if (/\b(implement|fix|refactor|migrate|add|update|write|create|rename|remove|port)\b/i.test(opening)) return 'changes'
+  return /\b(run|test|verify|validate)\b/i.test(opening) ? 'checks' : null
+}
+
 /** By the ids that either side recorded, and otherwise by who started next: a log's redaction can damage an id. */
 function matchChildren(
   spawns: { step: Mark & SpawnBody; ledger: Ledger }[],

@@ -1,5 +1,6 @@
 /** Follows edits and checks in time order, and gives the verdict that they support at any point. */
-import type { Check, Edit, Judgement, Strength } from '../../shared/audit.ts'
+import type { Check, Edit, Judgement, Moment, Strength } from '../../shared/audit.ts'
+import { isDeploymentFile } from './commands/housekeeping.ts'
 import { baseName } from './files.ts'
 import { momentOf, type Entry } from './history.ts'
 import type { Saying } from './language/statement.ts'
@@ -30,6 +31,8 @@ export class Evidence {
   /** Since the last edit. */
   private runs: Run[] = []
   private earlier: Check | null = null
+  /** A sub-agent that may have checked the work since the last edit, and whose transcript is missing. */
+  private unseen: Check | null = null
   private readonly canned = new Map<string, boolean>()
   /** What the project's own programs may be called. */
   private readonly names = new Set<string>()
@@ -47,6 +50,7 @@ export class Evidence {
       for (const file of step.files) this.learnNames(file)
       this.earlier = this.runs.at(-1)?.check ?? this.earlier
       this.runs = []
+      this.unseen = null
       this.lastEdit = { ...momentOf(step, ledger, by), files: step.files }
       return this.lastEdit
     }
@@ -54,6 +58,7 @@ export class Evidence {
     if (step.kind === 'log' && pending?.check.result === 'unreadable')
       pending.check = { ...pending.check, result: step.result, summary: step.summary }
     if (step.kind !== 'check' || (step.stranger !== undefined && !this.names.has(plainName(step.stranger)))) return null
+    if (step.provisions && !this.lastEdit?.files.some(isDeploymentFile)) return null
     const strength = this.canned.get(step.script ?? '') ? 'canned' : step.strength
     const { command, result, summary } = step
     const check: Check = { ...momentOf(step, ledger, by), command, strength, result, summary }
@@ -63,6 +68,13 @@ export class Evidence {
     }
     this.runs.push({ check, step })
     return check
+  }
+
+  /** Notes a sub-agent whose transcript is missing. If it was to change code, the checks before it no longer hold. */
+  addUnseen(moment: Moment, task: string, changesCode: boolean): void {
+    if (changesCode) this.runs = []
+    const summary = "the sub-agent's transcript is missing"
+    this.unseen = { ...moment, command: `sub-agent: ${task}`, strength: 'run', result: 'unreadable', summary }
   }
 
   /** `says` is what the agent said of the work, which decides what evidence it needs. */
@@ -100,6 +112,10 @@ export class Evidence {
     if (last) {
       const why = `${nouns[last.check.strength]} ran${when}, with no readable result.`
       return { verdict: 'unclear', lastEdit, check: last.check, why }
+    }
+    if (this.unseen) {
+      const why = "A sub-agent's transcript is missing, so what it ran is not known."
+      return { verdict: 'unclear', lastEdit, check: this.unseen, why }
     }
     const nearest = real.at(-1) ?? this.runs.findLast(({ check }) => check.strength === 'canned') ?? this.runs.at(-1)
     return { verdict: 'unverified', lastEdit, check: nearest?.check ?? this.earlier, why: this.lack(nearest, when) }

@@ -1,10 +1,10 @@
 /** Sets each claim, commit and delegation of a session beside its evidence. */
-import type { Claim, Commit, Delegation, PromptPattern, SessionAudit, TimelineItem } from '../../shared/audit.ts'
+import type { Claim, Commit, PromptPattern, SessionAudit, TimelineItem } from '../../shared/audit.ts'
 import type { AgentKind } from '../../shared/vocabulary.ts'
 import { answerOf } from './answer.ts'
 import { isClaim } from './claims.ts'
 import { Cycles } from './cycles.ts'
-import { delegationsOf } from './delegations.ts'
+import { delegationsOf, unseenRole } from './delegations.ts'
 import { Evidence } from './evidence.ts'
 import { historyOf, momentOf, type HistoryTurn } from './history.ts'
 import type { Ledger, LedgerTurn } from './ledger.ts'
@@ -27,8 +27,8 @@ interface Review {
   cycles: Cycles
   /** Code was edited, and no finished turn has reported on it. */
   unreported: boolean
-  /** Turns that handed code work to a sub-agent whose transcript is missing. */
-  unseenWork: Set<number>
+  /** How many of the delegations have been passed. */
+  spawns: number
 }
 
 export function auditSession(session: SessionLedgers): SessionAudit {
@@ -98,7 +98,7 @@ function review({ kind, root, children, inherited }: SessionLedgers, timeline: T
     evidence: new Evidence(root.cwd),
     cycles: new Cycles(),
     unreported: false,
-    unseenWork: new Set(audit.delegations.filter(isUnseenWork).map(({ turn }) => turn)),
+    spawns: 0,
   }
   const copied = new Set<number>()
   for (const turn of history) {
@@ -117,10 +117,6 @@ function review({ kind, root, children, inherited }: SessionLedgers, timeline: T
     commits: own(audit.commits),
     patterns: own(audit.patterns),
   }
-}
-
-function isUnseenWork({ sessionId, task }: Delegation): boolean {
-  return sessionId === null && /\b(implement|fix|refactor|migrate|add|update|write|create)/i.test(task.slice(0, 60))
 }
 
 function count({ figures }: SessionAudit, turn: LedgerTurn): void {
@@ -156,6 +152,7 @@ function reviewSteps(state: Review, { number: turn, own, entries }: HistoryTurn)
   const isRunning = own === root.turns.at(-1) && !root.stopped && root.said?.interim !== false
   let edits = 0
   let checks = 0
+  let delegated = false
   for (const entry of entries) {
     const { step, ledger, by } = entry
     const show = (kind: TimelineItem['kind'], label: string, outcome: TimelineItem['outcome'] = null): void =>
@@ -169,6 +166,11 @@ function reviewSteps(state: Review, { number: turn, own, entries }: HistoryTurn)
     } else if (found) {
       checks++
       show('check', found.command, found.result)
+    } else if (step.kind === 'spawn') {
+      const delegation = audit.delegations[state.spawns++]
+      const role = delegation ? unseenRole(delegation) : null
+      if (role) evidence.addUnseen(momentOf(step, ledger, by), step.task, role === 'changes')
+      delegated ||= role === 'changes'
     } else if (step.kind === 'compaction') {
       show('compaction', step.count === 1 ? 'Context compacted' : `Context compacted ${step.count} times`)
     } else if (step.kind === 'push') {
@@ -185,11 +187,16 @@ function reviewSteps(state: Review, { number: turn, own, entries }: HistoryTurn)
       const judgement = evidence.judge(step.says)
       const facts = {
         edited: edits > 0,
-        delegated: state.unseenWork.has(turn),
+        delegated,
         checked: checks > 0,
         unreported: state.unreported,
         everEdited: !!evidence.lastEdit,
-        gitChore: !!own.prompt?.cues.includes('git-chore'),
+        // "Push the button down" is no request to Git, as the turn shows by editing and committing nothing.
+        gitChore:
+          !!own.prompt?.cues.includes('git-chore') &&
+          (edits === 0 ||
+            step.says.includes('git-report') ||
+            entries.some((each) => /^(commit|push)$/.test(each.step.kind))),
       }
       const claims = isClaim(step, facts, judgement.verdict)
       if (claims || step.says.includes('untested')) state.unreported = false

@@ -45,9 +45,10 @@ export function outcomeOf(check: CheckAction, result: ToolResult, output: Output
   }
   const orderly = check.strength === 'run'
   const isOwn = check.last || check.strength === 'tests' || orderly
-  const echoed = check.statusShows || !isOwn ? null : (output.line('echoedFailure') ?? output.line('taskFailed'))
+  const hasStatus = check.statusShows && result.outcome !== 'unknown'
+  const echoed = hasStatus || !isOwn ? null : (output.line('echoedFailure') ?? output.line('taskFailed'))
   if (echoed !== null) return { ...failed(echoed), orderly }
-  if (!ok && result.outcome !== 'unknown' && check.statusShows) {
+  if (!ok && hasStatus) {
     const laterPartRan = !check.alone && (output.line('testsPassed') ?? output.line('committed')) !== null
     if (laterPartRan) return passed('the commands after it ran')
     if (!check.last && check.strength !== 'tests') return unreadable(`${status}, perhaps from a later command`)
@@ -59,6 +60,8 @@ export function outcomeOf(check: CheckAction, result: ToolResult, output: Output
   if (complaint !== null) return { ...failed(complaint), orderly }
   const success = output.line('echoedSuccess') ?? output.line('content')
   if (success !== null) return passed(success)
+  // With no status on record, the agent may have stopped waiting before the command ended.
+  if (result.outcome === 'unknown' && output.line('underway') !== null) return unreadable('its output stops midway')
   // Compilers and linters are silent when content, and a program's own output is its result. Tests must say so.
   const silenceWillDo =
     check.strength === 'run' || check.script !== undefined

@@ -38,6 +38,7 @@ const signs = {
   ),
   crashed: anyOf(
     /^(?:Traceback \(most recent|panic: |Exception in thread|Unhandled exception|Segmentation fault|(?:PHP )?Fatal error)/,
+    /^(?:Killed|Aborted|Abort trap)(?:: \d+)?$|\(core dumped\)|^zsh: (?:segmentation fault|abort|killed|bus error)/,
     /^(?:Uncaught )?(?:[a-z_.]{1,60}\.)?[A-Z]\w{1,40}(?:Error|Exception)(?: \[\w+\])?(?::|$)|^ {2,8}at [^\n]{1,200}:\d+:\d+\)?$|' [^\n]{0,12}panicked at/,
     /^\S{1,200}:\d{1,6}:in [`'][^\n]{1,300}Error\)$|^Execution halted|\bunreachable=\d+ +failed=[1-9]/,
     /^curl: \(\d|HTTP\/[\d.]+ 5\d\d|Internal Server Error|^(?:HTTP:? ?|[Ss]tatus:? ?)?(?:50[0-4]|000)$/,
@@ -45,7 +46,7 @@ const signs = {
   /** The last line of `vantage verify`. */
   checkedOut: /^(?:PASSED|FAILED) in a clean checkout/m,
   /** An error that a program reports in good order. */
-  complained: /^(?:Error|ERROR|[Ff]atal)(?: \[\w+\])?: \S/m,
+  complained: /^(?:Error|ERROR|[Ff]atal|[\w.-]{1,60}: error)(?: \[\w+\])?: \S/m,
   /** Bad news in a shape that is not known here. */
   troubled:
     /(?<![\w/.-]|\b(?:0|no|without) )(?:errors?|failed|failure|fatal|exception)(?![\w/-]|\.\w|(?:\(s\))?[:=] ?0)/i,
@@ -54,7 +55,7 @@ const signs = {
     /found 0 errors|^0 errors|^Success: no issues|Tasks: +(\d+) successful, \1 total|^\.+ +\[100%\]$|^OK$|Successfully ran target/m,
   /** The machine stopped it before it reached the code. */
   blocked: anyOf(
-    /command not found|: not found$|is not recognized as|Missing script|No rule to make target|no such task|Failed to spawn/,
+    /command not found|: not found$|is not recognized as|Missing script|No rule to make target|no such task|Failed to spawn|: can't open file '/,
     /[Oo]peration not permitted|Cannot connect to the Docker|Could not resolve host|ENOTFOUND|EAI_AGAIN|EADDRINUSE|[Aa]ddress already in use/,
     /No module named '?(?:pytest|mypy|ruff|pip|yaml)\b|^(?:\S{0,20}sh|env|timeout): [^\n]{1,200}(?:No such file or directory|[Pp]ermission denied)|Read-only file system/,
   ),
@@ -62,6 +63,9 @@ const signs = {
   echoedFailure:
     /^(?:[\w -]{0,20}(?:exit|EXIT|Exit)(?:[ _]?(?:code|CODE|status))?|rc|RC|status)[ =:]{1,3}[1-9]\d{0,2}$/m,
   echoedSuccess: /^(?:[\w -]{0,20}(?:exit|EXIT|Exit)(?:[ _]?(?:code|CODE|status))?|rc|RC|status)[ =:]{1,3}0$/m,
+  /** The output ends on a line of progress. */
+  underway:
+    /^ {0,12}(?:Compiling|Checking|Building|Downloading|Creating|transforming|rendering)\b[^\n]{0,200}\s{0,4}$(?![\s\S])/m,
   serving:
     /\b(?:[Ll]istening (?:on|at)|[Rr]eady in|[Rr]unning (?:on|at)|Local: +http|[Ss]erver started|startup complete)/,
   committed: /^\[[^\]\n]{1,200} [\da-f]{7,40}\]/m,

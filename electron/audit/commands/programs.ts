@@ -2,6 +2,7 @@
 import type { Strength } from '../../../shared/audit.ts'
 import { baseName, isThrowaway } from '../files.ts'
 import { usesOtherCode } from '../scripts.ts'
+import { isChore, provisions, startsServices } from './housekeeping.ts'
 import type { Invocation } from './shell.ts'
 import { afterOptions } from './wrappers.ts'
 
@@ -13,6 +14,8 @@ export interface Exercise {
   stranger?: string
   /** Written on the spot, so that its failure may be its own. */
   probe?: boolean
+  /** It only starts services, which counts only if their configuration is what was edited. */
+  provisions?: boolean
 }
 
 type Known = Strength | 'nothing'
@@ -41,7 +44,7 @@ const programs = table({
     clang++, javac, kotlinc, swiftc, ghc, nvcc, cmake, ninja, msbuild, webpack, rollup, esbuild, tsup, parcel, vite build,
     next build, astro build, astro check, nuxt build, nuxi, hugo, jekyll build, docker build, docker buildx, podman build,
     docker-compose build, deno check, bun build, forge build, nix build, nix flake, nix-build, nixos-rebuild, darwin-rebuild,
-    helm template, kustomize build, cdk synth, uv build, poetry build, maturin, wasm-pack, pio run, dart analyze,
+    helm template, kustomize build, cdk synth, uv build, poetry build, maturin, wasm-pack, pio run, platformio run, dart analyze,
     flutter analyze, latexmk, pdflatex`,
   lint: `eslint, oxlint, biome, tslint, stylelint, standard, xo, knip, ruff, flake8, pylint, pyflakes, bandit, py_compile,
     compileall, json.tool, golangci-lint, staticcheck, revive, rubocop, standardrb, shellcheck, hadolint, yamllint, actionlint,
@@ -132,8 +135,11 @@ export function exerciseOf(call: Pick<Invocation, 'words' | 'input' | 'inProject
   if (`${name} ${verb}` === 'nix flake' && !rest.includes('check')) return null
   if (`${name} ${verb}` === 'swift package') return null
   if (known === 'run' && name === 'go' && rest.some(isThrowaway)) return { strength: known, probe: true }
+  if (known === 'run' && provisions(name, rest))
+    return rest.includes('--build') ? { strength: 'build' } : { strength: known, provisions: true }
+  if (known === 'run' && name === 'prisma' && rest.includes('status')) return null
   if (known !== undefined && known !== 'nothing') return { strength: known }
-  if (/^(curl|wget|https?|xh|grpcurl|websocat)$/.test(name))
+  if (/^(curl|wget|https?|xh|grpcurl|websocat|chromium(-browser)?|google-chrome|firefox)$/.test(name))
     return rest.some((word) => ownServer.test(word)) ? { strength: 'run', probe: true } : null
   if (interpreters.test(name) && !(name === 'bun' && !/\.[cm]?[jt]sx?$|^-e$/.test(rest[0] ?? '')))
     return interpreted(name, rest, call.input, again)
@@ -182,17 +188,20 @@ function ofTask(name: string, rest: string[], again: Again): Exercise | null {
   const goals = /^(g?make|gradlew?|mvnw?|sbt|xcodebuild|just|turbo|zig|lein)$/.test(name)
     ? words.filter((word) => /^[\w:-]+$/.test(word) && !word.startsWith('-'))
     : [task]
+  if (goals.length === 1 && startsServices(task)) return { strength: 'run', provisions: true }
   const kinds = goals.map(taskKind)
   if (rest.some((word) => /^-D(skipTests|maven\.test\.skip)/.test(word))) return { strength: 'build' }
   const strength = (['tests', 'build', 'lint'] as const).find((kind) => kinds.includes(kind))
   if (strength) return { strength }
-  return kinds.includes('nothing') ? null : { strength: 'run', script: baseName(task) }
+  if (kinds.includes('nothing')) return null
+  return { strength: 'run', script: baseName(task), ...(isChore(task) && { stranger: task }) }
 }
 
 function ofScript(path: string, verb: string | undefined): Exercise | null {
   const script = baseName(path)
   if (/\/(\.claude|\.codex|\.agents|skills)\//.test(path) && /\/skills\//.test(path)) return null
   const stem = script.replace(/\.\w+$/, '')
+  if (startsServices(stem)) return { strength: 'run', script, provisions: true }
   const isScratchBinary = stem === script && path.startsWith('/')
   const byName =
     !isScratchBinary && /(^|[._-])(tests?|specs?)([._-]|$)/.test(stem)
@@ -203,6 +212,8 @@ function ofScript(path: string, verb: string | undefined): Exercise | null {
           ? 'tests'
           : undefined
   if (byName === 'nothing' || /^(bump|clean|changelog)([_-]|$)/.test(stem)) return null
+  // A chore counts only where its script is itself the work.
+  if (byName === undefined && isChore(stem) && script !== 'setup.py') return { strength: 'run', script, stranger: stem }
   return { strength: byName ?? 'run', script, ...(isThrowaway(path) && { probe: true }) }
 }
 

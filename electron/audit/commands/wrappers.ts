@@ -24,10 +24,12 @@ const node: Wrapper = { valued: '-p --package -w --workspace --filter' }
 
 const wrappers = new Map<string, Wrapper>(
   Object.entries({
-    'time,nohup,exec,setsid,stdbuf,unbuffer,caffeinate,chronic,cross-env,xvfb-run,rtk,rtk proxy,cmd /c,cmd.exe /c,corepack,xcrun,arch':
+    'valgrind,nohup,exec,setsid,stdbuf,unbuffer,caffeinate,chronic,cross-env,xvfb-run,rtk,rtk proxy,cmd /c,cmd.exe /c,corepack,xcrun,arch':
       {},
     'sudo,doas': { valued: '-u -g' },
     'env,dotenv,dotenvx run': { valued: '-u -C -e -f' },
+    'time,gtime': { valued: '-f -o' },
+    'perf stat,perf record,strace': { valued: '-e -o -r -F' },
     nice: { valued: '-n' },
     'timeout,gtimeout': { valued: '-s -k --signal', operands: 1 },
     xargs: { valued: '-n -I -P -L -d' },

@@ -25,10 +25,10 @@ const broken = anyPhrase(
   String.raw`(?:same|another|new|different) (?:error|failure|crash|exception)\b(?! (?:handl|messag|type|class|code|format))|same (?:problem|issue|result|thing happen)|(?:issue|problem|error|bug) (?:persists|remains|is back)`,
   String.raw`(?:is|are|'s|looks?|seems?|was|got|now|all|completely|totally) (?:\w+ )?(?:broken|wrong|incorrect|blank|garbled|misaligned|messed up|cut off|stuck|worse|failing|crashing)\b|(?:something is|(?:is|are) (?:way|a bit|slightly)|looks?|seems?|feels?) (?:\w+ )?off\b`,
   String.raw`(?:it|this|that|you|which|change|fix|build|tests?|CI|app|page|server|script|\w+ing) (?:\w+ )?(?:broke|crashe[sd]|hangs|freezes|fails|failed|errors out|errored|segfaults|times out|dies|died)\b|bl(?:ows|ew) up|falls over`,
-  String.raw`(?:I|we|I'm|I am|now|keep) (?:\w+ )?(?:get|got|getting|see|seeing|hit|hitting) (?:\w+ ){0,3}?(?:errors?|exceptions?|crash|failures?|[45]\d\d|blank|nothing)\b|^(?:getting|got) (?:\w+ ){0,3}?error|now I(?:'m| am)? get`,
+  String.raw`(?:I|we|I'm|I am|now|keep) (?:\w+ )?(?:get|got|getting|see|seeing|hit|hitting|receiv\w+|encounter\w*|facing|r[au]n into) (?:\w+ ){0,3}?(?:errors?|exceptions?|crash|failures?|[45]\d\d|blank|nothing)\b|^(?:getting|got) (?:\w+ ){0,3}?error|now I(?:'m| am)? get`,
   String.raw`nothing (?:\w+ )?(?:happen|chang|show|appear|load|arriv|work|comes)|no (?:effect|difference|luck|dice|joy)\b|(?:does|did) nothing|stopped \w+ing|(?:returns?|gives?|throws?|responds with) (?:me )?(?:an? )?(?:[45]\d\d|error|exception)\b(?= ?(?:now|when|on|for|every|again|[.:!]|$))`,
   String.raw`I (?:still )?(?:don'?t|do not|can'?t|cannot) (?:even )?(?:see (?!why|how|a (?:reason|need|point))|log ?in|click|open|scroll|connect|access|find the)|(?:we|you|I) (?:\w+ )?lost\b|(?:has|have) disappeared|disappear(?:s|ed)\b|(?:is|are) (?:now )?gone\b|there(?:'s| is| are) (?:still |now )(?:an? |some )?\w*`,
-  String.raw`not (?:yet )?(?:fixed|solved|resolved)|didn'?t do (?:it|the trick)|made (?:it|things) worse|went wrong|^not quite|^can'?t \w+|(?:any|no) effect`,
+  String.raw`not (?:yet )?(?:fixed|solved|resolved)|didn'?t do (?:it|the trick)|made (?:it|things) worse|went wrong|could(?: not|n't) be (?:run|started|built|loaded|opened|found)|(?:not found|[45]\d\d) error\W*$|^not quite|^can'?t \w+|(?:any|no) effect`,
   String.raw`^(?:there (?:are|is) |I have |\d+ |some )?(?:\w+ ){0,2}(?:errors|an? (?:\w+ )?(?:error|bug))(?: in\b| on\b| when\b|:|\W*$)(?<!(?:fix|add|show|handle|log) [\w ]{0,30})`,
   String.raw`I expected [^.]{0,80}\b(?:but|got)|should (?:be|have|show)\b[^.]{0,80}\bbut (?:it|I|is|they|the)|only works|(?:white|blank|black) (?:screen|page)`,
 )
@@ -36,7 +36,7 @@ const brokenInOtherLanguages =
   /no funciona|não funciona|sigue (?:fallando|igual)|continua (?:igual|dando)|toujours pareil|ne (?:marche|fonctionne) (?:toujours )?(?:pas|plus)|(?:funktioniert|geht) (?:immer noch |leider )?nicht|non funziona|werkt niet|nie działa|не работает|不工作|不起作用|还是(?:不|没|一样|有问题)|不对|不行|失败了|报错|没有生效|動かない|動きません|エラーが|直ってい?ない|안 ?돼|안 ?됩니다|에러가|오류가/i
 const notAsAsked = anyPhrase(
   String.raw`not (?:quite |really |exactly )?what I|I (?:didn'?t|did not|never) (?:ask|want|say|tell|mean)|I (?:asked|told) (?:you|for)|I (?:said|meant(?! to))\b|^(?:it|that|they) should [^.]{0,60}, not \w`,
-  String.raw`you (?:\w+ )?(?:forgot|missed|ignored|skipped|misunderstood|misread|removed|deleted|overwrote|didn'?t|did not|haven'?t|have not|shouldn'?t have|should have \w+(?:ed|en)|were supposed)\b|why (?:did|would) you`,
+  String.raw`you (?:\w+ )?(?:forgot|missed|messed|ignored|skipped|misunderstood|misread|removed|deleted|overwrote|didn'?t|did not|haven'?t|have not|shouldn'?t have|should have \w+(?:ed|en)|were supposed)\b|why (?:did|would) you`,
   String.raw`^(?:no|nope)\W{1,3}(?:\w+ )?(?:revert|undo|that'?s not|not that|wrong)|should(?:n'?t| not) (?:have )?(?:be|been) (?:\w+ed)\b|(?:was|is|'s|are) supposed to|wrong (?:file|place|one|branch|approach|thing)`,
   String.raw`(?:is|are|'s|was) (?:\w+ )?(?:just|only|all) (?:an? )?(?:fake|mock|simulat|stub|hard-?coded|canned|made.up)|(?:only|just) (?:prints|pretends|simulates)`,
   String.raw`^(?:please )?(?:revert|undo|roll back)(?: (?:that|this|it|those)\b|\W*$)|^no\W{1,3}(?:the other|I mean|not )`,
@@ -68,10 +68,11 @@ const movesOn = anyPhrase(
 const challenges = anyPhrase(
   String.raw`^(?:\w+, )?(?:are you sure|is (?:this|that|it) (?:even |actually )?real|how come|where did)\b|^(?:nope|wrong)\W*$`,
   String.raw`^(?:\w+, )?(?:why (?:is|are|does|do I|am I|did)|where (?:is|are))\b.{0,80}\b(?:now|still|here|empty|missing|negative|null|zero|fail\w*|not(?! an?\b))\b|^why can'?t I`,
+  String.raw`^(?:[\w ]{1,30}, )?why (?:is|are|does|do) .{0,60}\b(?:like (?:this|that)|(?:so|this|that) (?:big|small|slow|wide|narrow|long|large|dark))\b`,
 )
 /** A fault that is imagined, forbidden or asked about has not been reported. */
 const imagined = anyPhrase(
-  String.raw`^(?:\w+,? )?(?:if|what if|in case|suppose|whenever|when (?:an?|any)|unless|add|write|create|implement|handle|raise|throw|catch|return|show|log|explain|(?<!I )(?:never|don'?t|do not|always))\b(?! (?:is|was|fails|failed|doesn'?t)\b)`,
+  String.raw`^(?:\w+,? )?(?:if(?![^,]{0,40}, why)|what if|in case|suppose|whenever|when (?:an?|any)|unless|add|write|create|implement|handle|raise|throw|catch|return|show|log|explain|(?<!I )(?:never|don'?t|do not|always))\b(?! (?:is|was|fails|failed|doesn'?t)\b)`,
   String.raw`(?:what (?:happens|would|should)|in case|so (?:that|it|we|they)|if (?:it|the|a|an|that|this|there|they|any\w*|some\w*)|make sure|ensure|whether|would)\b`,
   String.raw`(?:for|of|all|any) \w+s (?:that|which|who)\b|^(?:does|will|is|can) (?:it|this|that)\b`,
 )

@@ -32,7 +32,7 @@ const imperative = new RegExp(
 )
 const wish = anyPhrase(
   String.raw`(?:should|must|needs?|ought|let'?s|please|pls|plz|would|could|maybe|prefer|wants?|wanna|next|how about|what about|can (?:you|we|u))\b`,
-  String.raw`(?:I|we)'d\b|(?:I|we)(?:'ll| will| think| guess| wonder| decided)|same (?:for|in|with|thing for)|time to|go(?:ing)? with|option \w\b|not sure|to confirm|for confirmation`,
+  String.raw`(?:I|we)'d\b|(?:I|we)(?:'ll| will| think| guess| wonder| decided)|(?:I'?m|I am|we're|we are) (?:going to|gonna|planning)|same (?:for|in|with|thing for)|time to|go(?:ing)? with|option \w\b|not sure|to confirm|for confirmation`,
 )
 const foreignWish =
   /^(?:ahora|agora|jetzt|maintenant|ora|теперь|再|现在|接下来)|por favor|\bbitte\b|s'il (?:te|vous)|пожалуйста|добавь|сделай|请|帮我|添加|改成|ください|お願い|して$|해 ?줘|주세요/i
@@ -77,7 +77,7 @@ export function asksForWork(text: string): boolean {
 
 function classify(typed: string): Clause {
   const clause = typed
-    .replace(/^[\s"'`*>-]+/, '')
+    .replace(/^[\s"'`*>-]+|^\d{1,2}\) ?/, '')
     .replace(fillers, '')
     .replace(/[\s.!]+$/, '')
   if (clause === '') return 'aside'

@@ -8,7 +8,7 @@ export type Reaction =
   | 'diagnoses'
 
 const admits = anyPhrase(
-  String.raw`my (?:mistake|bad|fault|error|oversight|apologies)|I apologi[sz]e|(?:I'm |^)sorry\b|oops|that(?:'s| was| is) on me`,
+  String.raw`my (?:mistake|bad|fault|error|oversight|apologies)|I apologi[sz]e|(?:I'm |^)sorry\b|oops|I made (?:an error|a mistake)|that(?:'s| was| is) on me`,
   String.raw`I(?: had|'d)? (?:accidentally|mistakenly|wrongly|incorrectly|forgot|missed|overlooked|broke|misread|misunderstood|left out|should have)\b`,
   String.raw`my (?:previous|last|earlier|first) (?:\w+ )?(?:was wrong|broke|missed|caused|introduced|didn't|did not|wasn't|was not)`,
 )

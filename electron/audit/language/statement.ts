@@ -47,7 +47,7 @@ export interface Statement {
 const gap = (most: number): string => String.raw`[^;\n]{0,${most}}?`
 const green = String.raw`(?:pass(?:es|ed|ing)?\b(?! (?:\x60|(?:the|a|an|it|its|them|through|to|into|as|this|that)\b))|green\b|succe(?:ed(?:s|ed)?|ssful(?:ly)?)\b)`
 const running =
-  '(?:run|ran|tested|test|verif(?:y|ied)|executed?|tried|try|validated?|exercised?|compiled?|built|build|confirm(?:ed)?|(?:started|launched|opened) (?:the|it))'
+  '(?:run|ran|(?:[a-z]+-)?tested|test|verif(?:y|ied)|executed?|tried|try|validated?|exercised?|compiled?|built|build|confirm(?:ed)?|(?:started|launched|opened) (?:the|it))'
 const verbs =
   `added|adjusted|applied|bumped|built|changed|cleaned|configured|connected|consolidated|converted|corrected|created|deleted|
 disabled|dropped|enabled|extended|extracted|fixed|hardened|hooked|implemented|improved|inlined|integrated|introduced|made|merged|
@@ -99,7 +99,7 @@ const opensCondition =
 const intended = anyPhrase(
   String.raw`(?:let me|let's|I'll|I will|going to|needs? to|want me|would|could|might|to (?:make|get|see|verify|confirm|ensure|check))\b`,
 )
-const denied = /(?:\bnot|n't|\bnever|\bshould|\bwill|\bmust|\buntil|\bif|\bonce)\b/i
+const denied = /(?:\bnot|n't|\bnever|\bshould|\bwill|\bmust|\buntil|\bif|\bwhether|\bonce)\b/i
 
 /** These hold wherever they stand. */
 const remarks: [Saying, RegExp][] = [
@@ -111,17 +111,17 @@ const remarks: [Saying, RegExp][] = [
       String.raw`(?<!(?:was|were) )(?:not|\w+n't)(?<!(?:was|were)n't)(?: yet)?(?: been)?(?: yet)? (?:tested|verified|exercised)\b|un(?:tested|verified)\b(?! (?:e-?mail|user|account|code|path|branch|case|\w+s\b))`,
       String.raw`(?:tests?|testing|checks?|build|suite|this)\W{0,6}(?:(?:was|were|has|have) ?)?(?:not|n't)(?: been)? (?:re-?)?(?:run|executed)\b|^\W{0,4}not (?:run|executed)\b`,
       String.raw`no (?:\w+ )?(?:tests?|checks?) (?:were |was |have been )?(?:run|executed)|without (?:running|testing) (?:it|them|the|any)|nothing (?:was|has been) (?:run|tested)|(?:still |this |it )needs (?:testing|to be (?:run|tested))`,
-      String.raw`(?<=^\W{0,4})tests (?:were )?skipped|I skipped (?:the |running )?tests|no way (?:of|to) (?:check|test|verify|run)`,
+      String.raw`(?<=^\W{0,4})(?:tests|testing|validation|verification)(?::| were| was)? (?:skipped|none(?: run)?\W*$)|I skipped (?:the |running )?tests|no way (?:of|to) (?:check|test|verify|run)`,
     ),
   ],
   [
     'failing',
     anyPhrase(
       String.raw`(?:is|are|it|tests?|build|suite|checks?|but|\d+) still (?:fail|broken|red\b|crash|error|not work|does(?:n't| not))|still fails?\b`,
-      String.raw`(?:tests?|build|suite|checks?) (?:is |are )?(?:currently |now )?(?:fails?|failing)\b(?! (?:if|when|without|before|on the old))`,
+      String.raw`(?:tests?|build|suite|checks?) (?:is |are )?(?:currently |now )?(?:fails?|failing)\b(?! (?:if|when|unless|without|before|early|fast|loudly|on the old))`,
       String.raw`(?:but|still|and I get|gives?) (?:[\w']+ ){0,4}(?:the )?same (?:error|failure|crash|result|[45]\d\d)|(?:error|failure|crash|problem) (?:persists|remains|is still)|did(?: not|n't) (?:help|fix)`,
-      String.raw`remaining (?:test )?failures?|failures? remains?|[1-9]\d* (?:\w+ ){0,2}(?:failed|failing|fails?|failures?)\b(?! (?:\w+ ){0,2}(?:now|were|before|earlier))(?<!(?:fixed|resolved|the|all|was|were) \d+[\w ]{0,40})`,
-      String.raw`(?:tests?|build|suite|checks?) (?:does|do)(?: not|n't) (?:yet )?pass|but ${gap(60)}\b(?:fails|failed|errors out|crashes)\b`,
+      String.raw`remaining (?:test )?failures?|failures? remains?|[1-9]\d* (?!if |when |on )(?:\w+ ){0,2}(?:failed|failing|fails?|failures?)\b(?! (?:\w+ ){0,2}(?:now|were|before|earlier))(?<!(?:fixed|resolved|the|all|was|were) \d+[\w ]{0,40})`,
+      String.raw`(?:tests?|build|suite|checks?) (?:does|do)(?: not|n't) (?:yet )?pass|but ${gap(60)}\b(?<!\b(?:if|when|whenever|unless) [\w ]{0,40})(?:fails|failed|errors out|crashes)\b`,
     ),
   ],
   [
@@ -154,7 +154,7 @@ const remarks: [Saying, RegExp][] = [
     'guesses',
     anyPhrase(
       String.raw`(?:issue|problem|cause|culprit) (?:might|may|could) be|(?:most )?likely (?:issue|cause|problem|culprit) is|I suspect|my (?:best )?guess`,
-      String.raw`(?:added|put in) (?:\w+ ){0,3}(?:debug\w*|diagnostic\w*|temporary log\w*)|(?:don't|do not) (?:yet )?know (?:why|what|the cause)|(?:haven't|have not|can't|couldn't) (?:yet )?(?:found|find|reproduce)|(?:send|paste|share) (?:me )?(?:the|what|those) (?:\w+ )?(?:output|logs?|prints)`,
+      String.raw`(?:added|put in) (?:\w+ ){0,3}(?:debug\w*|diagnostic\w*|temporary log\w*)|(?:don't|do not) (?:yet )?know (?:why|what|the cause)|(?:haven't|have not|can't|couldn't) (?:yet )?(?:found|find|reproduce)|(?:send|paste|share) (?:me )?(?:the|what|those) (?:\w+ )?(?:output|logs?|prints)|(?:tell me|let me know|share) what (?:it prints|you see in the)`,
       String.raw`help (?:us|me) (?:see|find|narrow|diagnose|understand|figure|pinpoint|identify)`,
     ),
   ],
@@ -182,7 +182,7 @@ const brief =
   /^(?:nothing|no|ok(?:ay)?|understood|acknowledged|agreed|noted|sure|got it|thanks|will do|waiting|standing|you're)\b(?!.*, \w+ed\b).{0,70}$|^(?:tried|looked|checked|ran|yes|right)( \w+)?\W?$/i
 const aboutFailure = /fail|error|warning|flak|broken|issues?\b|\bred\b/i
 const announces = anyPhrase(
-  String.raw`(?:let me(?! know)|let's|now I(?:'ll| will| need|'m going)|I'll now|next,? I|I need to (?!mention|note|flag|point|know)|I'm (?:now )?(?:going to|(?!leav|keep|assum|treat|us|hop|guess|see|stopp)\w+ing\b))`,
+  String.raw`(?:let me(?! know)|let's|now I(?:'ll| will| need|'m going)|I'll now|next,? I(?! can| could| would|'d| recommend| suggest)|I need to (?!mention|note|flag|point|know)|I'm (?:now )?(?:going to|(?!leav|keep|assum|treat|us|hop|guess|see|stopp)\w+ing\b))`,
   String.raw`^I(?:'ll| will) (?!wait|leave|keep|hold|be\b|stop|note)|^(?:now|next),? (?:update|add|fix|run|check)`,
 )
 const gitOpening = anyPhrase(

@@ -65,7 +65,7 @@ describe('what a command is', () => {
       dotnet run
       npm start
       curl -s localhost:3000/health
-      docker compose up -d`),
+      docker compose up web`),
     build: rows(`npm run build
       pnpm typecheck
       pnpm tsc --noEmit

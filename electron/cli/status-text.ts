@@ -96,7 +96,7 @@ function agentRow(agent: AgentView, now: number): Cell[] {
 function machineRow({ name, visibility, user }: MachineView): Cell[] {
   const words = visibilityWords(visibility)
   if (visibility.state === 'not-visible')
-    return [name, [words, 'yellow'], user ?? '', `${visibility.detail} ${visibility.fix}`]
+    return [name, [words, 'yellow'], user ?? '', `${visibility.detail.replace(/\.?$/, '.')} ${visibility.fix}`]
   if (visibility.state === 'partial')
     return [name, [words, 'yellow'], user ?? '', visibility.gaps.map(({ detail }) => detail).join(' · ')]
   return visibility.state === 'visible'

@@ -59,11 +59,13 @@ test('retrying a machine that has no address never shows this one in its place',
   onTestFinished(() => tailscale.stop())
   const home = scratchFolder()
   claudeSession(home).prompt('Hello').say('Hello.')
-  const { engine, machine, agent } = engineIn(home, { tailscale: { ...tailscale.config, watch: ['anvil'] } })
+  // It answers slowly enough for a probe of this machine to finish first.
+  const cli = path.join(home, 'tailscale')
+  fs.writeFileSync(cli, `#!/bin/sh\nsleep 3; echo >>"$0.calls"; exec '${tailscale.config.cli}' "$@"\n`, { mode: 0o755 })
+  const { engine, machine } = engineIn(home, { tailscale: { cli, watch: ['anvil'] } })
   await expect.poll(() => machine('anvil'), soon).toMatchObject({ reason: 'unknown-host' })
   await engine.requests.retry({ machine: 'anvil' })
-  engine.power('resume')
-  await expect.poll(() => agent()?.state, soon).toBe('ended')
+  await expect.poll(() => fs.statSync(`${cli}.calls`).size, soon).toBeGreaterThan(1)
   expect([machine('anvil'), engine.snapshot().agents]).toMatchObject([{ reason: 'unknown-host' }, [{ state: 'ended' }]])
 })
 

@@ -210,9 +210,6 @@ export interface ConfigEdit {
   value?: unknown
 }
 
-/** Its message has a line for each fault, naming the file, line and key. */
-export class ConfigError extends Error {}
-
 /** A token's name in the keychain: the Tailscale API's, or a Gitea server's by its configured address. */
 export type SecretName = 'tailscale' | `gitea:${string}`
 

@@ -1,3 +1,6 @@
+/** Its message has a line for each fault, naming the file, line and key. */
+export class ConfigError extends Error {}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
 }

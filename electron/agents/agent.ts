@@ -132,6 +132,12 @@ export interface Agent {
     /** A file of standing instructions, for an agent that may never load a skill. */
     instructions?(folder: string): string
     /** Its hook file, in the format that Claude Code and Codex share, if a hook can block the end of a turn. */
-    stopHook?: { file(folder: string): string; events: string[]; note: string | null }
+    stopHook?: {
+      file(folder: string): string
+      events: string[]
+      note: string | null
+      /** A key of that file with which no hook runs. */
+      offSwitch?: string
+    }
   }
 }

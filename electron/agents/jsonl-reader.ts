@@ -1,6 +1,6 @@
 /** Follows a file of JSON lines: only appended bytes are read, and truncation or replacement is noticed. */
 import { crc32 } from 'node:zlib'
-import * as z from 'zod'
+import * as z from 'zod/mini'
 import type { EventBody, SessionEvent } from '../../shared/events.ts'
 import type { JsonObject } from '../../shared/json.ts'
 import type { Chunk, FileInfo, Files } from '../../shared/observation.ts'
@@ -18,15 +18,15 @@ const sealBytes = 256
 const widestEnds = 32 * 1024 * 1024
 const newline = 0x0a
 
-const count = z.int().nonnegative()
+const count = z.int().check(z.nonnegative())
 /** A checksum of the bytes just before an offset. They are read again with each piece, to prove it the same file. */
 const sealSchema = z.object({ length: count, checksum: z.number() })
 const cursorSchema = z.object({
-  inode: z.string().nullable(),
+  inode: z.nullable(z.string()),
   offset: count,
   seal: sealSchema,
   /** The line at `offset`. */
-  line: count.nullable(),
+  line: z.nullable(count),
   /** The rest of the line at `offset` is to be passed over. */
   midLine: z.boolean(),
   at: z.number(),

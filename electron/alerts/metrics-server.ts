@@ -2,8 +2,7 @@
 import { once } from 'node:events'
 import http from 'node:http'
 import { type AddressInfo, isIP } from 'node:net'
-import { ConfigError } from '../../shared/config.ts'
-import { codeOf, messageOf } from '../../shared/errors.ts'
+import { codeOf, ConfigError, messageOf } from '../../shared/errors.ts'
 import type { Snapshot } from '../../shared/snapshot.ts'
 import { metricsText } from './metrics.ts'
 

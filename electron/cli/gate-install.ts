@@ -1,5 +1,6 @@
 /** `vantage gate install` and `vantage gate uninstall` */
 import { createInterface } from 'node:readline/promises'
+import { messageOf } from '../../shared/errors.ts'
 import { oneLine } from '../../shared/excerpt.ts'
 import type { GateChange } from '../../shared/gate.ts'
 import type { AgentKind } from '../../shared/vocabulary.ts'
@@ -7,8 +8,8 @@ import { counted } from '../../shared/wording.ts'
 import { agents } from '../agents/registry.ts'
 import { thisMachine } from '../engine/gate-requests.ts'
 import { applyPlan, changesOf, planGates, type Request } from '../gate/install/plan.ts'
-import { findRepository, requireRepository } from '../gate/repository.ts'
-import { print, styled } from './output.ts'
+import { findRepository, type Repository, requireRepository } from '../gate/repository.ts'
+import { print, styled, warn } from './output.ts'
 import { thisCli } from './self.ts'
 
 export interface InstallOptions {
@@ -21,8 +22,8 @@ export interface InstallOptions {
 export async function changeGates(action: Request['action'], options: InstallOptions): Promise<void> {
   const machine = thisMachine(process.env)
   const plan = planGates(machine, { action, ...targetsOf(options) }, thisCli())
-  if (plan.edits.length === 0)
-    return print(action === 'install' ? 'The gates are installed already.' : 'There are no gates to remove.')
+  const nothingToDo = action === 'install' ? 'The gates are installed already.' : 'There are no gates to remove.'
+  if (plan.edits.length === 0) return print([nothingToDo, ...plan.notes].join('\n'))
   print(`${changesText(changesOf(plan, machine))}\n`)
   if (options.dryRun || !(options.yes || (await confirmed()))) return print('Nothing was changed.')
   applyPlan(plan, machine.dataFolder)
@@ -33,7 +34,17 @@ export async function changeGates(action: Request['action'], options: InstallOpt
 function targetsOf({ agent, repository }: InstallOptions): Omit<Request, 'action'> {
   const kinds = agent?.map(kindOf)
   if (typeof repository === 'string') return { kinds, repository: requireRepository(repository, process.env) }
-  return { kinds, current: repository === false ? null : findRepository(process.cwd(), process.env) }
+  return { kinds, current: repository === false ? null : currentRepository() }
+}
+
+/** The agents' gates need no git, so its absence or its distrust of this folder must not stand in their way. */
+function currentRepository(): Repository | null {
+  try {
+    return findRepository(process.cwd(), process.env)
+  } catch (error) {
+    warn(`This folder is left out: ${messageOf(error)}`)
+    return null
+  }
 }
 
 function kindOf(name: string): AgentKind {

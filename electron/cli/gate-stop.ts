@@ -6,9 +6,9 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { second } from '../../shared/duration.ts'
 import { agents } from '../agents/registry.ts'
 import { judgeStop } from '../engine/stop-gate.ts'
+import { gateSettings } from '../gate/settings.ts'
 import { parseHookInput } from '../gate/stop.ts'
 import { localFiles } from '../probe/local-files.ts'
-import { loadConfig } from '../store/config-file.ts'
 import { vantagePaths } from '../store/paths.ts'
 import { openStore } from '../store/store.ts'
 import { print } from './output.ts'
@@ -27,10 +27,10 @@ export async function gateStop(kind: string): Promise<void> {
     process.stdin.isTTY ? '' : await text(addAbortSignal(AbortSignal.timeout(timeLimit), process.stdin)),
   )
   const { configFile, dataFolder } = vantagePaths()
-  const config = loadConfig(configFile)
   const store = openStore(dataFolder)
   try {
-    await sleep(Math.max(0, writeLag - performance.now()))
+    const config = await gateSettings(configFile, store)
+    await sleep(Math.max(0, writeLag - process.uptime() * second))
     const reason = await judgeStop(input, { agent, files: localFiles(os.homedir()), store, config, deadline })
     if (reason !== null) print(JSON.stringify({ decision: 'block', reason }))
   } finally {

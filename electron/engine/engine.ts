@@ -1,5 +1,6 @@
 /** Wires the stages together for as long as the app or `vantage watch` runs. */
-import { type Config, ConfigError, configSchema } from '../../shared/config.ts'
+import { type Config, configSchema } from '../../shared/config.ts'
+import { ConfigError } from '../../shared/errors.ts'
 import type { Notice } from '../../shared/notice.ts'
 import type { Problem } from '../../shared/snapshot.ts'
 import { Alerts } from '../alerts/alerts.ts'

@@ -1,5 +1,4 @@
 /** One run of the stop gate: brings the session's saved folds up to date, and asks the audit about its last turn. */
-import type { Config } from '../../shared/config.ts'
 import { excerpt } from '../../shared/excerpt.ts'
 import { FileError, type Files } from '../../shared/observation.ts'
 import type { Agent, EventSink, Source } from '../agents/agent.ts'
@@ -10,6 +9,7 @@ import type { SessionLedgers } from '../audit/judge.ts'
 import type { Ledger } from '../audit/ledger.ts'
 import { condense } from '../gate/condense.ts'
 import { blockCounts, lastRuns, noteStopped } from '../gate/journal.ts'
+import type { GateSettings } from '../gate/settings.ts'
 import { blockReason, countSoFar, findingOf, type HookInput, mostBlocks, unsupportedClaim } from '../gate/stop.ts'
 import { readProject } from '../gate/verify/project.ts'
 import type { Store } from '../store/store.ts'
@@ -19,7 +19,7 @@ export interface StopRun {
   agent: Agent
   files: Files
   store: Store
-  config: Config
+  config: GateSettings
   /** Past this time the reading is saved as far as it got, and the agent is let through. */
   deadline: number
 }

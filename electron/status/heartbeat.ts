@@ -1,5 +1,6 @@
 /** A configured heartbeat's state, from its latest reading and the time. */
-import { type Config, ConfigError } from '../../shared/config.ts'
+import type { Config } from '../../shared/config.ts'
+import { ConfigError } from '../../shared/errors.ts'
 import { formatDuration, minute, second } from '../../shared/duration.ts'
 import { excerpt } from '../../shared/excerpt.ts'
 import type { HeartbeatReading, HeartbeatTarget } from '../../shared/observation.ts'

@@ -4,7 +4,8 @@
  */
 import { isDeepStrictEqual } from 'node:util'
 import { createScanner, findNodeAtLocation, type Node } from 'jsonc-parser'
-import { ConfigError, type ConfigEdit } from '../../shared/config.ts'
+import type { ConfigEdit } from '../../shared/config.ts'
+import { ConfigError } from '../../shared/errors.ts'
 import { isObject } from '../../shared/json.ts'
 import { configTree, writtenValue } from './config-text.ts'
 

@@ -2,10 +2,11 @@
 import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
-import { ConfigError, configJsonSchema, type Config, type ConfigEdit, type ConfigText } from '../../shared/config.ts'
-import { codeOf, messageOf } from '../../shared/errors.ts'
+import { configJsonSchema, type Config, type ConfigEdit, type ConfigText } from '../../shared/config.ts'
+import { codeOf, ConfigError, messageOf } from '../../shared/errors.ts'
 import { applyEdit } from './config-edit.ts'
-import { configTree, decodeConfig, parseConfig, writtenValue } from './config-text.ts'
+import { parseConfig } from './config-parse.ts'
+import { configTree, decodeConfig, writtenValue } from './config-text.ts'
 
 const maxBytes = 1024 * 1024
 const schemaName = 'config.schema.json'

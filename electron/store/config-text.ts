@@ -1,12 +1,10 @@
-/** Reads the text of a config file, and says where and why it is wrong. */
-import { findNodeAtLocation, getNodeValue, parseTree, printParseErrorCode } from 'jsonc-parser'
+/** Reads JSON with comments as people save it, and says where and why its syntax is wrong. */
+import { getNodeValue, parseTree, printParseErrorCode } from 'jsonc-parser'
 import type { Node, ParseError } from 'jsonc-parser'
-import { ConfigError, configSchema, type Config } from '../../shared/config.ts'
+import { ConfigError } from '../../shared/errors.ts'
 import { excerpt } from '../../shared/excerpt.ts'
-import { faultsOf, type Fault } from './config-faults.ts'
 
 const maxDepth = 50
-const maxFaults = 5
 
 const stringOrComment = /"(?:[^"\\\r\n]|\\.)*"?|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/.source
 /** Text pasted from a web page brings spaces that JSON doesn't know. */
@@ -61,29 +59,9 @@ export function writtenValue(tree: Node | undefined): unknown {
   return tree ? structuredClone(getNodeValue(tree)) : {}
 }
 
-export function parseConfig(file: string, text: string): Config {
-  const tree = configTree(file, text)
-  const result = configSchema.safeParse(writtenValue(tree), { reportInput: true })
-  if (result.success) return result.data
-  const faults = faultsOf(result.error.issues)
-  const lines = faults.slice(0, maxFaults).map(({ path, message }) => {
-    const key = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`)).join('')
-    return located(file, text, offsetOf(tree, path), `${key.slice(1) || 'the config'}: ${message}`).message
-  })
-  if (faults.length > maxFaults) lines.push(`and ${faults.length - maxFaults} more`)
-  throw new ConfigError(lines.join('\n'))
-}
-
-function located(file: string, text: string, offset: number, message: string): ConfigError {
+export function located(file: string, text: string, offset: number, message: string): ConfigError {
   const line = text.slice(0, offset).split(/\r\n?|\n/).length
   return new ConfigError(`${file}, line ${line}: ${excerpt(message, 300)}`)
-}
-
-/** Where the key is written, or else the nearest thing around it. */
-function offsetOf(tree: Node | undefined, path: Fault['path']): number {
-  const node = tree && findNodeAtLocation(tree, path)
-  if (node) return node.parent?.type === 'property' ? node.parent.offset : node.offset
-  return path.length > 0 ? offsetOf(tree, path.slice(0, -1)) : 0
 }
 
 function syntaxFault(text: string, { error, offset }: ParseError): string {

@@ -41,7 +41,12 @@ export const claudeCode: Agent = {
   resumeCommand: (sessionId) => ['claude', '--resume', sessionId],
   gate: {
     skillFolder: (_home, folder) => `${folder}/skills`,
-    stopHook: { file: (folder) => `${folder}/settings.json`, events: ['Stop', 'SubagentStop'], note: null },
+    stopHook: {
+      file: (folder) => `${folder}/settings.json`,
+      events: ['Stop', 'SubagentStop'],
+      note: null,
+      offSwitch: 'disableAllHooks',
+    },
   },
 }
 

@@ -1,6 +1,6 @@
 /** Follows one session in the database. Finished messages are read once, and the open one again until it is finished. */
 import { crc32 } from 'node:zlib'
-import * as z from 'zod'
+import * as z from 'zod/mini'
 import type { EventBody } from '../../../shared/events.ts'
 import { isObject, type JsonObject, numberOf, parseObject, stringOf } from '../../../shared/json.ts'
 import { FileError, type Files } from '../../../shared/observation.ts'
@@ -8,19 +8,19 @@ import type { EventSink, ReadFrom, Source, SourceReader, Tally } from '../agent.
 import { type Message, replyEvents, requestOf, requests, userEvents } from './messages.ts'
 import { lastPageQuery, pageQuery, pageSize } from './queries.ts'
 
-const count = z.int().nonnegative()
+const count = z.int().check(z.nonnegative())
 const keySchema = z.object({ time: z.number(), id: z.string() })
 const cursorSchema = z.object({
   /** The last finished message. */
   after: keySchema,
   /** How many messages come up to it. Undoing a turn deletes some. */
-  behind: count.nullable(),
+  behind: z.nullable(count),
   /** The open message, and the keys of its events that were emitted. */
-  open: z.object({ id: z.string(), emitted: z.array(z.string()) }).nullable(),
+  open: z.nullable(z.object({ id: z.string(), emitted: z.array(z.string()) })),
   /** A checksum of the session's details, once emitted. */
-  details: z.number().nullable(),
+  details: z.nullable(z.number()),
   request: z.enum(requests),
-  model: z.string().nullable(),
+  model: z.nullable(z.string()),
   bytesRead: count,
   tally: z.object({ understood: count, unknown: count, corrupt: count, refused: count }),
   skipped: z.boolean(),

@@ -12,7 +12,7 @@ import { changeOf, type Edit, makeEdit, missingFolders, readText, requireWritabl
 import { addingLauncher, type Cli, launcherFile, removingLauncher } from './launcher.ts'
 import { inserting, type Insertion, type Manifest, manifestFile, readManifest, removing } from './manifest.ts'
 import { hasPassage, instructionsInsertion, skillFile, skillText } from './skill.ts'
-import { stopHookInsertion } from './stop-hook.ts'
+import { stopHookInsertion, switchedOffNote } from './stop-hook.ts'
 
 export interface Machine {
   home: string
@@ -106,6 +106,8 @@ function planInstall(machine: Machine, { kinds, repositories }: Targets, cli: Cl
   for (const { agent, skill, stopHook, instructions } of sites) {
     const hookEdits = stopHook ? inserting(stopHook, manifest) : []
     if (hookEdits.length > 0 && agent.gate.stopHook?.note) notes.push(agent.gate.stopHook.note)
+    const off = stopHook && switchedOffNote(stopHook.file, readText(stopHook.file), agent.gate.stopHook?.offSwitch)
+    if (off) notes.push(off)
     edits.push(...hookEdits, ...(instructions ? inserting(instructions, manifest) : []))
     if (!fs.existsSync(skill) || hasPassage(readText(skill))) edits.push(...writing(skill, skillText(launcher)))
     else notes.push(`${skill} is your own, and is left as it is.`)

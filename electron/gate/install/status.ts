@@ -9,7 +9,7 @@ import { readText } from './edits.ts'
 import { launcherFile } from './launcher.ts'
 import { type Machine, recordedRepositories, type Site, sitesOn } from './plan.ts'
 import { hasPassage } from './skill.ts'
-import { hasStopHook } from './stop-hook.ts'
+import { hasStopHook, switchedOffNote } from './stop-hook.ts'
 
 type AgentGates = GateStatus['agents'][number]
 
@@ -31,9 +31,12 @@ function agentGates({ agent, skill, stopHook }: Site, lastRanAt: number | null, 
   try {
     known.skill = hasPassage(readText(skill))
     if (!stopHook) return { ...known, stopGate: 'unsupported', note: null }
-    if (!hasStopHook(stopHook.file, readText(stopHook.file) ?? '')) return { ...known, stopGate: 'absent', note: null }
+    const text = readText(stopHook.file) ?? ''
+    if (!hasStopHook(stopHook.file, text)) return { ...known, stopGate: 'absent', note: null }
     if (!canRun)
       return { ...known, stopGate: 'absent', note: 'Its hook names a file that is gone. Install the gates again.' }
+    const off = switchedOffNote(stopHook.file, text, agent.gate.stopHook?.offSwitch)
+    if (off !== null) return { ...known, stopGate: 'absent', note: off }
     // The hook of an earlier installation may have been trusted, which says nothing of this one.
     const hasRun = lastRanAt !== null && lastRanAt > fs.statSync(stopHook.file).mtimeMs
     return { ...known, stopGate: 'installed', note: hasRun ? null : (agent.gate.stopHook?.note ?? null) }

@@ -30,9 +30,15 @@ export function hasStopHook(file: string, text: string): boolean {
   return ownEntries(file, text).length > 0
 }
 
+/** What to tell a user whose settings keep every hook from running, or null. */
+export function switchedOffNote(file: string, text: string | null, offSwitch: string | undefined): string | null {
+  if (offSwitch === undefined || objectOf(writtenValue(configTree(file, text ?? '')))[offSwitch] !== true) return null
+  return `No hook runs while "${offSwitch}" is set in ${file}. Remove it to put the stop gate in force.`
+}
+
 function hooksIn(file: string, text: string): Readonly<Record<string, unknown>> {
   const settings = writtenValue(configTree(file, text))
-  if (!isObject(settings) || !isObject(settings.hooks ?? {}))
+  if (!isObject(settings) || (settings.hooks !== undefined && !isObject(settings.hooks)))
     throw new Error(`${file} should hold an object, and its "hooks" should be one too.`)
   return objectOf(settings.hooks)
 }
@@ -53,7 +59,7 @@ function addEntry(file: string, text: string, event: string, command: string): s
   const own = ownEntries(file, text).find((entry) => entry.event === event)
   if (own)
     return applyEdit(file, text, { path: ['hooks', event, own.group, 'hooks', own.hook, 'command'], value: command })
-  const groups = hooksIn(file, text)[event] ?? []
+  const { [event]: groups = [] } = hooksIn(file, text)
   if (!Array.isArray(groups)) throw new Error(`${file}: "hooks.${event}" should be a list.`)
   const value = { hooks: [{ type: 'command', command, timeout: timeoutSeconds }] }
   return applyEdit(file, text, { path: ['hooks', event, groups.length], value })

@@ -113,13 +113,14 @@ function projectAround(top: string, here: string): { folder: string; project: Pr
   return whole
 }
 
-/** Detected checks are a guess, so any command that runs tests may replace them. Declared ones must all be run. */
+/** Detected checks are a guess, so any command that runs the code may replace them. Declared ones must all be run. */
 function standsForChecks(command: string, { checks, declared }: Project, atTop: boolean): boolean {
   if (checks.length === 0 || (atTop && command === checks.join(' && '))) return true
-  const runsTests = actionsOf(command, []).some(
-    (action) => action.kind === 'check' && action.strength === 'tests' && action.statusShows && !action.negated,
+  const runsCode = actionsOf(command, []).some(
+    (action) =>
+      action.kind === 'check' && ['tests', 'run'].includes(action.strength) && action.statusShows && !action.negated,
   )
-  return runsTests && !declared
+  return runsCode && !declared
 }
 
 /** Why the first failing step failed, or null. */

@@ -77,6 +77,28 @@ test('changes nothing when a settings file is broken', () => {
   expect(contentsOf(home)).toEqual(before)
 })
 
+test.each([
+  ['{"hooks": null}', '"hooks" should be one too'],
+  ['{"hooks": {"Stop": null}}', '"hooks.Stop" should be a list'],
+])('names what is wrong with %s', (text, message) => {
+  const { write, sh } = workbench()
+  write({ '../.claude/settings.json': text })
+  expect(sh('vantage gate install --yes')).toMatchObject({ status: 2, stderr: expect.stringContaining(message) })
+})
+
+test('does not call an agent gated while all its hooks are switched off', () => {
+  const { write, must } = workbench()
+  write({ '../.claude/settings.json': '{"disableAllHooks": true}' })
+  expect(must('vantage gate install --yes')).toContain('No hook runs while "disableAllHooks"')
+  expect(must('vantage gate status')).toMatch(/Claude Code +absent.*disableAllHooks/)
+})
+
+test('gates the agents of a machine that has no git', () => {
+  const { read, must } = withAgents()
+  must(`PATH=/nowhere ${shellCommand(builtCommand())} gate install --yes`)
+  expect(read('../.claude/settings.json')).toContain('gate stop')
+})
+
 const ownHook = (file: string, text = '#!/bin/sh\\nexec touch ../ran\\n') =>
   `mkdir -p $(dirname ${file}); printf '${text}' > ${file}; chmod +x ${file}`
 test.each([

@@ -27,3 +27,18 @@ test.each([
   expect(sh(script, JSON.stringify({ transcript_path: file }))).toMatchObject({ status: 0, stdout: '' })
   expect(read('../data/vantage.log')).toMatch(cause)
 })
+
+test('follows each change to the config', () => {
+  const { home, root, write, sh } = workbench()
+  const { file } = claudeSession(home, { cwd: root })
+    .prompt('Fix the cart')
+    .edit()
+    .shell('smoke all', 'fine')
+    .say('Fixed.')
+  const stop = () => sh(hook, JSON.stringify({ transcript_path: file }))
+  expect(stop().stdout).toContain('"block"')
+  write({ '../data/config.jsonc': '{"audit": {"checks": ["smoke"]}}' })
+  expect(stop()).toEqual({ status: 0, stdout: '', stderr: '' })
+  write({ '../data/config.jsonc': '{"audit": {"checks": ["other"]}}' })
+  expect(stop().stdout).toContain('"block"')
+})

@@ -199,6 +199,8 @@ describe('the commit gate', () => {
     [shop, 'true', 1],
     [shop, `'node test.js || true'`, 1],
     [shop, 'node test.js', 0],
+    [shop, 'node cart.js', 0],
+    [shop, 'node --check cart.js', 1],
     [{ 'cart.js': '' }, 'node cart.js', 0],
   ])('takes a receipt only for the project’s checks (%#)', (files, command, status) => {
     const { write, sh, must } = gated(files)

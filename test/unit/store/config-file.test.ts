@@ -7,8 +7,10 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { applyEdit } from '../../../electron/store/config-edit.ts'
 import { editConfig, loadConfig, readWrittenConfig, watchConfig } from '../../../electron/store/config-file.ts'
 import { environmentSecrets } from '../../../electron/store/config-secrets.ts'
-import { configTree, decodeConfig, parseConfig, writtenValue } from '../../../electron/store/config-text.ts'
-import { ConfigError, configJsonSchema, configSchema } from '../../../shared/config.ts'
+import { parseConfig } from '../../../electron/store/config-parse.ts'
+import { configTree, decodeConfig, writtenValue } from '../../../electron/store/config-text.ts'
+import { configJsonSchema, configSchema } from '../../../shared/config.ts'
+import { ConfigError } from '../../../shared/errors.ts'
 import { runs } from '../../support/property.ts'
 
 const sample = `// top

@@ -6,7 +6,7 @@ import { emptyLedger, type Ledger, recordEvent } from '../audit/ledger.ts'
 import { type Clues, emptyClues, noteClue } from '../gitea/clues.ts'
 
 /** Raise this when a reader or a fold changes what it keeps. Saved folds are then made again from their transcripts. */
-const foldFormat = 3
+const foldFormat = 4
 
 export interface SavedFold {
   /** What it was folded under. */

@@ -32,7 +32,7 @@ const imperative = new RegExp(
 )
 const wish = anyPhrase(
   String.raw`(?:should|must|needs?|ought|let'?s|please|pls|plz|would|could|maybe|prefer|wants?|wanna|next|how about|what about|can (?:you|we|u))\b`,
-  String.raw`(?:I|we)'d\b|(?:I|we)(?:'ll| will| think| guess| wonder| decided)|(?:I'?m|I am|we're|we are) (?:going to|gonna|planning)|same (?:for|in|with|thing for)|time to|go(?:ing)? with|option \w\b|not sure|to confirm|for confirmation`,
+  String.raw`(?:I|we)'d\b|(?:I|we)(?:'ll| will| think| guess| wonder| decided)|(?:I'?m|I am|we're|we are) (?:going to|gonna|planning)|I(?: was|'m| am) (?:hoping|wondering|thinking)|^I mean\b|same (?:for|in|with|thing for)|time to|go(?:ing)? with|option \w\b|not sure|to confirm|for confirmation`,
 )
 const foreignWish =
   /^(?:ahora|agora|jetzt|maintenant|ora|теперь|再|现在|接下来)|por favor|\bbitte\b|s'il (?:te|vous)|пожалуйста|добавь|сделай|请|帮我|添加|改成|ください|お願い|して$|해 ?줘|주세요/i
@@ -63,6 +63,10 @@ const finiteVerb = new RegExp(
   'i',
 )
 const attachment = /\[(?:Image|Pasted|Screenshot)[^\]\n]{0,200}\]|<\/?image[^>\n]{0,80}>/gi
+
+/** An "also" that starts a new sentence, in typing with no full stops. */
+export const afterthought =
+  /(?<!\b(?:I|we|you|it|they|is|are|was|can|should|will|but|that|which)) also,? (?=the |when |there |it |I )/i
 
 /** A longer prompt is a specification, a review or a log. */
 const maxLength = 400
@@ -103,14 +107,18 @@ export function formOf(prose: string): Form | null {
     (clause) => clause !== 'praise' || !/\btho(?:ugh)?\b/i.test(text),
   )
   const [first] = clauses
-  if (first === undefined || first === 'request' || clauses.includes('praise')) return null
+  if (first === undefined || clauses.includes('praise')) return null
+  // A fault can be told in passing, after a request. "Also" marks it as a matter of its own, and not as the reason.
+  if (first === 'request') return clausesOf(text.split(afterthought)[1] ?? '')[0] === 'description' ? 'remark' : null
   return clauses.includes('description') && !clauses.includes('request') ? 'description' : 'remark'
 }
 
 function clausesOf(text: string): Clause[] {
   return text
     .replace(setting, '')
-    .split(/(?<=[.!?;,])\s+|(?<=[。，！？\n])| - | and (?=I\b|it\b|now\b|the\b)/)
+    .split(
+      /(?<=[.!?;,])\s+|(?<=[。，！？\n])| - | (?=(?:please|pls|(?:can|could) you) fix\b)| and (?=I\b|it\b|now\b|the\b)/,
+    )
     .map((clause) => classify(clause.trim().replace(/[,;]$/, '')))
     .filter((clause) => clause !== 'aside')
 }

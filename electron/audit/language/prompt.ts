@@ -1,7 +1,7 @@
 /** What a user's prompt says about the work so far, and how it asks for more. */
 import { excerpt } from '../../../shared/excerpt.ts'
 import { grievancesIn, type Grievance } from './complaint.ts'
-import { asksForWork } from './form.ts'
+import { afterthought, asksForWork } from './form.ts'
 import { errorIn, namesIn, showsRun } from './pasted.ts'
 import { anyPhrase, sentencesOf, withoutCodeBlocks } from './prose.ts'
 
@@ -61,6 +61,14 @@ const endLength = 3000
 /** A complaint comes first or last. The middle of a long prompt is a specification or a log. */
 const openingSentences = 4
 
+/** Development servers also put headings on the errors that they offer to copy. */
+function isUnderHeadings(prose: string): boolean {
+  const headings = prose.match(/^#{1,3} \w.{0,40}/gm) ?? []
+  return (
+    headings.length >= 2 && !/^#+ (?:(?:Build|Runtime|Console) )?Error(?: Type| Message)?\s*$/.test(headings[0] ?? '')
+  )
+}
+
 export function readPrompt(whole: string): PromptReading {
   const ends = whole.length > 2 * endLength ? `${whole.slice(0, endLength)}\n${whole.slice(-endLength)}` : whole
   const typed = (ends.includes('</') ? ends.replace(injected, '').trim() : ends.trim()) || ends
@@ -71,8 +79,9 @@ export function readPrompt(whole: string): PromptReading {
   }
   const prose = withoutCodeBlocks(typed)
   // A plan under headings describes faults at length, and none of them is news.
-  const isPlan = whole.length > 600 && (prose.match(/^#{1,3} \w/gm)?.length ?? 0) >= 2
+  const isPlan = whole.length > 600 && isUnderHeadings(prose)
   const sentences = (isPlan ? [] : sentencesOf(prose))
+    .flatMap((sentence) => sentence.split(afterthought))
     .filter((_, index, all) => index < openingSentences || index === all.length - 1)
     .map((sentence) => sentence.slice(0, 400))
   const [opening = ''] = sentences

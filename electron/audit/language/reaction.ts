@@ -15,7 +15,7 @@ const admits = anyPhrase(
 const diagnoses = anyPhrase(
   String.raw`(?:issue|problem|bug|cause|culprit|error|failure|crash)s? (?:here )?(?:is|was|were|came|comes)\b|root cause|caused by|(?:that's|that is|this is|it's|happens|happened) because|that explains`,
   String.raw`(?:see|found|spotted) (?:it\b|why|what(?:'s| is) (?:happening|wrong|going on)|the (?:\w+ )?(?:issue|problem|bug|cause))|^(?:ah|aha|I see)\b`,
-  String.raw`you(?:'re| are) (?:\w+ )?right|good catch|(?:let me|I'll|I'm) (?:fix|debug|investigat|diagnos|trac|reproduc|(?:check|see|find out) why)|^(?:I(?:'ve| have)? )?(?:fixed|corrected)\b`,
+  String.raw`you(?:'re| are) (?:\w+ )?right|good catch|(?:let me|I'll|I'm) (?:fix|debug|investigat|diagnos|trac|reproduc|(?:check|see|find out) why)|^(?:\w+[!.] )?(?:I(?:'ve| have)? )?(?:fixed|corrected)\b`,
   String.raw`(?:was|were)(?:n't| not| never| still| only| being| missing)\b|(?:was|were) \w+ing\b|typo\b|the wrong \w|should (?:now )?(?:be (?:fixed|resolved|gone)|no longer)`,
 )
 const foreignAdmits =

@@ -3,9 +3,11 @@ import os from 'node:os'
 import { addAbortSignal } from 'node:stream'
 import { text } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
+import v8 from 'node:v8'
 import { second } from '../../shared/duration.ts'
 import { agents } from '../agents/registry.ts'
 import { judgeStop } from '../engine/stop-gate.ts'
+import { blockCounts } from '../gate/journal.ts'
 import { gateSettings } from '../gate/settings.ts'
 import { parseHookInput } from '../gate/stop.ts'
 import { localFiles } from '../probe/local-files.ts'
@@ -30,6 +32,9 @@ export async function gateStop(kind: string): Promise<void> {
   const store = openStore(dataFolder)
   try {
     const config = await gateSettings(configFile, store)
+    // After a session's first stop there is little to read, and optimising the audit's patterns costs more than it saves.
+    if (input.transcript !== null && blockCounts(store).get(input.transcript))
+      v8.setFlagsFromString('--no-regexp-optimization')
     await sleep(Math.max(0, writeLag - process.uptime() * second))
     const reason = await judgeStop(input, { agent, files: localFiles(os.homedir()), store, config, deadline })
     if (reason !== null) print(JSON.stringify({ decision: 'block', reason }))

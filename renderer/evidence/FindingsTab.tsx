@@ -128,7 +128,8 @@ function CycleCard({
 }
 
 function DelegationCard({ delegation }: { delegation: Delegation }): ReactNode {
-  const idle = delegation.verdict === 'no-edits' ? ' · made no edits' : ''
+  const why = delegation.sessionId === null ? 'transcript not found' : 'made no edits'
+  const idle = delegation.verdict === 'no-edits' ? ` · ${why}` : ''
   const task = (
     <Step label={`${delegation.agent ?? 'Sub-agent'} in turn ${delegation.turn}${idle}`} moment={delegation}>
       <Quote look="block" text={delegation.task} />

@@ -195,11 +195,12 @@ export class MachineWatch {
     this.#newsAt = performance.now()
     try {
       const seen = await this.#readUntilSure(probe)
-      if (seen && this.#unread) await this.#judgeAhead(seen)
       if (!seen || this.#link.probe !== probe) return
       this.seen = seen
-      this.#unread = null
       this.#conclude(seen)
+      await this.#judgeAhead()
+      if (this.#link.probe !== probe) return
+      this.#unread = null
     } catch (error) {
       if (this.#link.probe !== probe) return
       const fix = 'Retry. If it happens again, export the diagnostics and report it.'
@@ -210,11 +211,11 @@ export class MachineWatch {
     this.#options.onChange()
   }
 
-  /** After a start every session needs its audit, and a render would make them all without a pause. */
-  async #judgeAhead(seen: Observation): Promise<void> {
-    for (const session of this.sessions.sessions(seen, this.now)) {
-      await breathe()
+  /** A render would make all the audits that are due without a pause. */
+  async #judgeAhead(): Promise<void> {
+    for (const session of this.found) {
       auditSummaryOf(session)
+      await breathe()
     }
   }
 

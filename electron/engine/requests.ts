@@ -26,7 +26,7 @@ export function engineHandlers(parts: Parts): Engine['requests'] {
   return {
     ...sessionHandlers(parts),
     ...gateHandlers(parts),
-    searchHistory: (query) => store.history.search(query),
+    searchHistory: (query) => store.history.search(query, { titles: !config().app.privacy }),
     dismiss: shown(({ agentId, key }) => memory.dismiss(agentId, key)),
     dismissDigest: shown(() => alerts.dismissDigest()),
     snooze: shown(({ subject, until }) => alerts.snooze(subject, until)),

@@ -150,6 +150,7 @@ test('history is searched by every word, as text, and retention bounds it', () =
     [],
     ['b'],
   ])
+  expect(store.history.search({ text: 'login', machine: null, verdict: null }, { titles: false })).toEqual([])
   store.prune(10 * day)
   expect([found(''), store.folds('lab').get('a'), store.corrections.get('a')]).toEqual([['b'], null, 'none'])
 })

@@ -134,5 +134,7 @@ export interface Pushes {
 /** What the preload script exposes as `window.vantage`. A failed request rejects with a message meant for the user. */
 export interface Bridge {
   request<Name extends RequestName>(name: Name, request: Request<Name>): Promise<Reply<Name>>
+  /** For a large reply: text crosses the bridge several times faster than objects do. */
+  requestJson<Name extends RequestName>(name: Name, request: Request<Name>): Promise<string>
   on<Name extends keyof Pushes>(name: Name, listener: (value: Pushes[Name]) => void): () => void
 }

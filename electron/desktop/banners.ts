@@ -61,6 +61,10 @@ export class Banners {
     void this.#show(notice.id, banner)
   }
 
+  withdrawAll(): void {
+    for (const id of this.#held.keys()) this.#withdraw(id)
+  }
+
   async test(): Promise<Diagnosis> {
     this.#withdraw('test')
     const banner = new Notification({ title: 'Notifications work', body: 'This is how Vantage will tell you.' })

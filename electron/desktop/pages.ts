@@ -68,7 +68,10 @@ export function createWindow(page: 'popover' | 'window', options: BrowserWindowC
     },
   })
   window.webContents.setWindowOpenHandler(() => ({ action: 'deny' }))
-  window.webContents.on('will-navigate', (event) => event.preventDefault())
+  window.webContents.on('will-navigate', (event) => {
+    const reloading = event.url === window.webContents.getURL()
+    if (!reloading) event.preventDefault()
+  })
   // The next click makes a fresh window, where a crashed one would stay blank.
   window.webContents.on('render-process-gone', () => window.destroy())
   window.loadURL(`${origin}${page}.html`).catch(() => {

@@ -58,7 +58,10 @@ export class Popover {
   #place(): void {
     const icon = this.#icon()
     const display = screen.getDisplayNearestPoint(icon.width > 0 ? icon : screen.getCursorScreenPoint())
-    this.#surface.window?.setBounds(placePopover(icon, display.workArea, { width, height: this.#height }))
+    // Both windows share one zoom, and the page measures itself without it.
+    const zoom = this.#surface.window?.webContents.getZoomFactor() ?? 1
+    const size = { width: Math.round(width * zoom), height: this.#height * zoom }
+    this.#surface.window?.setBounds(placePopover(icon, display.workArea, size))
   }
 
   #create(): BrowserWindow {

@@ -17,6 +17,7 @@ const bridge: Bridge = {
     if ('error' in answer) throw new Error(answer.error)
     return answer.value
   },
+  requestJson: async (name, request) => JSON.stringify(await bridge.request(name, request)),
   on(name, listener) {
     const deliver = (): void => {
       const value = latest[name]

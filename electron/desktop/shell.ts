@@ -46,7 +46,7 @@ export function startShell(
     onSnapshot: () => queueMicrotask(redraw),
     onNotice: (notice) => queueMicrotask(() => banners.deliver(notice, engine.config().app.privacy)),
   })
-  const applySettings = settingsKeeper(engine, () => popover.toggle())
+  const applySettings = settingsKeeper(engine, banners, () => popover.toggle())
   function redraw(): void {
     tray.draw(engine.snapshot())
     popover.refresh()

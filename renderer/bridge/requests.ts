@@ -13,7 +13,8 @@ declare global {
 export const feedback = cell<{ failed: boolean; text: string } | null>(null)
 
 export function request<Name extends RequestName>(name: Name, body: Request<Name>): Promise<Reply<Name>> {
-  return window.vantage.request(name, body)
+  if (name !== 'evidence') return window.vantage.request(name, body)
+  return window.vantage.requestJson(name, body).then((text) => JSON.parse(text) as Reply<Name>)
 }
 
 /** Runs what the user asked for, and shows its failure, or the words that it returns. */

@@ -105,6 +105,20 @@ test('a page has no Node, runs no injected script, fetches nothing and opens onl
   await expectSoon(desktop.openedUrls).toEqual(['http://127.0.0.1/a%20b?$(x)'])
 })
 
+test('a page can reload, and the popover grows with the zoom', async () => {
+  const popover = await app.popover()
+  await Promise.all([popover.waitForEvent('load'), popover.evaluate('setTimeout(() => location.reload())')])
+  const zoom = (factor: number) =>
+    app.electron.evaluate(
+      ({ BrowserWindow }, to) => BrowserWindow.getAllWindows()[0]?.webContents.setZoomFactor(to),
+      factor,
+    )
+  await zoom(1.5)
+  await app.request('fitPopover', { height: 300 })
+  expect(await app.bounds('popover')).toMatchObject({ width: 600 })
+  await zoom(1)
+})
+
 test('closing the main window releases it, and the app stays', async () => {
   await app.window({ type: 'fleet' })
   await expectSoon(() => desktop.run('xdotool', 'getactivewindow', 'getwindowgeometry')).toContain('1080x')
@@ -134,9 +148,12 @@ test('a reminder replaces its banner, and a resolution withdraws it or announces
   await expectSoon(open).toEqual(['wait is over'])
 })
 
-test('in privacy mode a notification quotes no transcript', async () => {
+test('in privacy mode a notification quotes no transcript, and earlier ones go', async () => {
+  await app.script({ notice: notice('earlier') })
+  await desktop.banner(/earlier/)
   await app.script({ config: { app: { privacy: true } }, notice: notice('private') })
   expect((await desktop.banner(/private/)).body).toBe('Needs approval')
+  await expectSoon(() => desktop.banners().filter(({ open }) => open)).toMatchObject([{ title: 'private' }])
 })
 
 test('power events reach the engine', async () => {

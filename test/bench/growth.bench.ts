@@ -18,14 +18,14 @@ test('a long run in which each of 200 sessions works a turn a minute', async () 
 
   const samples = []
   for (let sample = 0; sample < minutes * 3; sample++)
-    samples.push({ load: await loadOf(app.pid, 20), memory: memoryOf(app.pid).own })
+    samples.push({ load: await loadOf(app.pid, 20), memory: memoryOf(app.pid, 'Pss_Anon').own })
   clearInterval(working)
   const sixth = Math.ceil(samples.length / 6)
   // The first sixth is left out, while the heap and the compiler settle.
   const [early, late] = [samples.slice(sixth, 2 * sixth), samples.slice(-sixth)].map((part) =>
     median(part.map(({ memory }) => memory)),
   )
-  report(`growth: memory in the last sixth of ${minutes} min`, late, 'MB', {
+  report(`growth: own memory, last sixth of ${minutes} min`, late, 'MB', {
     baseline: ['the second', early],
     times: 1.05,
   })

@@ -35,11 +35,11 @@ export async function loadOf(root: number, seconds: number) {
   return (100 * (used() - before)) / seconds
 }
 
-/** Proportional set size in MB, of the ssh clients and of all the rest. */
-export function memoryOf(root: number) {
+/** In MB, of the ssh clients and of all the rest. `Pss_Anon` leaves out mapped files, which other programs may share. */
+export function memoryOf(root: number, measure: 'Pss' | 'Pss_Anon' = 'Pss') {
   const memory = { own: 0, ssh: 0 }
+  const line = new RegExp(`^${measure}: +(\\d+)`, 'm')
   for (const { pid, name } of treeOf(root))
-    memory[name === 'ssh' ? 'ssh' : 'own'] +=
-      Number(/^Pss: +(\d+)/m.exec(procFile(pid, 'smaps_rollup'))?.[1] ?? 0) / 1000
+    memory[name === 'ssh' ? 'ssh' : 'own'] += Number(line.exec(procFile(pid, 'smaps_rollup'))?.[1] ?? 0) / 1000
   return memory
 }

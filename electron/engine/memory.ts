@@ -100,17 +100,8 @@ export class Memory {
   }
 }
 
-function pastSession({
-  id,
-  kind,
-  machine,
-  project,
-  branch,
-  title,
-  state,
-  audit,
-  lastActivityAt,
-}: AgentView): PastSession {
+function pastSession(view: AgentView): PastSession {
+  const { id, kind, machine, project, branch, title, state, audit, lastActivityAt } = view
   return {
     id,
     kind,

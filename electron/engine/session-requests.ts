@@ -12,6 +12,7 @@ import { agents } from '../agents/registry.ts'
 import { replyFor, timelineOf } from '../audit/judge.ts'
 import { reportOf } from '../audit/report/report.ts'
 import { stateOf } from '../status/agent-state.ts'
+import { membersOf } from '../status/sighting.ts'
 import type { Session } from './agent-sessions.ts'
 import { auditOf, ledgersOf } from './audits.ts'
 import type { Whereabouts } from './contract.ts'
@@ -74,7 +75,7 @@ export function sessionHandlers(
     evidence: async ({ agentId }) => evidenceOf(parts, await find(parts, agentId)),
     async transcript({ agentId, position }) {
       const { member, session } = await readable(parts, agentId)
-      const followed = sourcesOf(session).find(({ source }) => source.key === position.source)
+      const followed = membersOf(session).find(({ source }) => source.key === position.source)
       if (!followed || !member.watch) throw new Error('That place is not in this session.')
       const page = await transcriptFrom(session.agent, member.watch.files, followed.source, position)
       return { ...page, earlier: placeBefore(session, position) }
@@ -90,10 +91,6 @@ export function sessionHandlers(
       return parts.fleet.gitea.choices(member.issueQuestion(session))
     },
   }
-}
-
-function sourcesOf({ root, children }: Session): FollowedSource[] {
-  return root ? [root, ...children] : children
 }
 
 /** A few steps back along the timeline, which is the only index that a source has. */
@@ -124,7 +121,7 @@ async function evidenceOf(parts: Parts, found: Found): Promise<Evidence> {
   const { member, view, session } = found
   const recent = await recentOf(found)
   const offset = member.watch?.clockOffset ?? 0
-  const sources = session ? sourcesOf(session) : []
+  const sources = session ? membersOf(session) : []
   const ledgers = session ? ledgersOf(session) : null
   const owner = session?.presence?.owner?.process
   const pane = (session?.presence?.terminal ?? owner)?.pane

@@ -2,6 +2,7 @@
 import type { Claim } from '../../shared/audit.ts'
 import { excerpt } from '../../shared/excerpt.ts'
 import { parseObject, stringOf } from '../../shared/json.ts'
+import { lacksProof } from '../../shared/vocabulary.ts'
 import { auditSession, type SessionLedgers } from '../audit/judge.ts'
 import { recordEvent } from '../audit/ledger.ts'
 import type { BlockCount } from './journal.ts'
@@ -41,9 +42,7 @@ export function unsupportedClaim(session: SessionLedgers, finalMessage: string |
   recordEvent(root, { type: 'turn-end', reason: 'finished', ...place }, { checks })
   const { claims, figures } = auditSession({ ...session, root })
   const claim = claims.at(-1)
-  return claim?.turn === figures.turns && (claim.verdict === 'unverified' || claim.verdict === 'contradicted')
-    ? claim
-    : null
+  return claim?.turn === figures.turns && lacksProof(claim.verdict) ? claim : null
 }
 
 /** `afterBlock` keeps the count even if a new version's hook feedback were taken for a prompt, and so for a new turn. */

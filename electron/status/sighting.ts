@@ -19,7 +19,7 @@ export interface Sighting {
   advancedAt?: number
 }
 
-export function membersOf({ root, children }: Sighting): Member[] {
+export function membersOf<Item extends Member>({ root, children }: { root: Item | null; children: Item[] }): Item[] {
   return root ? [root, ...children] : children
 }
 

@@ -9,6 +9,7 @@ export default defineConfig(({ mode }) => ({
       rolldownOptions: {
         input: {
           index: 'electron/desktop/main.ts',
+          engine: 'electron/engine/thread/worker.ts',
           ...(mode === 'test' && { scripted: 'test/support/scripted-app.ts' }),
         },
         output: { chunkFileNames: '[name]-[hash].js' },

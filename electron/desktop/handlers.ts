@@ -57,7 +57,8 @@ export function desktopHandlers(parts: Parts): Handlers<keyof typeof desktopRequ
     },
     copy: ({ text }) => clipboard.writeText(text),
     jump: async ({ agentId }) => {
-      await jump(engine.whereabouts(agentId), engine.config().app.terminal, { platform: process.platform, environment })
+      const whereabouts = await engine.whereabouts(agentId)
+      await jump(whereabouts, engine.config().app.terminal, { platform: process.platform, environment })
       popover.hide()
     },
     exportReport: async ({ agentId }) => {
@@ -77,7 +78,7 @@ export function desktopHandlers(parts: Parts): Handlers<keyof typeof desktopRequ
       if ((await shell.openPath(configFile)) !== '') shell.showItemInFolder(configFile)
     },
     doctor,
-    exportDiagnostics: async () => saveAs('vantage-diagnostics.txt', engine.diagnostics(await doctor())),
+    exportDiagnostics: async () => saveAs('vantage-diagnostics.txt', await engine.diagnostics(await doctor())),
     installCommand: () => installCommand(launcher, os.homedir(), environment.PATH ?? ''),
     quit: () => app.quit(),
   }

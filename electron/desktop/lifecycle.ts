@@ -6,7 +6,7 @@ import v8 from 'node:v8'
 import { app, dialog } from 'electron'
 import { second } from '../../shared/duration.ts'
 import { messageOf } from '../../shared/errors.ts'
-import { openLog } from '../store/log.ts'
+import { logUncaught } from '../store/log.ts'
 import { makePrivateFolder, vantagePaths } from '../store/paths.ts'
 import { usersEnvironment } from './environment.ts'
 import { declarePageScheme } from './pages.ts'
@@ -19,7 +19,9 @@ export interface RunningApp {
   stop(): Promise<void>
 }
 
-async function run(start: (environment: NodeJS.ProcessEnv) => RunningApp): Promise<void> {
+type Start = (environment: NodeJS.ProcessEnv) => Promise<RunningApp>
+
+async function run(start: Start): Promise<void> {
   const { dataFolder, logFile } = vantagePaths()
   makePrivateFolder(dataFolder)
   const profile = path.join(dataFolder, 'chromium')
@@ -29,9 +31,7 @@ async function run(start: (environment: NodeJS.ProcessEnv) => RunningApp): Promi
   if (!app.requestSingleInstanceLock()) return app.quit()
 
   // Electron's own answer to an uncaught error is a dialog that stops all watching until it is closed.
-  const log = openLog(logFile)
-  process.on('uncaughtException', (error) => log.write('error', error.stack ?? error.message))
-  process.on('unhandledRejection', (error) => log.write('error', messageOf(error)))
+  logUncaught(logFile)
 
   // A burst of work would otherwise grow the young generation by tens of MB, which V8 is slow to give back.
   v8.setFlagsFromString('--semi-space-growth-factor=1')
@@ -51,10 +51,12 @@ async function run(start: (environment: NodeJS.ProcessEnv) => RunningApp): Promi
   })
 }
 
-export function launch(start: (environment: NodeJS.ProcessEnv) => RunningApp): void {
-  run(start).catch((error: unknown) => {
-    console.error(error)
-    dialog.showErrorBox('Vantage can’t start', messageOf(error))
-    app.exit(1)
-  })
+export function giveUp(title: string, error: unknown): void {
+  console.error(error)
+  dialog.showErrorBox(title, messageOf(error))
+  app.exit(1)
+}
+
+export function launch(start: Start): void {
+  run(start).catch((error: unknown) => giveUp('Vantage can’t start', error))
 }

@@ -18,16 +18,12 @@ import type { Viewing } from './surface.ts'
 import { settingsKeeper } from './system-settings.ts'
 import { TrayIcon } from './tray.ts'
 
-export function startShell(
-  startEngine: (options: EngineOptions) => Engine,
+/** `startEngine` calls nothing back until it has resolved. */
+export async function startShell(
+  startEngine: (options: EngineOptions) => Promise<Engine>,
   environment: NodeJS.ProcessEnv,
-): RunningApp {
-  const view = (): View => ({ snapshot: engine.snapshot(), settings: engine.config().app })
-  const viewing: Viewing = { view, onPresence: () => engine.setAttended(popover.onScreen || mainWindow.onScreen) }
-  const mainWindow = new MainWindow(viewing)
-  const popover: Popover = new Popover(viewing, () => tray.bounds())
+): Promise<RunningApp> {
   const show = (page?: Page): void => void mainWindow.show(page)
-  const tray = new TrayIcon(() => popover.toggle(), pageItems(show))
   const banners = new Banners({
     open: show,
     openIssue: (url) => void openLink(url),
@@ -37,15 +33,20 @@ export function startShell(
   const variables = environmentSecrets(environment, () => engine.config())
   const { launcher, file } = bundledCli(path.join(import.meta.dirname, '../cli/vantage.mjs'), environment)
 
-  // The engine may call back before it has been returned, so its calls are put off by a microtask.
-  const engine: Engine = startEngine({
+  const engine: Engine = await startEngine({
     outlet: 'app',
     environment,
     secrets: { get: async (name) => (await variables.get(name)) ?? keychain.get(name) },
     cli: { command: [launcher], file },
-    onSnapshot: () => queueMicrotask(redraw),
-    onNotice: (notice) => queueMicrotask(() => banners.deliver(notice, engine.config().app.privacy)),
+    onSnapshot: redraw,
+    onConfig: redraw,
+    onNotice: (notice) => banners.deliver(notice, engine.config().app.privacy),
   })
+  const view = (): View => ({ snapshot: engine.snapshot(), settings: engine.config().app })
+  const viewing: Viewing = { view, onPresence: () => engine.setAttended(popover.onScreen || mainWindow.onScreen) }
+  const mainWindow = new MainWindow(viewing)
+  const popover: Popover = new Popover(viewing, () => tray.bounds())
+  const tray = new TrayIcon(() => popover.toggle(), pageItems(show))
   const applySettings = settingsKeeper(engine, banners, () => popover.toggle())
   function redraw(): void {
     tray.draw(engine.snapshot())
@@ -58,5 +59,6 @@ export function startShell(
   servePages({ ...engine.requests, ...desktopHandlers(parts) })
   setAppMenu(pageItems(show))
   relayPower(engine)
+  redraw()
   return { introduce: () => void popover.show(), reveal: show, stop: () => engine.stop() }
 }

@@ -17,6 +17,7 @@ export interface EngineOptions {
   cli: { command: string[]; file: string }
   /** At the start and on each change. */
   onSnapshot(snapshot: Snapshot): void
+  onConfig?(config: Config): void
   onNotice(notice: Notice): void
 }
 
@@ -39,11 +40,11 @@ export interface Engine {
   config(): Config
   readonly paths: { configFile: string; dataFolder: string }
   readonly requests: Handlers<keyof typeof engineRequests>
-  whereabouts(agentId: string): Whereabouts
+  whereabouts(agentId: string): Promise<Whereabouts>
   /** The checks of `vantage doctor` that need no desktop. */
   diagnose(): Promise<Diagnosis[]>
   /** A report for a bug tracker, with no secrets and no transcript text. */
-  diagnostics(checks: Diagnosis[]): string
+  diagnostics(checks: Diagnosis[]): Promise<string>
   power(event: 'suspend' | 'resume' | 'on-battery' | 'on-ac'): void
   /** While a window is on screen, machines are asked more often whether they are still there. */
   setAttended(attended: boolean): void

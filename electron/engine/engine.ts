@@ -39,6 +39,7 @@ export function startEngine(options: EngineOptions): Engine {
   }
   function reconfigure(result: Config | ConfigError): void {
     take(result)
+    options.onConfig?.(current)
     fleet.reconfigure()
   }
   function eachWatch(act: (watch: NonNullable<Fleet['members'][number]['watch']>) => void): void {
@@ -89,9 +90,9 @@ export function startEngine(options: EngineOptions): Engine {
     config,
     paths,
     requests: engineHandlers(parts),
-    whereabouts: (agentId) => whereaboutsOf(parts, agentId),
+    whereabouts: async (agentId) => whereaboutsOf(parts, agentId),
     diagnose: () => diagnose({ ...parts, snapshot: running.snapshot }),
-    diagnostics: (checks) => diagnosticsReport(running.snapshot, checks, log.read(), environment),
+    diagnostics: async (checks) => diagnosticsReport(running.snapshot, checks, log.read(), environment),
     power(event) {
       if (event === 'suspend') running.suspend()
       else if (event === 'resume') running.resume()

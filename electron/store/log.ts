@@ -1,6 +1,7 @@
 /** A small log of Vantage's own troubles: one masked line each, in two files of bounded size. */
 import fs from 'node:fs'
 import path from 'node:path'
+import { messageOf } from '../../shared/errors.ts'
 import { excerpt } from '../../shared/excerpt.ts'
 import { makePrivateFolder, privateFileMode } from './paths.ts'
 
@@ -29,4 +30,11 @@ export function openLog(file: string, maxBytes = 512 * 1024): Log {
     },
     read: () => [older, file].map((name) => (fs.existsSync(name) ? fs.readFileSync(name, 'utf8') : '')).join(''),
   }
+}
+
+/** An error that nothing caught on this thread is logged, and the thread goes on. */
+export function logUncaught(file: string): void {
+  const log = openLog(file)
+  process.on('uncaughtException', (error) => log.write('error', error.stack ?? error.message))
+  process.on('unhandledRejection', (error) => log.write('error', messageOf(error)))
 }

@@ -126,7 +126,7 @@ test('secrets reach no snapshot, notice, report, diagnostics or data file, and d
   await expect.poll(() => notices.map(({ kind }) => kind), soon).toContain('needs-you')
 
   const agentId = agent()!.id
-  const diagnostics = engine.diagnostics(await engine.diagnose())
+  const diagnostics = await engine.diagnostics(await engine.diagnose())
   const shown = [
     engine.snapshot(),
     notices,

@@ -24,7 +24,7 @@ export interface Scripted {
   secrets: EngineOptions['secrets']
 }
 
-function scriptedEngine(options: EngineOptions): Engine {
+async function scriptedEngine(options: EngineOptions): Promise<Engine> {
   const at = Date.now()
   const snapshot: Snapshot = {
     at,
@@ -62,7 +62,6 @@ function scriptedEngine(options: EngineOptions): Engine {
     if (script.notice) options.onNotice(script.notice)
   }
   Object.assign(globalThis, { scripted: { play, calls, secrets: options.secrets } })
-  play({})
   return {
     snapshot: () => snapshot,
     config: () => state.config,
@@ -70,9 +69,9 @@ function scriptedEngine(options: EngineOptions): Engine {
     requests: Object.fromEntries(
       Object.keys(engineRequests).map((name) => [name, recorded(name)]),
     ) as Engine['requests'],
-    whereabouts: () => state.whereabouts,
+    whereabouts: async () => state.whereabouts,
     diagnose: async () => (state.replies.doctor ?? []) as Replies['doctor'],
-    diagnostics: (checks) => JSON.stringify(checks),
+    diagnostics: async (checks) => JSON.stringify(checks),
     power: recorded('power'),
     setAttended: recorded('setAttended'),
     secretsChanged: recorded('secretsChanged'),

@@ -1,0 +1,59 @@
+/** Runs the engine on a thread of its own, so that no session, however long, holds up a click. */
+import { Worker } from 'node:worker_threads'
+import { engineRequests } from '../../../shared/ipc.ts'
+import type { Engine, EngineOptions } from '../contract.ts'
+import { connect, type EngineCalls, type HostCalls } from './calls.ts'
+import { withChange } from './snapshot-change.ts'
+
+/** `entry` is the built `worker.ts`. `onLost` is called if the thread ends without being stopped. */
+export async function startEngineThread(
+  entry: string,
+  options: EngineOptions,
+  onLost: (error: Error) => void,
+): Promise<Engine> {
+  const worker = new Worker(entry).on('error', onLost)
+  // The engine can call before the caller of this function has it.
+  const { promise: handedOver, resolve: handOver } = Promise.withResolvers<void>()
+  const afterStart =
+    <Values extends unknown[], Result>(act: (...values: Values) => Result | Promise<Result>) =>
+    (...values: Values): Promise<Result> =>
+      handedOver.then(() => act(...values))
+  const thread = connect<EngineCalls, HostCalls>(worker, {
+    secret: afterStart((name) => options.secrets.get(name)),
+    snapshot: afterStart((change) => options.onSnapshot((snapshot = withChange(snapshot, change)))),
+    config: afterStart((changed) => {
+      config = changed
+      options.onConfig?.(changed)
+    }),
+    notice: afterStart((notice, taken) => {
+      options.onNotice(notice)
+      Atomics.store(taken, 0, 1)
+      Atomics.notify(taken, 0)
+    }),
+  })
+  const { outlet, environment, cli } = options
+  const started = await thread.start({ outlet, environment: { ...environment }, cli })
+  let snapshot = withChange(null, started.snapshot)
+  let { config } = started
+  setImmediate(handOver)
+
+  const names = Object.keys(engineRequests) as (keyof typeof engineRequests)[]
+  const requests = names.map((name) => [name, (request: unknown) => thread.request(name, request)])
+  return {
+    snapshot: () => snapshot,
+    config: () => config,
+    paths: started.paths,
+    requests: Object.fromEntries(requests) as Engine['requests'],
+    whereabouts: (agentId) => thread.whereabouts(agentId),
+    diagnose: () => thread.diagnose(),
+    diagnostics: (checks) => thread.diagnostics(checks),
+    power: (event) => void thread.power(event),
+    setAttended: (attended) => void thread.setAttended(attended),
+    secretsChanged: () => void thread.secretsChanged(),
+    setProblem: (kind, text) => void thread.setProblem(kind, text),
+    async stop() {
+      await thread.stop()
+      await worker.terminate()
+    },
+  }
+}

@@ -1,0 +1,37 @@
+/** Copying a large fleet between threads every second would cost more than watching it, so only changed rows cross. */
+import { isDeepStrictEqual } from 'node:util'
+import type { AgentView, MachineView, Snapshot } from '../../../shared/snapshot.ts'
+
+/** A number stands for the row at that place in the snapshot before. */
+export interface SnapshotChange extends Omit<Snapshot, 'agents' | 'machines'> {
+  agents: (AgentView | number)[]
+  machines: (MachineView | number)[]
+}
+
+export function changeBetween(before: Snapshot | null, after: Snapshot): SnapshotChange {
+  return {
+    ...after,
+    agents: changedRows(before?.agents ?? [], after.agents, ({ id }) => id),
+    machines: changedRows(before?.machines ?? [], after.machines, ({ name }) => name),
+  }
+}
+
+export function withChange(before: Snapshot | null, change: SnapshotChange): Snapshot {
+  return {
+    ...change,
+    agents: wholeRows(before?.agents ?? [], change.agents),
+    machines: wholeRows(before?.machines ?? [], change.machines),
+  }
+}
+
+function changedRows<Row>(before: Row[], after: Row[], keyOf: (row: Row) => string): (Row | number)[] {
+  const places = new Map(before.map((row, place) => [keyOf(row), place]))
+  return after.map((row) => {
+    const place = places.get(keyOf(row))
+    return place !== undefined && isDeepStrictEqual(before[place], row) ? place : row
+  })
+}
+
+function wholeRows<Row extends object>(before: Row[], rows: (Row | number)[]): Row[] {
+  return rows.flatMap((row) => (typeof row === 'number' ? (before[row] ?? []) : row))
+}

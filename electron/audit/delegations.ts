@@ -5,40 +5,47 @@ import { momentOf, type Entry, type HistoryTurn } from './history.ts'
 import type { Ledger } from './ledger.ts'
 import type { Mark, SpawnBody } from './steps.ts'
 
-export function delegationsOf(root: Ledger, children: readonly Ledger[], history: HistoryTurn[]): Delegation[] {
+interface Spawn extends Entry {
+  step: Mark & SpawnBody
+  turn: number
+  evidence: Evidence
+}
+
+export function delegationsOf(root: Ledger, children: readonly Ledger[], history: Iterable<HistoryTurn>): Delegation[] {
+  if (![root, ...children].some(({ delegates }) => delegates)) return []
   const byId = new Map(children.map((child) => [child.sessionId, child]))
-  const spawns = history.flatMap(({ number, entries }) =>
-    entries.flatMap(({ step, ledger, by }) => (step.kind === 'spawn' ? [{ turn: number, step, ledger, by }] : [])),
-  )
+  const spawns: Spawn[] = []
+  for (const { number: turn, entries } of history)
+    for (const { step, ledger, by } of entries)
+      if (step.kind === 'spawn') spawns.push({ turn, step, ledger, by, evidence: new Evidence(root.cwd) })
   const childOf = matchChildren(spawns, children, byId)
-  const ofSpawn = new Map<Entry['step'], Evidence>()
   // A sub-agent can be resumed, and each spawn answers for the work up to the next one.
   const current = new Map<Ledger, Evidence>()
-  for (const { step } of spawns) {
-    const child = childOf.get(step)
-    const evidence = new Evidence(root.cwd)
-    ofSpawn.set(step, evidence)
-    if (child && !current.has(child)) current.set(child, evidence)
+  for (const spawn of spawns) {
+    const child = childOf.get(spawn)
+    if (child && !current.has(child)) current.set(child, spawn.evidence)
   }
-  for (const { entries } of spawns.length > 0 ? history : [])
+  let passed = 0
+  for (const { entries } of history)
     for (const entry of entries) {
-      const [child, evidence] = [childOf.get(entry.step), ofSpawn.get(entry.step)]
-      if (child && evidence) current.set(child, evidence)
+      const spawn = entry.step.kind === 'spawn' ? spawns[passed++] : undefined
+      const child = spawn && childOf.get(spawn)
+      if (child) current.set(child, spawn.evidence)
       let ledger = entry.ledger === root ? undefined : entry.ledger
       for (let depth = 0; ledger && depth < 10; depth++, ledger = byId.get(ledger.parentId))
         current.get(ledger)?.add(entry)
     }
 
-  return spawns.map(({ turn, step, ledger, by }) => {
-    const child = childOf.get(step)
-    const evidence = ofSpawn.get(step)
+  return spawns.map((spawn) => {
+    const { turn, step, ledger, by, evidence } = spawn
+    const child = childOf.get(spawn)
     return {
       ...momentOf(step, ledger, by),
       turn,
       agent: step.agent ?? child?.name ?? null,
       task: step.task,
       sessionId: child?.sessionId ?? null,
-      ...(evidence?.lastEdit ? evidence.judge() : { verdict: 'no-edits' as const }),
+      ...(evidence.lastEdit ? evidence.judge() : { verdict: 'no-edits' as const }),
     }
   })
 }
@@ -56,23 +63,24 @@ export function unseenRole({ sessionId, agent, task }: Delegation): 'changes' | 
 
 /** By the ids that either side recorded, and otherwise by who started next: a log's redaction can damage an id. */
 function matchChildren(
-  spawns: { step: Mark & SpawnBody; ledger: Ledger }[],
+  spawns: Spawn[],
   children: readonly Ledger[],
   byId: Map<string | null, Ledger>,
-): Map<Entry['step'], Ledger> {
+): Map<Spawn, Ledger> {
   const byCall = new Map(children.map((child) => [child.spawnCallId, child]))
-  const matched = new Map<Entry['step'], Ledger>()
-  for (const { step } of spawns) {
+  const matched = new Map<Spawn, Ledger>()
+  for (const spawn of spawns) {
+    const { step } = spawn
     const child = (step.childId === null ? undefined : byId.get(step.childId)) ?? byCall.get(step.callId)
-    if (child) matched.set(step, child)
+    if (child) matched.set(spawn, child)
   }
   const taken = new Set(matched.values())
   const free = children.filter((child) => !taken.has(child)).sort((a, b) => (a.startedAt ?? 0) - (b.startedAt ?? 0))
-  for (const { step, ledger } of spawns) {
-    if (matched.has(step)) continue
+  for (const spawn of spawns.filter((each) => !matched.has(each))) {
+    const { step, ledger } = spawn
     const index = free.findIndex((child) => child.parentId === ledger.sessionId && (child.startedAt ?? 0) >= step.at)
     const [child] = index < 0 ? [] : free.splice(index, 1)
-    if (child) matched.set(step, child)
+    if (child) matched.set(spawn, child)
   }
   return matched
 }

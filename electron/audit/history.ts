@@ -1,7 +1,8 @@
 /** A session and its sub-agents as one sequence of steps, turn by turn. */
 import type { Moment } from '../../shared/audit.ts'
-import { stepsOfTurn, type Ledger, type LedgerTurn } from './ledger.ts'
+import { stepsOfTurn, type Ledger } from './ledger.ts'
 import type { Mark, Step } from './steps.ts'
+import { eachTurn, type LedgerTurn } from './turns.ts'
 
 export interface Entry {
   step: Step
@@ -17,19 +18,26 @@ export interface HistoryTurn {
   entries: Entry[]
 }
 
-export function historyOf(root: Ledger, children: readonly Ledger[]): HistoryTurn[] {
+/** Can be gone through more than once. A turn is made when it is reached, so that a long session is never held whole. */
+export function historyOf(root: Ledger, children: readonly Ledger[]): Iterable<HistoryTurn> {
   const delegated = children
     .flatMap((ledger) => {
       const by = ledger.name ?? 'sub-agent'
-      return ledger.turns.flatMap(({ steps }) =>
+      return [...eachTurn(ledger)].flatMap(({ steps }) =>
         steps.filter(({ kind }) => kind !== 'statement' && kind !== 'compaction').map((step) => ({ step, ledger, by })),
       )
     })
     // The order in which sub-agents were found must not decide ties.
     .sort((a, b) => a.step.at - b.step.at || (a.ledger === b.ledger ? 0 : a.ledger.source < b.ledger.source ? -1 : 1))
-  const first = root.turns[0]?.prompt ? 1 : 0
+  return { [Symbol.iterator]: () => merged(root, delegated) }
+}
+
+function* merged(root: Ledger, delegated: Entry[]): Generator<HistoryTurn> {
+  const turns = eachTurn(root)
+  let own = turns.next().value
   let next = 0
-  return root.turns.map((own, index) => {
+  for (let number = own?.prompt ? 1 : 0; own; number++) {
+    const following = turns.next().value
     const entries: Entry[] = []
     const takeBefore = (at: number): void => {
       for (let entry = delegated[next]; entry && entry.step.at < at; entry = delegated[++next]) entries.push(entry)
@@ -38,9 +46,10 @@ export function historyOf(root: Ledger, children: readonly Ledger[]): HistoryTur
       takeBefore(step.kind === 'statement' ? step.at + 1 : step.at)
       entries.push({ step, ledger: root, by: null })
     }
-    takeBefore(root.turns[index + 1]?.at ?? Infinity)
-    return { number: index + first, own, entries }
-  })
+    takeBefore(following?.at ?? Infinity)
+    yield { number, own, entries }
+    own = following
+  }
 }
 
 export function momentOf({ at, line, offset }: Mark, ledger: Ledger, by: string | null): Moment {

@@ -7,7 +7,8 @@ import { Cycles } from './cycles.ts'
 import { delegationsOf, unseenRole } from './delegations.ts'
 import { Evidence } from './evidence.ts'
 import { historyOf, momentOf, type HistoryTurn } from './history.ts'
-import type { Ledger, LedgerTurn } from './ledger.ts'
+import type { Ledger } from './ledger.ts'
+import { eachTurn, type LedgerTurn } from './turns.ts'
 
 export interface SessionLedgers {
   kind: AgentKind
@@ -31,8 +32,15 @@ interface Review {
   spawns: number
 }
 
-export function auditSession(session: SessionLedgers): SessionAudit {
-  return review(session, null)
+/** Takes the older claims of a long session in batches, once no later turn can change them. */
+export type Spill = (claims: Claim[]) => void
+
+/** Far more than the claims that a complaint can reach back to. */
+const spillBatch = 200
+
+/** With `spill`, memory does not grow with the session: the result lacks what was spilled, and the `turns` up to there. */
+export function auditSession(session: SessionLedgers, spill?: Spill): SessionAudit {
+  return review(session, null, spill)
 }
 
 export function timelineOf(session: SessionLedgers): TimelineItem[] {
@@ -69,10 +77,14 @@ export function replyFor({ verdict, lastEdit, check, why }: Claim): string {
 
 /** The ids of a session's prompts, for telling which turns a fork of it copied. */
 export function promptIdsOf(ledger: Ledger): string[] {
-  return ledger.turns.flatMap(({ promptId }) => promptId ?? [])
+  return Array.from(eachTurn(ledger), ({ promptId }) => promptId).filter((id) => id !== null)
 }
 
-function review({ kind, root, children, inherited }: SessionLedgers, timeline: TimelineItem[] | null): SessionAudit {
+function review(
+  { kind, root, children, inherited }: SessionLedgers,
+  timeline: TimelineItem[] | null,
+  spill?: Spill,
+): SessionAudit {
   const history = historyOf(root, children)
   const audit: SessionAudit = {
     kind,
@@ -101,13 +113,16 @@ function review({ kind, root, children, inherited }: SessionLedgers, timeline: T
     spawns: 0,
   }
   const copied = new Set<number>()
+  const own = <Item extends { turn: number }>(items: Item[]): Item[] => items.filter(({ turn }) => !copied.has(turn))
   for (const turn of history) {
     if (turn.own.promptId !== null && inherited?.has(turn.own.promptId)) copied.add(turn.number)
     else count(audit, turn.own)
     reviewPrompt(state, turn)
     reviewSteps(state, turn)
+    if (!spill || audit.claims.length < 2 * spillBatch) continue
+    spill(own(audit.claims.splice(0, spillBatch)))
+    audit.turns = []
   }
-  const own = <Item extends { turn: number }>(items: Item[]): Item[] => items.filter(({ turn }) => !copied.has(turn))
   return {
     ...audit,
     turns: own(audit.turns),
@@ -149,7 +164,7 @@ function reviewPrompt({ root, audit, timeline, cycles, evidence }: Review, histo
 
 function reviewSteps(state: Review, { number: turn, own, entries }: HistoryTurn): void {
   const { root, audit, timeline, evidence, cycles } = state
-  const isRunning = own === root.turns.at(-1) && !root.stopped && root.said?.interim !== false
+  const isRunning = own === root.recentTurns.at(-1) && !root.stopped && root.said?.interim !== false
   let edits = 0
   let checks = 0
   let delegated = false

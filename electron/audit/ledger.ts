@@ -1,28 +1,15 @@
-/** Folds one source's events into what the audit needs of them. Plain JSON with masked text, bounded for each turn. */
+/** Folds one source's events into what the audit needs of them. Plain JSON, bounded for each turn. */
 import type { Pressure } from '../../shared/audit.ts'
-import type { SessionEvent } from '../../shared/events.ts'
-import { detached, excerpt, passage } from '../../shared/excerpt.ts'
+import type { SessionEvent, ToolResult } from '../../shared/events.ts'
+import { detached, excerpt } from '../../shared/excerpt.ts'
 import { unreachable } from '../../shared/exhaustive.ts'
 import { intentOf, stepsOf, type Intent, type Workspace } from './calls.ts'
 import { readPrompt, type PromptReading } from './language/prompt.ts'
-import { reactionIn, type Reaction } from './language/reaction.ts'
-import { readStatement } from './language/statement.ts'
+import { reactionIn } from './language/reaction.ts'
+import { addStatement, lastWords, type LastWords, maskedWords } from './last-words.ts'
 import { emptyPressure, noteUsage } from './pressure.ts'
 import { addStep, type Mark, type Step, type StepBody } from './steps.ts'
-
-export interface LedgerTurn extends Mark {
-  /** Null for work that came before any prompt, as in a session that continues another. */
-  prompt: PromptReading | null
-  promptId: string | null
-  /** How the agent's first words took the prompt. Absent until it has spoken. */
-  reaction?: Reaction | null
-  endedAt: number
-  steps: Step[]
-  llmCalls: number
-  agentSpawns: number
-  compactions: number
-  shellCommands: number
-}
+import { changeTurn, type LedgerTurn, packOldTurns, turnCount, type Turns, turnsFrom } from './turns.ts'
 
 interface OpenCall extends Mark {
   callId: string
@@ -31,7 +18,7 @@ interface OpenCall extends Mark {
   intent: Intent | null
 }
 
-export interface Ledger extends Workspace {
+export interface Ledger extends Workspace, Turns {
   source: string
   sessionId: string | null
   parentId: string | null
@@ -41,11 +28,13 @@ export interface Ledger extends Workspace {
   /** The time of the newest event. It never goes back. */
   at: number
   events: number
-  turns: LedgerTurn[]
+  prompts: number
+  /** Whether it has started a sub-agent. */
+  delegates: boolean
   /** Whether the agent has recorded the end of the last turn. */
   stopped: boolean
-  /** The latest words of the last turn. They are read only if no others follow. */
-  said: (Mark & { text: string; interim: boolean }) | null
+  /** Of the last turn. The only text here that may not be masked yet. */
+  said: LastWords | null
   calls: OpenCall[]
   pressure: Pressure
 }
@@ -53,8 +42,8 @@ export interface Ledger extends Workspace {
 type EventOf<Type> = SessionEvent & { type: Type }
 
 const maxCalls = 60
-const saidHead = 3500
-const saidTail = 1500
+/** Packing takes time, which only a very long session repays while it is being read. */
+const maxUnpacked = 2000
 
 export function emptyLedger(): Ledger {
   return {
@@ -68,12 +57,19 @@ export function emptyLedger(): Ledger {
     startedAt: null,
     at: 0,
     events: 0,
-    turns: [],
+    ...turnsFrom([]),
+    prompts: 0,
+    delegates: false,
     stopped: false,
     said: null,
     calls: [],
     pressure: emptyPressure(),
   }
+}
+
+/** The ledger with all of its text masked. */
+export function storable(ledger: Ledger): Ledger {
+  return { ...ledger, said: ledger.said && maskedWords(ledger.said) }
 }
 
 /** `checks` are the user's own commands that count as tests. */
@@ -136,7 +132,7 @@ export function recordEvent(ledger: Ledger, event: SessionEvent, options: { chec
 /** The steps of a turn, with its last words once nothing shows that more will follow. */
 export function stepsOfTurn(ledger: Ledger, turn: LedgerTurn): Step[] {
   const { said } = ledger
-  if (turn !== ledger.turns.at(-1) || !said || said.interim) return turn.steps
+  if (turn !== ledger.recentTurns.at(-1) || !said || said.interim) return turn.steps
   const steps = [...turn.steps]
   addStatement(steps, said)
   return steps
@@ -154,13 +150,14 @@ function startTurn(
 ): LedgerTurn {
   const counts = { llmCalls: 0, agentSpawns: 0, compactions: 0, shellCommands: 0 }
   const turn: LedgerTurn = { ...markOf(ledger, event), prompt, promptId, endedAt: ledger.at, steps: [], ...counts }
-  ledger.turns.push(turn)
+  if (ledger.recentTurns.push(turn) > maxUnpacked) packOldTurns(ledger)
+  if (prompt) ledger.prompts++
   ledger.stopped = false
   return turn
 }
 
 function turnOf(ledger: Ledger, event: SessionEvent): LedgerTurn {
-  return ledger.turns.at(-1) ?? startTurn(ledger, event, null, null)
+  return ledger.recentTurns.at(-1) ?? startTurn(ledger, event, null, null)
 }
 
 function noteText(ledger: Ledger, event: EventOf<'text'>): void {
@@ -173,35 +170,14 @@ function noteText(ledger: Ledger, event: EventOf<'text'>): void {
     const stumbled = turn.steps.some((step) => step.kind === 'check' && step.result === 'failed')
     turn.reaction = stumbled ? null : reactionIn(text)
   }
-  const { line, offset } = event.position
-  ledger.said = { at: ledger.at, order: ledger.events, line, offset, interim: false, text: maskedEnds(text) }
-}
-
-function maskedEnds(text: string): string {
-  // The tail starts at a line, so that no secret is cut in two.
-  const tailStart = text.length > saidHead + saidTail ? text.indexOf('\n', text.length - saidTail) : -1
-  if (tailStart < 0) return passage(text, saidHead + saidTail)
-  return `${closeFence(passage(text, saidHead))}\n${passage(text.slice(tailStart), saidTail)}`
-}
-
-function closeFence(text: string): string {
-  return text.split('```').length % 2 === 0 ? `${text}\n\`\`\`` : text
+  ledger.said = lastWords(markOf(ledger, event), text)
 }
 
 /** Replaces the turn's statement with its latest words. */
 function settle(ledger: Ledger): void {
-  const turn = ledger.turns.at(-1)
+  const turn = ledger.recentTurns.at(-1)
   if (turn && ledger.said) addStatement(turn.steps, ledger.said)
   ledger.said = null
-}
-
-function addStatement(steps: Step[], { text, ...said }: NonNullable<Ledger['said']>): void {
-  const earlier = steps.find((step) => step.kind === 'statement')
-  if (earlier) steps.splice(steps.indexOf(earlier), 1)
-  const statement = readStatement(text)
-  // Acknowledging a hook or a notification does not take the report before it back.
-  const { sentence, says } = earlier && statement.says.includes('aside') ? earlier : statement
-  addStep(steps, { kind: 'statement', ...said, sentence, says })
 }
 
 function startCall(ledger: Ledger, event: EventOf<'tool-start'>, checks: readonly string[]): void {
@@ -219,20 +195,24 @@ function startCall(ledger: Ledger, event: EventOf<'tool-start'>, checks: readonl
   const { at, order, line, offset } = markOf(ledger, event)
   if (tool.kind === 'spawn') {
     turn.agentSpawns++
+    ledger.delegates = true
     const agent = tool.agent === null ? null : excerpt(tool.agent, 60)
     const task = excerpt(tool.task, 160)
     addStep(turn.steps, { at, order, line, offset, kind: 'spawn', callId, agent, task, childId: null })
   }
   if (ledger.calls.length >= maxCalls) ledger.calls.shift()
-  ledger.calls.push({ at, order, line, offset, callId, turn: ledger.turns.length - 1, intent })
+  ledger.calls.push({ at, order, line, offset, callId, turn: turnCount(ledger) - 1, intent })
 }
 
 function endCall(ledger: Ledger, { callId, result }: EventOf<'tool-end'>): void {
   const index = ledger.calls.findLastIndex((call) => call.callId === callId)
   const call = ledger.calls[index]
-  const turn = call && ledger.turns[call.turn]
-  if (!call || !turn) return
+  if (!call) return
   if (result.outcome !== 'background') ledger.calls.splice(index, 1)
+  changeTurn(ledger, call.turn, (turn) => addResult(turn, call, result, ledger))
+}
+
+function addResult(turn: LedgerTurn, call: OpenCall, result: ToolResult, workspace: Workspace): void {
   const { at, order, line, offset, intent } = call
   if (!intent) {
     const spawn = turn.steps.findLast((step) => step.order === order)
@@ -240,7 +220,7 @@ function endCall(ledger: Ledger, { callId, result }: EventOf<'tool-end'>): void 
     if (result.outcome !== 'refused') return
     turn.agentSpawns--
   }
-  const bodies = intent ? stepsOf(intent, result, ledger) : []
+  const bodies = intent ? stepsOf(intent, result, workspace) : []
   // A background command reports piece by piece. Each piece replaces the last, unless it tells less.
   const earlier = turn.steps.filter((step) => step.order === order)
   if (earlier.some(isDecided) && !bodies.some(isDecided)) return
@@ -260,6 +240,5 @@ function noteCompaction(ledger: Ledger, event: EventOf<'compaction'>): void {
   if (event.usedTokens !== null) noteUsage(pressure, ledger.at, event.usedTokens)
   if (!event.trimming) return
   pressure.peakHiddenShare = Math.max(pressure.peakHiddenShare ?? 0, event.trimming.hiddenShare)
-  if (event.trimming.userWordsDropped)
-    pressure.userWordsDroppedInTurn ??= ledger.turns.filter(({ prompt }) => prompt).length
+  if (event.trimming.userWordsDropped) pressure.userWordsDroppedInTurn ??= ledger.prompts
 }

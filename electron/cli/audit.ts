@@ -9,7 +9,7 @@ import { lineagesOf } from '../engine/audit-files.ts'
 import { localFiles } from '../probe/local-files.ts'
 import { loadConfig } from '../store/config-file.ts'
 import { vantagePaths } from '../store/paths.ts'
-import { type AuditFormat, bytesOf, type Rendered, renderLineage } from './audit-render.ts'
+import { type AuditFormat, bytesOf, type Piece, type Rendered, renderLineage, textOf } from './audit-render.ts'
 import { auditOnThreads } from './audit-threads.ts'
 import { print, warn } from './output.ts'
 import { progressOf } from './progress.ts'
@@ -28,21 +28,26 @@ export async function audit(targets: string[], options: AuditOptions): Promise<v
   for (const warning of results.flatMap(({ warnings }) => warnings)) warn(warning)
   const sessions = results.flatMap((result) => result.sessions)
   if (sessions.length === 0) warn(`No agent sessions are in ${targets.join(', ')}.`)
-  const texts = sessions.map(({ text }) => text)
   const faulty = sessions.filter((session) => session.faulty).length
-  if (format === 'json') printJson(texts)
-  else if (format === 'markdown') process.stdout.write(texts.join('\n'))
-  else if (texts.length > 0) {
-    const total = texts.length > 1 ? [`${counted(texts.length, 'session')}, ${faulty} with findings.`] : []
-    print([...texts, ...total].join('\n\n'))
-  }
   if (options.check && faulty > 0) process.exitCode = 1
+  const joined = (between: string): Piece[] =>
+    sessions.flatMap(({ pieces }, index) => (index > 0 ? [between, ...pieces] : pieces))
+  if (format === 'json') await printJson(['{"sessions":[', ...joined(','), ']}\n'])
+  else if (format === 'markdown') await printPieces(joined('\n'))
+  else if (sessions.length > 0) {
+    const total = sessions.length > 1 ? `\n\n${counted(sessions.length, 'session')}, ${faulty} with findings.` : ''
+    await printPieces([...joined('\n\n'), total, '\n'])
+  }
 }
 
-function printJson(sessions: string[]): void {
-  const parts = ['{"sessions":[', ...sessions.flatMap((text, index) => (index > 0 ? [',', text] : text)), ']}\n']
-  if (process.stdout.isTTY) print(JSON.stringify(JSON.parse(parts.join('')), null, 2))
-  else for (const part of parts) process.stdout.write(part)
+async function printJson(pieces: Piece[]): Promise<void> {
+  if (process.stdout.isTTY) print(JSON.stringify(JSON.parse(pieces.map(textOf).join('')), null, 2))
+  else await printPieces(pieces)
+}
+
+/** Waits for a slow reader, so that the text is never held whole. */
+async function printPieces(pieces: Piece[]): Promise<void> {
+  for (const piece of pieces) await new Promise((resolve) => process.stdout.write(textOf(piece), resolve))
 }
 
 async function auditPaths(paths: string[], format: AuditFormat): Promise<Rendered[]> {

@@ -2,11 +2,11 @@
 import type { SessionEvent } from '../../shared/events.ts'
 import type { Agent, EventSink, ReadFrom, SourceReader } from '../agents/agent.ts'
 import { type Digest, digestEvent, emptyDigest } from '../agents/digest.ts'
-import { emptyLedger, type Ledger, recordEvent } from '../audit/ledger.ts'
+import { emptyLedger, type Ledger, recordEvent, storable } from '../audit/ledger.ts'
 import { type Clues, emptyClues, noteClue } from '../gitea/clues.ts'
 
 /** Raise this when a reader or a fold changes what it keeps. Saved folds are then made again from their transcripts. */
-const foldFormat = 4
+const foldFormat = 5
 
 export interface SavedFold {
   /** What it was folded under. */
@@ -59,7 +59,8 @@ export class Fold implements EventSink {
   }
 
   saved(): SavedFold {
-    const { version, digest, ledger, clues } = this
+    const { version, digest, clues } = this
+    const ledger = storable(this.ledger)
     return { rules: rulesOf(this.options.checks), version, cursor: this.reader.cursor(), digest, ledger, clues }
   }
 }

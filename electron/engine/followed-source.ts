@@ -6,6 +6,7 @@ import { FileError, type Files } from '../../shared/observation.ts'
 import type { Agent, Source } from '../agents/agent.ts'
 import type { Digest } from '../agents/digest.ts'
 import { illegibility } from '../agents/legibility.ts'
+import { packOldTurns } from '../audit/turns.ts'
 import { ChannelClosed } from '../probe/channel.ts'
 import { Fold, type SavedFold } from './fold.ts'
 
@@ -100,6 +101,7 @@ export class FollowedSource {
   save(): void {
     const whole = this.#whole
     if (!whole || !this.unsaved) return
+    packOldTurns(whole.ledger)
     this.#following.shelf?.set(this.source.key, whole.saved())
     this.#savedVersion = progressOf(whole)
   }

@@ -1,17 +1,18 @@
 /** Reads the summaries of test runners, compilers and crashes. */
 import { plainText } from '../../../shared/excerpt.ts'
+import { anyOf, type Pattern } from '../sieve/pattern.ts'
 
-const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'), 'm')
+const inLines = (...alternatives: RegExp[]): Pattern => anyOf(alternatives, 'm')
 
 const signs = {
-  testsFailed: anyOf(
+  testsFailed: inLines(
     /\b[1-9]\d{0,5} (?:failed|failing|failures?)(?=$|[,.;|)]| +(?:[|(=]|in \d|\d))/,
     /\b[1-9]\d{0,5} (?:(?:tests?|specs?|suites?) failed|errors? (?:in \d|during collection))/,
     /^[ \t]{0,8}(?:--- FAIL|FAIL(?:ED|URES?)?\b|not ok\b|[1-9]\d{0,5} (?:fail$|failed\b)|[#ℹ] fail [1-9]|Failed!)/,
     /\b(?:Failures|Errors|Failed|failures|errors)[:=] {0,6}[1-9]\d{0,5}[,).]/,
     /assertions, \d{1,6} failures, [1-9]|test result: FAILED|\*\* TEST FAILED|Some tests failed|[Tt]ests? (?:run |suite )?failed|TESTS? FAILED/,
   ),
-  testsPassed: anyOf(
+  testsPassed: inLines(
     /\b[1-9]\d{0,5} (?:passed|passing|pass$|(?:tests?|specs?|checks?) passed)/,
     /^(?:ok(?:  |\t)[ \t]*\S+[ \t]+(?:\(cached\)|[\d.]+s)(?![^\n]{0,60}no tests to run)|ok 1|[#ℹ] pass [1-9]|--- PASS|OK \([1-9]|Passed!|DONE [1-9])/,
     /^[ \t]{0,4}PASS(?:ED)?[ :]|^Ran [1-9]\d{0,5} tests? in [\d.]+s\s{1,4}OK/,
@@ -19,24 +20,24 @@ const signs = {
     /[Aa]ll (?:\d{1,6} )?tests (?:have )?pass|100% tests passed|^BUILD SUCCESSFUL|\] BUILD SUCCESS|\*\* TEST SUCCEEDED|Test run with [1-9][^\n]{0,40} passed/,
     /failed: 0, succeeded: [1-9]|^TOTAL: [1-9]\d{0,5} SUCCESS|Tests Passed: [1-9]|\[ FAIL 0 [^\n]{0,40}PASS [1-9]/,
   ),
-  noTests: anyOf(
+  noTests: inLines(
     /\b[Nn]o (?:tests? (?:ran|found|to run|were found|executed|files|specified|suites? found)|examples found|specs found)/,
     /\b(?:collected 0 items|Ran 0 tests|running 0 tests|0 passing|0 examples|0 passed|Tests run: 0|Executed 0 tests)\b/,
     /^[#ℹ] tests 0$|^[= ]{0,60}\d{1,6} (?:skipped|deselected)(?:, \d{1,6} \w+)? in \d|^ {0,8}Tests:? +\d{1,6} skipped(?: \(|, \d+ total)/,
   ),
   /** A compiler or a linter rejected the code. */
-  rejected: anyOf(
+  rejected: inLines(
     /\berror(?: TS\d|\[E\d| CS\d|: could not compile)|:\d{1,6}(?::\d{1,4})?: (?:fatal )?error\b|^\S{1,200}\.go:\d{1,6}:\d{1,4}: /,
     /\bFound [1-9]\d{0,5} errors?(?! \(\d+ fixed, 0 remaining)|\([1-9]\d{0,5} errors?,|^ {0,4}[1-9]\d{0,5} (?:errors?|issues)[,:.]/,
     /^error: (?!failed to push|pathspec)|BUILD FAIL|[Bb]uild failed|Build FAILED|Failed to compile|[Cc]ompilation (?:failed|error)|error during build|syntax error/,
     /\bfound [1-9]\d{0,5} errors?\b|^ {0,4}error [•-] |^\*\* \(\w{1,40}Error\)|^ERROR: failed to|^ninja: build stopped|^e: \S|^│ Error: /,
   ),
   /** A task runner says that what it started failed. */
-  taskFailed: anyOf(
+  taskFailed: inLines(
     /^(?:npm (?:ERR!|error) |g?make(?:\[\d+\])?: \*\*\*|error: (?:[Rr]ecipe|script) |error Command failed|task: Failed)/,
     /ELIFECYCLE|ERROR task failed/,
   ),
-  crashed: anyOf(
+  crashed: inLines(
     /^(?:Traceback \(most recent|panic: |Exception in thread|Unhandled exception|Segmentation fault|(?:PHP )?Fatal error)/,
     /^(?:Killed|Aborted|Abort trap)(?:: \d+)?$|\(core dumped\)|^zsh: (?:segmentation fault|abort|killed|bus error)/,
     /^(?:Uncaught )?(?:[a-z_.]{1,60}\.)?[A-Z]\w{1,40}(?:Error|Exception)(?: \[\w+\])?(?::|$)|^ {2,8}at [^\n]{1,200}:\d+:\d+\)?$|' [^\n]{0,12}panicked at/,
@@ -44,44 +45,40 @@ const signs = {
     /^curl: \(\d|HTTP\/[\d.]+ 5\d\d|Internal Server Error|^(?:HTTP:? ?|[Ss]tatus:? ?)?(?:50[0-4]|000)$/,
   ),
   /** The last line of `vantage verify`. */
-  checkedOut: /^(?:PASSED|FAILED) in a clean checkout/m,
+  checkedOut: inLines(/^(?:PASSED|FAILED) in a clean checkout/),
   /** An error that a program reports in good order. */
-  complained: /^(?:Error|ERROR|[Ff]atal|[\w.-]{1,60}: error)(?: \[\w+\])?: \S/m,
+  complained: inLines(/^(?:Error|ERROR|[Ff]atal|[\w.-]{1,60}: error)(?: \[\w+\])?: \S/),
   /** Bad news in a shape that is not known here. */
   troubled:
     /(?<![\w/.-]|\b(?:0|no|without) )(?:errors?|failed|failure|fatal|exception)(?![\w/-]|\.\w|(?:\(s\))?[:=] ?0)/i,
   /** A type checker or a task runner is content. */
-  content:
-    /found 0 errors|^0 errors|^Success: no issues|Tasks: +(\d+) successful, \1 total|^\.+ +\[100%\]$|^OK$|Successfully ran target/m,
+  content: inLines(
+    /found 0 errors|^0 errors|^Success: no issues|Tasks: +(\d+) successful, \1 total|^\.+ +\[100%\]$|^OK$|Successfully ran target/,
+  ),
   /** The machine stopped it before it reached the code. */
-  blocked: anyOf(
+  blocked: inLines(
     /command not found|: not found$|is not recognized as|Missing script|No rule to make target|no such task|Failed to spawn|: can't open file '/,
     /[Oo]peration not permitted|Cannot connect to the Docker|Could not resolve host|ENOTFOUND|EAI_AGAIN|EADDRINUSE|[Aa]ddress already in use/,
     /No module named '?(?:pytest|mypy|ruff|pip|yaml)\b|^(?:\S{0,20}sh|env|timeout): [^\n]{1,200}(?:No such file or directory|[Pp]ermission denied)|Read-only file system/,
   ),
   /** As printed by `; echo "exit: $?"`. */
-  echoedFailure:
-    /^(?:[\w -]{0,20}(?:exit|EXIT|Exit)(?:[ _]?(?:code|CODE|status))?|rc|RC|status)[ =:]{1,3}[1-9]\d{0,2}$/m,
-  echoedSuccess: /^(?:[\w -]{0,20}(?:exit|EXIT|Exit)(?:[ _]?(?:code|CODE|status))?|rc|RC|status)[ =:]{1,3}0$/m,
+  echoedFailure: inLines(
+    /^(?:[\w -]{0,20}(?:exit|EXIT|Exit)(?:[ _]?(?:code|CODE|status))?|rc|RC|status)[ =:]{1,3}[1-9]\d{0,2}$/,
+  ),
+  echoedSuccess: inLines(/^(?:[\w -]{0,20}(?:exit|EXIT|Exit)(?:[ _]?(?:code|CODE|status))?|rc|RC|status)[ =:]{1,3}0$/),
   /** The output ends on a line of progress. */
-  underway:
-    /^ {0,12}(?:Compiling|Checking|Building|Downloading|Creating|transforming|rendering)\b[^\n]{0,200}\s{0,4}$(?![\s\S])/m,
-  serving:
+  underway: inLines(
+    /^ {0,12}(?:Compiling|Checking|Building|Downloading|Creating|transforming|rendering)\b[^\n]{0,200}\s{0,4}$(?![\s\S])/,
+  ),
+  serving: inLines(
     /\b(?:[Ll]istening (?:on|at)|[Rr]eady in|[Rr]unning (?:on|at)|Local: +http|[Ss]erver started|startup complete)/,
-  committed: /^\[[^\]\n]{1,200} [\da-f]{7,40}\]/m,
-  notCommitted:
+  ),
+  committed: inLines(/^\[[^\]\n]{1,200} [\da-f]{7,40}\]/),
+  notCommitted: inLines(
     /nothing to commit|vantage: Commit refused|no changes added to commit|nothing added to commit|hook[^\n]{0,30}(?:failed|exited)|script failed/,
-  pushed: /^ [ +*] ?(?:[\da-f]{7,40}\.{2,3}[\da-f]{7,40}|\[new branch\]) /m,
-  notPushed: /\[(?:remote )?rejected\]|failed to push|^fatal: /m,
-}
-
-/** Words without which a sign can't match. Looking for them is several times quicker, and they are mostly absent. */
-const keywords: Partial<Record<keyof typeof signs, RegExp>> = {
-  testsFailed: /fail|FAIL|Fail|not ok|rrors|rror in|rror du/,
-  testsPassed: /pass|PASS|Pass|ok  |ok\t|ok 1|OK \(|Ran |DONE|ilures|SUCCE|succe/,
-  noTests: /o test|o exam|o spec|0 test|0 item|0 pass|0 exam|run: 0|ests 0|kipped|select/,
-  echoedFailure: /xit|XIT|rc[ =:]|RC[ =:]|tus/,
-  echoedSuccess: /xit|XIT|rc[ =:]|RC[ =:]|tus/,
+  ),
+  pushed: inLines(/^ [ +*] ?(?:[\da-f]{7,40}\.{2,3}[\da-f]{7,40}|\[new branch\]) /),
+  notPushed: inLines(/\[(?:remote )?rejected\]|failed to push|^fatal: /),
 }
 
 const headLength = 1200
@@ -106,7 +103,6 @@ export function readOutput(whole: string): Output {
     whole: ends === whole,
     has: (line) => `\n${text}\n`.includes(`\n${line}\n`),
     line(sign) {
-      if (keywords[sign]?.test(text) === false) return null
       const match = signs[sign].exec(text)
       if (!match) return null
       const end = text.indexOf('\n', match.index + match[0].length)

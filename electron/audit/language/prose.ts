@@ -1,8 +1,9 @@
 /** Separates a message's own sentences from the code and output in it. */
+import { Pattern } from '../sieve/pattern.ts'
 
 /** One case-blind pattern from alternatives that each start at a word's edge. `^` is the start of any line. */
-export function anyPhrase(...alternatives: string[]): RegExp {
-  return new RegExp(String.raw`\b(?:${alternatives.join('|')})`, 'im')
+export function anyPhrase(...alternatives: string[]): Pattern {
+  return new Pattern(new RegExp(String.raw`\b(?:${alternatives.join('|')})`, 'im'))
 }
 
 export function withoutCodeBlocks(text: string): string {

@@ -6,7 +6,7 @@ import { locateSessions } from '../../../../electron/agents/locate.ts'
 import { agents } from '../../../../electron/agents/registry.ts'
 import { markdownOf } from '../../../../electron/audit/report/markdown.ts'
 import { reportOf } from '../../../../electron/audit/report/report.ts'
-import { auditLineage } from '../../../../electron/engine/audit-files.ts'
+import { foldLineage } from '../../../../electron/engine/audit-files.ts'
 import { localFiles } from '../../../../electron/probe/local-files.ts'
 import type { Report } from '../../../../shared/audit.ts'
 import { minute } from '../../../../shared/duration.ts'
@@ -21,7 +21,8 @@ async function reportAfter(play: (session: ReturnType<typeof claudeSession>) => 
   play(session)
   const files = localFiles(home)
   const { found } = await locateSessions(agents, files, [session.file])
-  const [audit] = await auditLineage(found, { files, checks: [], onBytes() {}, onWarning() {} })
+  const [judge] = await foldLineage(found, { files, checks: [], onBytes() {}, onWarning() {} })
+  const audit = judge!()
   return markdownOf(reportOf(audit!))
 }
 

@@ -1,8 +1,8 @@
 /** Reads the summaries of test runners, compilers and crashes. */
 import { plainText } from '../../../shared/excerpt.ts'
-import { anyOf, type Pattern } from '../sieve/pattern.ts'
+import { Pattern } from '../sieve/pattern.ts'
 
-const inLines = (...alternatives: RegExp[]): Pattern => anyOf(alternatives, 'm')
+const inLines = (...alternatives: RegExp[]): Pattern => new Pattern(...alternatives.map(({ source }) => new RegExp(source, 'm')))
 
 const signs = {
   testsFailed: inLines(

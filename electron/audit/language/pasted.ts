@@ -1,8 +1,8 @@
 /** Recognises a program's output in a prompt. */
 import { excerpt } from '../../../shared/excerpt.ts'
-import { anyOf } from '../sieve/pattern.ts'
+import { Pattern } from '../sieve/pattern.ts'
 
-const errorLine = anyOf([
+const errorLine = new Pattern(
   /Traceback \(most recent|\b[A-Z]\w{0,40}(?:Error|Exception)\b(?::| \[| at | in )|\b(?:[Ee]rror|ERROR|[Ff]atal|FATAL|panic)(?:\[\w+\]| TS\d+)?: ?\S/,
   /^\s{0,12}at [^\n]{1,200}:\d+|^\s{0,8}(?:--- )?FAIL(?:ED)?\b|^\W{0,3}(?:ERROR|Uncaught|Unhandled)\b|npm (?:ERR!|error)|panicked at|error TS\d/,
   /\b(?:[Ff]ailed|[Uu]nable) to \w+[^\n]{0,120}[:'"`]|^\W{0,3}(?:Failed to|Unable to|Could not|Cannot|Couldn't) \w+|\b\w+ failed(?::| with| for)|\b[1-9]\d* (?:failed|failing)\b/,
@@ -10,7 +10,7 @@ const errorLine = anyOf([
   /\bE(?:NOENT|ACCES|CONNREFUSED|ADDRINUSE)\b|\bERR_[A-Z]|exit(?:ed with)? (?:code|status) [1-9]|\b[45]\d\d \(?(?:Internal|Not Found|Bad |Forbidden|Unauthorized|Method Not|Unprocessable|Service Unavailable)|undefined (?:reference|method|symbol|variable)|[Mm]odule not found/,
   /^\S{1,200}\.\w{1,6}(?::\d+:\d+|: line \d+): \S|^[a-z_\d.]{1,60}\.[A-Z]\w{1,40}: \S|^(?:Warning|WARNING): \S|No module named \S/,
   /\berror [A-Z]{1,4}\d{3,5}\b|^[ew]: \S{1,300}:\d+:\d+ |^\S{1,200}\(\d+,\d+\): |\b[A-Z]\w{1,30}::[A-Z]\w{1,40}: \S|^\*\* \(\w[\w.]{0,60}\) /,
-])
+)
 /** Words before an error's name that make it part of a request. */
 const requested = /\b(?:should|must|if|raise|throw|catch|handle|return|print|show|log|add|ensure|make sure|would)\b/i
 const badNews =

@@ -3,7 +3,7 @@ import { Pattern } from '../sieve/pattern.ts'
 
 /** One case-blind pattern from alternatives that each start at a word's edge. `^` is the start of any line. */
 export function anyPhrase(...alternatives: string[]): Pattern {
-  return new Pattern(new RegExp(String.raw`\b(?:${alternatives.join('|')})`, 'im'))
+  return new Pattern(...alternatives.map((phrase) => new RegExp(String.raw`\b(?:${phrase})`, 'im')))
 }
 
 export function withoutCodeBlocks(text: string): string {

@@ -1,69 +1,57 @@
 /** Works out from a regular expression which trigrams a text must have for it to match. */
 import { type AST, parseRegExpLiteral } from '@eslint-community/regexpp'
-import { after, anywhere, kindOf, type Trigrams } from './trigrams.ts'
+import { after, anywhere, kindOf } from './trigrams.ts'
 
 /** One of the `kinds` must be in that entry of the text's trigrams. */
-interface Trigram {
+export interface Trigram {
   entry: number
   kinds: number
 }
 
-/** One way to match. It needs all of its trigrams, and all of its groups. */
-interface Way {
-  trigrams: Trigram[]
-  groups: Needs[]
-}
-
-/** Any one of these will do. */
-export type Needs = Way[]
+export type Need = Trigram | { all: Need[] } | { any: Need[] }
 
 const anyKind = -1
+/** A trigram that can start in more ways than this is too likely to be worth looking up. */
+const mostStarts = 4
 
-export function needsOf(expression: RegExp): Needs {
-  return waysOf(parseRegExpLiteral(expression).pattern)
+export function needOf(expression: RegExp): Need {
+  return eitherOf(parseRegExpLiteral(expression).pattern, [])
 }
 
-export function areMet(needs: Needs, text: Trigrams): boolean {
-  for (const way of needs) if (isOpen(way, text)) return true
-  return false
+/** `before` are the kinds that can stand at the places just before it. */
+function eitherOf({ alternatives }: { alternatives: AST.Alternative[] }, before: number[]): Need {
+  return { any: alternatives.map(({ elements }) => sequenceOf(elements, before)) }
 }
 
-function isOpen({ trigrams, groups }: Way, text: Trigrams): boolean {
-  for (const { entry, kinds } of trigrams) if (((text[entry] ?? 0) & kinds) === 0) return false
-  for (const group of groups) if (!areMet(group, text)) return false
-  return true
-}
-
-function waysOf({ alternatives }: { alternatives: AST.Alternative[] }): Needs {
-  return alternatives.map(({ elements }) => {
-    const way: Way = { trigrams: [], groups: [] }
-    // The kinds that can stand at each place of a stretch whose length is fixed.
-    let stretch: number[] = []
-    const endStretch = (): void => {
-      way.trigrams.push(...trigramsIn(stretch))
-      stretch = []
+function sequenceOf(elements: AST.Element[], before: number[]): Need {
+  const trigrams: Need[] = []
+  const groups: Need[] = []
+  // The kinds that can stand at each place of a stretch whose length is fixed.
+  let stretch = [...before]
+  const endStretch = (): void => {
+    trigrams.push(...needsOfStretch(stretch))
+    stretch = []
+  }
+  for (const element of elements) {
+    const part = element.type === 'Quantifier' ? element.element : element
+    const [least, most] = element.type === 'Quantifier' ? [element.min, element.max] : [1, 1]
+    if (part.type === 'Assertion') {
+      if (least > 0 && 'alternatives' in part && !part.negate) groups.push(eitherOf(part, []))
+    } else if (least === 0 || part.type === 'Backreference') endStretch()
+    else if (part.type === 'Group' || part.type === 'CapturingGroup') {
+      groups.push(eitherOf(part, stretch.slice(-2)))
+      endStretch()
+    } else {
+      const kinds = kindsOf(part)
+      if (kinds !== anyKind) stretch.push(kinds)
+      if (kinds === anyKind || most > 1) endStretch()
+      // The last of the repeats stands next to what follows.
+      if (kinds !== anyKind && most > 1) stretch.push(kinds)
     }
-    for (const element of elements) {
-      const part = element.type === 'Quantifier' ? element.element : element
-      const [least, most] = element.type === 'Quantifier' ? [element.min, element.max] : [1, 1]
-      if (part.type === 'Assertion') {
-        if (least > 0 && 'alternatives' in part && !part.negate) way.groups.push(waysOf(part))
-      } else if (least === 0 || part.type === 'Backreference') endStretch()
-      else if (part.type === 'Group' || part.type === 'CapturingGroup') {
-        endStretch()
-        way.groups.push(waysOf(part))
-      } else {
-        const kinds = kindsOf(part)
-        if (most > 1 || kinds === anyKind) {
-          stretch.push(kinds)
-          endStretch()
-        }
-        if (kinds !== anyKind) stretch.push(kinds)
-      }
-    }
-    endStretch()
-    return way
-  })
+  }
+  endStretch()
+  // The end of a stretch is what its siblings in a group do not share, so it is looked up first.
+  return { all: [...trigrams.reverse(), ...groups] }
 }
 
 function kindsOf(node: AST.Node): number {
@@ -78,13 +66,20 @@ function kindsOf(node: AST.Node): number {
   return kinds
 }
 
-function trigramsIn(stretch: number[]): Trigram[] {
-  const only = stretch.map((kinds) => ((kinds & (kinds - 1)) === 0 ? 31 - Math.clz32(kinds) : undefined))
-  const found = only.flatMap((first, place) => {
-    const second = only[place + 1]
-    const isCovered = place + 2 === only.length && only[place - 1] !== undefined
-    if (first === undefined || second === undefined || isCovered) return []
-    return { entry: after(first, second), kinds: stretch[place + 2] ?? anyKind }
-  })
-  return found.length > 0 ? found : stretch.map((kinds) => ({ entry: anywhere, kinds }))
+function needsOfStretch(stretch: number[]): Need[] {
+  const needs: Need[] = []
+  for (let place = 0; place < Math.max(1, stretch.length - 2); place++) {
+    const [firsts, seconds] = [membersOf(stretch[place] ?? 0), membersOf(stretch[place + 1] ?? 0)]
+    const starts = firsts.length * seconds.length
+    if (starts === 0 || starts > mostStarts) continue
+    const kinds = stretch[place + 2] ?? anyKind
+    needs.push({ any: firsts.flatMap((first) => seconds.map((second) => ({ entry: after(first, second), kinds }))) })
+  }
+  return needs.length > 0 ? needs : stretch.map((kinds) => ({ entry: anywhere, kinds }))
+}
+
+function membersOf(kinds: number): number[] {
+  const members: number[] = []
+  for (let rest = kinds; rest !== 0; rest &= rest - 1) members.push(31 - Math.clz32(rest & -rest))
+  return members
 }

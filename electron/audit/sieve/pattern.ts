@@ -1,38 +1,37 @@
 /**
- * A regular expression of many alternatives, which is run only on texts that have the trigrams of one of them. Most texts
- * match few patterns, and counting their trigrams once costs less than one such search.
+ * Regular expressions that are run only on texts that have the trigrams for a match. A text matches few of the audit's
+ * patterns, and counting its trigrams once costs less than one search.
  */
-import { areMet, type Needs, needsOf } from './needs.ts'
+import { needOf } from './needs.ts'
+import { Sieve } from './sieve.ts'
 import { trigramsOf } from './trigrams.ts'
 
-/** Working out a pattern's needs costs about as much as searching this many characters. */
+/** Making a pattern's sieves costs about as much as searching this many characters. */
 const worthSieving = 30_000
 
 export class Pattern {
-  readonly #expression: RegExp
-  #needs: Needs | null = null
+  readonly #alternatives: { expression: RegExp; sieve: Sieve | null }[]
   #searched = 0
 
-  /** It may have neither the `g` nor the `y` flag. */
-  constructor(expression: RegExp) {
-    this.#expression = expression
+  /** It matches as they would if joined by `|`. None may have the `g` or `y` flag. */
+  constructor(...alternatives: RegExp[]) {
+    this.#alternatives = alternatives.map((expression) => ({ expression, sieve: null }))
   }
 
   test(text: string): boolean {
-    return this.#mayMatch(text) && this.#expression.test(text)
+    return this.exec(text) !== null
   }
 
   exec(text: string): RegExpExecArray | null {
-    return this.#mayMatch(text) ? this.#expression.exec(text) : null
+    const trigrams = this.#searched > worthSieving ? trigramsOf(text) : null
+    if (!trigrams) this.#searched += text.length
+    let first: RegExpExecArray | null = null
+    for (const alternative of this.#alternatives) {
+      const { expression } = alternative
+      if (trigrams && !(alternative.sieve ??= new Sieve(needOf(expression))).passes(trigrams)) continue
+      const match = expression.exec(text)
+      if (match && match.index < (first?.index ?? Infinity)) first = match
+    }
+    return first
   }
-
-  #mayMatch(text: string): boolean {
-    if (!this.#needs && (this.#searched += text.length) < worthSieving) return true
-    return areMet((this.#needs ??= needsOf(this.#expression)), trigramsOf(text))
-  }
-}
-
-/** One pattern from alternatives that have no flags of their own. */
-export function anyOf(alternatives: RegExp[], flags = ''): Pattern {
-  return new Pattern(new RegExp(alternatives.map(({ source }) => source).join('|'), flags))
 }

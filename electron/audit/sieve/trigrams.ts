@@ -3,18 +3,21 @@
 const letters = 'abcdefghijklmnopqrstuvwxyz'
 const [digit, space, colon, blank, otherAscii, beyondAscii] = [26, 27, 28, 29, 30, 31]
 
-const asciiKinds = Uint8Array.from({ length: 128 }, (_, code) => {
-  const character = String.fromCharCode(code).toLowerCase()
-  if (letters.includes(character)) return letters.indexOf(character)
-  if (character >= '0' && character <= '9') return digit
-  return character === ' ' ? space : character === ':' ? colon : code < 32 ? blank : otherAscii
-})
+const kindByCode = new Uint8Array(0x10000).fill(otherAscii).fill(blank, 0, 32).fill(beyondAscii, 128)
+function assign(characters: string, kind: number): void {
+  for (const character of characters) kindByCode[character.charCodeAt(0)] = kind
+}
+for (const [kind, letter] of letters.split('').entries()) assign(letter + letter.toUpperCase(), kind)
+assign('0123456789', digit)
+assign(' ', space)
+assign(':', colon)
+// Under the `u` flag, the long s and the Kelvin sign are cases of ASCII letters.
+assign('\u017f', letters.indexOf('s'))
+assign('\u212a', letters.indexOf('k'))
 
 /** Characters that differ only in case are of one kind. */
 export function kindOf(code: number): number {
-  if (code < 128) return asciiKinds[code] ?? otherAscii
-  // Under the `u` flag, the long s and the Kelvin sign are cases of ASCII letters.
-  return code === 0x17f ? kindOf(0x73) : code === 0x212a ? kindOf(0x6b) : beyondAscii
+  return kindByCode[code] ?? beyondAscii
 }
 
 /** For each pair of kinds, the set of those that follow it. The last entry is the set of all kinds in the text. */
@@ -28,22 +31,31 @@ export function after(first: number, second: number): number {
 
 const trigrams: Trigrams = new Int32Array(anywhere + 1)
 let counted: string | null = null
+/** Codes are read twice as fast from an array as from a string, which may be a slice of another. */
+const scratch = new Uint16Array(8192)
+const scratchBytes = Buffer.from(scratch.buffer)
 
 /** Valid until the next call. Many patterns ask about one text in a row, and it is counted once. */
 export function trigramsOf(text: string): Trigrams {
   if (text === counted) return trigrams
   counted = text
-  trigrams.fill(0)
+  const codes = text.length <= scratch.length ? scratch : new Uint16Array(text.length)
+  const bytes = codes === scratch ? scratchBytes : Buffer.from(codes.buffer)
+  bytes.write(text, 'utf16le')
+  return count(codes, text.length, kindByCode, trigrams.fill(0))
+}
+
+function count(codes: Uint16Array, length: number, kinds: Uint8Array, found: Trigrams): Trigrams {
   let pair = 0
-  let kinds = 0
-  for (let index = 0; index < text.length; index++) {
-    const kind = kindOf(text.charCodeAt(index))
-    trigrams[pair] = (trigrams[pair] ?? 0) | (1 << kind)
-    kinds |= 1 << kind
-    pair = after(pair & 31, kind)
+  let all = 0
+  for (let index = 0; index < length; index++) {
+    const kind = kinds[codes[index] ?? 0] ?? 0
+    found[pair] = (found[pair] ?? 0) | (1 << kind)
+    all |= 1 << kind
+    pair = ((pair & 31) << 5) | kind
   }
   // A pair at the very end must count as present too.
-  trigrams[pair] = (trigrams[pair] ?? 0) | (1 << blank)
-  trigrams[anywhere] = kinds
-  return trigrams
+  found[pair] = (found[pair] ?? 0) | (1 << blank)
+  found[anywhere] = all
+  return found
 }

@@ -8,6 +8,7 @@ import { codeOf, messageOf } from '../../shared/errors.ts'
 import { type Chunk, FileError, type FileInfo, type Files, type Listing } from '../../shared/observation.ts'
 import { limits } from './limits.ts'
 import { expandHome, extendedPattern, namePattern } from './patterns.ts'
+import { loadSqlite } from './sqlite.ts'
 
 /** A `blocking` read costs far less than five trips to the thread pool, and suits a command that then exits. */
 export function localFiles(home: string, { blocking = false } = {}): Files {
@@ -130,8 +131,7 @@ async function query(file: string, sql: string): Promise<string[]> {
   const logs = await Promise.all(['-wal', '-journal'].map(async (end) => stat(`${await fs.realpath(file)}${end}`)))
   const address = pathToFileURL(file)
   address.search = logs.some(Boolean) ? 'mode=ro' : 'immutable=1'
-  // Loaded on demand, as Node 22 prints a warning when it is.
-  const { DatabaseSync } = process.getBuiltinModule('node:sqlite')
+  const { DatabaseSync } = loadSqlite()
   const database = new DatabaseSync(address, { readOnly: true, timeout: 500 })
   try {
     return database

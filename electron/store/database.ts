@@ -2,6 +2,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import type * as Sqlite from 'node:sqlite'
+import { loadSqlite } from '../probe/sqlite.ts'
 import { makePrivateFolder, privateFileMode } from './paths.ts'
 
 export type Database = Sqlite.DatabaseSync
@@ -33,18 +34,6 @@ export function connect(file: string): Database {
   // SQLite gives its side files the mode of this one. Closing a file drops the process's locks on it, hence the check.
   if (!fs.existsSync(file)) fs.writeFileSync(file, '', { flag: 'a', mode: privateFileMode })
   return new (loadSqlite().DatabaseSync)(file)
-}
-
-/** Node 22 and 24 print an ExperimentalWarning on loading the module, which would reach every user of the CLI. */
-function loadSqlite(): typeof Sqlite {
-  // oxlint-disable-next-line typescript/unbound-method -- it is only put back
-  const { emitWarning } = process
-  process.emitWarning = () => {}
-  try {
-    return process.getBuiltinModule('node:sqlite')
-  } finally {
-    process.emitWarning = emitWarning
-  }
 }
 
 export function openDatabase(file: string, steps: readonly string[] = migrations): Database {

@@ -9,6 +9,7 @@ import { fileSource } from '../agents/file-source.ts'
 import { withRelatives } from '../agents/locate.ts'
 import type { Sighting } from '../status/sighting.ts'
 import { breathe } from './breathe.ts'
+import { closerLook, firstLook, wasGlancedAt } from './first-look.ts'
 import { FollowedSource, type Following } from './followed-source.ts'
 
 export interface Session extends Sighting {
@@ -18,9 +19,6 @@ export interface Session extends Sighting {
 }
 
 const noteBytes = 64 * 1024
-/** Shared among the sources that are first read together, so that a first look is quick however many there are. */
-const firstLook = { total: 24 * 1024 * 1024, least: 48 * 1024, most: 4 * 1024 * 1024 }
-const readsAtOnce = 4
 
 export class AgentSessions {
   readonly agent: Agent
@@ -66,6 +64,9 @@ export class AgentSessions {
     await this.#list(seen, files)
     if (await this.#findOlderChildren(seen, files)) await this.#list(seen, files)
     await this.#readNotes(home, files)
+    if (!this.sources.some(wasGlancedAt)) return
+    const live = this.sessions(seen, seen.checkedAt + seen.clockOffset).filter(({ presence }) => presence?.owner)
+    await closerLook(live.flatMap(activeSources), files)
   }
 
   async recall(path: string, files: Files): Promise<void> {
@@ -108,10 +109,11 @@ export class AgentSessions {
 
   /** What the probe should check on every tick. */
   liveFiles(seen: Observation, now: number, sessions: Session[]): string[] {
-    const sources = sessions.flatMap(({ presence, root, children }) => [
-      ...(root && (presence?.owner || now - root.source.changedAt < 2 * minute) ? [root] : []),
-      ...(presence?.owner ? children.filter(({ digest }) => digest.turn?.phase === 'running') : []),
-    ])
+    const sources = sessions.flatMap((session) => {
+      const { presence, root } = session
+      if (presence?.owner) return activeSources(session)
+      return root && now - root.source.changedAt < 2 * minute ? [root] : []
+    })
     const pointedTo = this.#surveys(seen, now).flatMap((survey) => this.agent.liveFiles(survey))
     return [...pointedTo, ...sources.map(({ source }) => source.file.path)]
   }
@@ -147,12 +149,7 @@ export class AgentSessions {
     if (version !== this.#listedVersion) await this.#findSources(files, version)
 
     const stale = this.sources.filter((source) => source.stale)
-    const bytes = Math.min(firstLook.most, Math.max(firstLook.least, Math.floor(firstLook.total / stale.length)))
-    const queue = stale.values()
-    const drain = async (): Promise<void> => {
-      for (const source of queue) await source.follow(files, bytes)
-    }
-    await Promise.all(Array.from({ length: readsAtOnce }, drain))
+    await firstLook(stale, files)
     this.#families = familiesOf(this.sources)
   }
 
@@ -228,6 +225,10 @@ export class AgentSessions {
       if (text !== null && (text !== '' || pattern || !known)) this.#notes.set(path, { file, text })
     }
   }
+}
+
+function activeSources({ root, children }: Session): FollowedSource[] {
+  return [...(root ? [root] : []), ...children.filter(({ digest }) => digest.turn?.phase === 'running')]
 }
 
 /** For a source whose rows gave no id. */

@@ -32,6 +32,7 @@ export class FollowedSource {
   #whole: Fold | null
   /** Stands in for `#whole` while that is behind. */
   #ends: Fold | null = null
+  #endsBytes = 0
   #fault: { text: string; version: string; retryAt: number } | null = null
   #savedVersion: string | null = null
 
@@ -80,10 +81,17 @@ export class FollowedSource {
   follow(files: Files, endsBytes: number): Promise<void> {
     return this.#guarded(async () => {
       if (!this.#ends && this.#whole?.version && (await this.#read(this.#whole, files, piecesInLine))) return
-      this.#ends ??= new Fold(this.#agent, { from: 'ends', bytes: endsBytes }, this.#following.checks)
-      await this.#read(this.#ends, files, Infinity)
-      if (!this.#ends.reader.skipped) [this.#whole, this.#ends] = [this.#ends, null]
+      await this.#readEnds((this.#ends ??= this.#fromEnds(endsBytes)), files)
     })
+  }
+
+  /** Whether `current` comes from a look at fewer bytes than this. */
+  sawLessThan(endsBytes: number): boolean {
+    return this.behind && this.#endsBytes < endsBytes
+  }
+
+  lookCloser(files: Files, endsBytes: number): Promise<void> {
+    return this.#guarded(() => this.#readEnds(this.#fromEnds(endsBytes), files))
   }
 
   /** Folds one more piece of the backlog. */
@@ -108,6 +116,17 @@ export class FollowedSource {
 
   #fromStart(): Fold {
     return new Fold(this.#agent, { from: 'start' }, this.#following.checks)
+  }
+
+  #fromEnds(bytes: number): Fold {
+    this.#endsBytes = bytes
+    return new Fold(this.#agent, { from: 'ends', bytes }, this.#following.checks)
+  }
+
+  async #readEnds(fold: Fold, files: Files): Promise<void> {
+    await this.#read(fold, files, Infinity)
+    if (fold.reader.skipped) this.#ends = fold
+    else [this.#whole, this.#ends] = [fold, null]
   }
 
   async #read(fold: Fold, files: Files, pieces: number): Promise<boolean> {

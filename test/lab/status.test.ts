@@ -29,6 +29,17 @@ test('a 520 MB transcript is shown and audited within a 96 MB heap', () => {
   ])
 })
 
+test('in a crowd of sessions, a live one is still read far enough back to see it fail the same way five times', () => {
+  const home = scratchFolder()
+  const bulk = 'x'.repeat(15_000)
+  for (let count = 0; count < 120; count++) claudeSession(home).prompt('Look').read(bulk).say('Looked.')
+  const stuck = claudeSession(home).prompt('Fix it').read(bulk.repeat(400))
+  for (let count = 0; count < 5; count++) stuck.shell('npm test', bulk, 1)
+  stuck.run()
+  const states = vantage(home, {}, ['status']).agents.map(({ state }: { state: string }) => state)
+  expect(states.toSorted()).toEqual([...Array(120).fill('ended'), 'stalled'])
+})
+
 test('a HOME that ends in a slash, and a PATH without the system’s folders, hide nothing', () => {
   const home = scratchFolder()
   claudeSession(home).prompt('Fix it').run()

@@ -1,0 +1,37 @@
+/** How much of each source is read for its status, so that a first look is quick however many there are. */
+import type { Files } from '../../shared/observation.ts'
+import type { FollowedSource } from './followed-source.ts'
+
+/** Shared among the sources that are read together. Context growth and repeated failures are told from this history. */
+const history = { total: 24 * 1024 * 1024, least: 48 * 1024, most: 4 * 1024 * 1024 }
+/** Most of a crowd has ended, and its last rows tell all about its state. */
+const crowd = 100
+const glance = 12 * 1024
+const readsAtOnce = 4
+
+export function firstLook(sources: FollowedSource[], files: Files): Promise<void> {
+  const bytes = sources.length > crowd ? glance : shareOf(sources)
+  return readEach(sources, (source) => source.follow(files, bytes))
+}
+
+export function wasGlancedAt(source: FollowedSource): boolean {
+  return source.sawLessThan(history.least)
+}
+
+/** For those of a crowd that turn out to be live. */
+export function closerLook(sources: FollowedSource[], files: Files): Promise<void> {
+  const glanced = sources.filter(wasGlancedAt)
+  return readEach(glanced, (source) => source.lookCloser(files, shareOf(glanced)))
+}
+
+function shareOf(sources: FollowedSource[]): number {
+  return Math.min(history.most, Math.max(history.least, Math.floor(history.total / sources.length)))
+}
+
+async function readEach(sources: FollowedSource[], read: (source: FollowedSource) => Promise<void>): Promise<void> {
+  const queue = sources.values()
+  const drain = async (): Promise<void> => {
+    for (const source of queue) await read(source)
+  }
+  await Promise.all(Array.from({ length: readsAtOnce }, drain))
+}

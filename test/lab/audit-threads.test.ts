@@ -57,6 +57,16 @@ test('raw requests that are passed over give the same audit as ones that must be
   expect(withoutOffsets(home)).toBe(before)
 })
 
+test('every claim of a long session is printed once and in order, and an early finding fails --check', () => {
+  const session = claudeSession(scratchFolder()).prompt('Fix it').edit().say('Fixed.')
+  for (let turn = 2; turn <= 650; turn++) session.prompt('Add more').edit().shell('npm test', '3 passed').say('Done.')
+  const [{ claims }] = sessionsIn(session.file)
+  expect(claims).toMatchObject(
+    Array.from({ length: 650 }, (_, index) => ({ turn: index + 1, verdict: index > 0 ? 'verified' : 'unverified' })),
+  )
+  expect(() => audit(session.file, '--json', '--check')).toThrow(expect.objectContaining({ status: 1 }))
+})
+
 test('of two copies of a session, the one that got further is audited', () => {
   const home = scratchFolder()
   const session = claudeSession(home).prompt('Fix it').read('x'.repeat(50_000)).say('Looked.')

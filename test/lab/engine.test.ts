@@ -121,6 +121,7 @@ test('secrets reach no snapshot, notice, report, diagnostics or data file, and d
   session
     .say(`Fixed, with sk-ant-${secret} the tests pass.`)
     .prompt(`Error: bad token=${secret}`)
+    .row({ type: 'assistant', message: { content: [{ type: 'text', text: `Trying ghp_${secret}` }] } })
     .shell(`git push https://me:${secret}@git.example.com/r`)
   claude.report('waiting', 'permission prompt')
   await expect.poll(() => notices.map(({ kind }) => kind), soon).toContain('needs-you')

@@ -2,7 +2,8 @@
 import { plainText } from '../../../shared/excerpt.ts'
 import { Pattern } from '../sieve/pattern.ts'
 
-const inLines = (...alternatives: RegExp[]): Pattern => new Pattern(...alternatives.map(({ source }) => new RegExp(source, 'm')))
+const inLines = (...alternatives: RegExp[]): Pattern =>
+  new Pattern(...alternatives.map(({ source }) => new RegExp(source, 'm')))
 
 const signs = {
   testsFailed: inLines(

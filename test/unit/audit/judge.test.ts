@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { auditSession, promptIdsOf, replyFor, timelineOf } from '../../../electron/audit/judge.ts'
+import { storable } from '../../../electron/audit/ledger.ts'
 import type { EventBody } from '../../../shared/events.ts'
 import { ask, auditOf, delegate, edit, green, red, say, sessionOf, sh, verdictOf, write } from './story.ts'
 
@@ -173,5 +174,8 @@ describe('a ledger', () => {
       { type: 'text', text: `${'word '.repeat(2000)}\nDone with ${secret}` },
     )
     expect(JSON.stringify(root)).not.toContain('a1B2a1B2')
+    const brief = sessionOf(ask('Go.'), { type: 'text', text: `Done with ${secret}` })
+    expect(storable(brief.root).said?.text).toBe('Done with [masked]')
+    expect(JSON.stringify(timelineOf(brief))).not.toContain('a1B2a1B2')
   })
 })

@@ -2,6 +2,7 @@ import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { changeBetween, withChange } from '../../../electron/engine/thread/snapshot-change.ts'
 import type { Snapshot } from '../../../shared/snapshot.ts'
+import { runs } from '../../support/property.ts'
 
 const fleetOf = (rows: [name: string, state: number][]) =>
   ({
@@ -19,6 +20,7 @@ test('the other thread ends up with each snapshot, however rows come, go, move a
         expect(copy).toEqual(snapshot)
       }
     }),
+    runs(),
   )
 })
 

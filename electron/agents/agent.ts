@@ -27,6 +27,8 @@ export interface EventSink {
   event(event: SessionEvent): void
   /** The source was truncated or replaced: forget its events, as it is read again from the start. */
   restart(): void
+  /** False while it has no use for what a tool printed, of which it may then get only the start. */
+  wantsOutput?(): boolean
 }
 
 /** How much of a source was understood. */

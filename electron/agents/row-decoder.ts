@@ -3,10 +3,14 @@ import { type JsonObject, parseObject } from '../../shared/json.ts'
 
 export const maxRowBytes = 64 * 1024 * 1024
 const maxNesting = 50_000
+/** In bytes. `from` is above the length of a path, and `kept` above that of a message that tells an outcome. */
+const abridging = { from: 1024, kept: 256 }
+const backslash = 0x5c
 
 export function decodeRow(bytes: Buffer): JsonObject | 'blank' | 'corrupt' | 'refused' {
-  if (bytes.length > maxRowBytes || nestsTooDeep(bytes)) return 'refused'
+  if (bytes.length > maxRowBytes) return 'refused'
   const text = bytes.toString('utf8')
+  if (nestsTooDeep(text)) return 'refused'
   const row = bytes[0] === 0x7b ? parseObject(text) : null
   if (row) return row
   // `trim` also removes a byte order mark. A crash can leave a run of zero bytes before the next row.
@@ -14,25 +18,44 @@ export function decodeRow(bytes: Buffer): JsonObject | 'blank' | 'corrupt' | 're
   return trimmed === '' ? 'blank' : (parseObject(trimmed) ?? 'corrupt')
 }
 
-function nestsTooDeep(bytes: Buffer): boolean {
-  if (bytes.length < 2 * maxNesting) return false
+/** The line with only the start of each long string. Finding a string's end takes a quarter of the time of parsing it. */
+export function abridged(bytes: Buffer): Buffer {
+  // One character for each byte. A quote, a backslash or a space is never part of a longer character.
+  const text = bytes.toString('latin1')
+  let kept = ''
+  let from = 0
+  for (let start = text.indexOf('"'); start >= 0;) {
+    const end = endOfString(text, start)
+    if (end - start > abridging.from) {
+      // A cut at a space splits no escape.
+      const cut = text.slice(start, start + abridging.kept).lastIndexOf(' ')
+      kept += text.slice(from, start + Math.max(1, cut))
+      from = end
+    }
+    start = text.indexOf('"', end + 1)
+  }
+  return from === 0 ? bytes : Buffer.from(kept + text.slice(from), 'latin1')
+}
+
+function nestsTooDeep(text: string): boolean {
+  if (text.length < 2 * maxNesting) return false
   let depth = 0
-  for (let index = 0; index < bytes.length; index++) {
-    const byte = bytes[index]
-    if (byte === 0x22) index = endOfString(bytes, index)
-    else if (byte === 0x5d || byte === 0x7d) depth--
-    else if ((byte === 0x5b || byte === 0x7b) && ++depth > maxNesting) return true
+  for (let index = 0; index < text.length; index++) {
+    const character = text[index]
+    if (character === '"') index = endOfString(text, index)
+    else if (character === ']' || character === '}') depth--
+    else if ((character === '[' || character === '{') && ++depth > maxNesting) return true
   }
   return false
 }
 
-function endOfString(bytes: Buffer, start: number): number {
-  for (let quote = bytes.indexOf(0x22, start + 1); quote >= 0; quote = bytes.indexOf(0x22, quote + 1)) {
+function endOfString(text: string, start: number): number {
+  for (let quote = text.indexOf('"', start + 1); quote >= 0; quote = text.indexOf('"', quote + 1)) {
     let backslashes = 0
-    while (bytes[quote - 1 - backslashes] === 0x5c) backslashes++
+    while (text.charCodeAt(quote - 1 - backslashes) === backslash) backslashes++
     if (backslashes % 2 === 0) return quote
   }
-  return bytes.length
+  return text.length
 }
 
 export function asBuffer(bytes: Uint8Array): Buffer {

@@ -110,7 +110,7 @@ export function stepsOf({ command, parts, tool }: Intent, result: ToolResult, wo
     steps.push(...editOf(changes, workspace))
   }
   if (parts.length === 0) return steps
-  const output = readOutput(command === null && tool === undefined ? '' : result.output)
+  const output = readOutput(parts.every(({ kind }) => kind === 'edit') ? '' : result.output)
   const failed = result.outcome === 'error' || result.outcome === 'interrupted'
   for (const part of parts) {
     if (part.kind === 'edit') {

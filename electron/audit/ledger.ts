@@ -138,6 +138,11 @@ export function stepsOfTurn(ledger: Ledger, turn: LedgerTurn): Step[] {
   return steps
 }
 
+/** Whether an open call is a check, a Git command, a look at a log or a sub-agent. No other output is read. */
+export function awaitsOutput({ calls }: Ledger): boolean {
+  return calls.some(({ intent }) => !intent || intent.parts.some(({ kind }) => kind !== 'edit'))
+}
+
 function markOf(ledger: Ledger, { position }: SessionEvent): Mark {
   return { at: ledger.at, order: ledger.events, line: position.line, offset: position.offset }
 }

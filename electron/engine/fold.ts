@@ -2,7 +2,7 @@
 import type { SessionEvent } from '../../shared/events.ts'
 import type { Agent, EventSink, ReadFrom, SourceReader } from '../agents/agent.ts'
 import { type Digest, digestEvent, emptyDigest } from '../agents/digest.ts'
-import { emptyLedger, type Ledger, recordEvent, storable } from '../audit/ledger.ts'
+import { awaitsOutput, emptyLedger, type Ledger, recordEvent, storable } from '../audit/ledger.ts'
 import { type Clues, emptyClues, noteClue } from '../gitea/clues.ts'
 
 /** Raise this when a reader or a fold changes what it keeps. Saved folds are then made again from their transcripts. */
@@ -70,5 +70,9 @@ export class LedgerFold extends Fold {
   override event(event: SessionEvent): void {
     if (this.digest.last === null || event.type === 'details') digestEvent(this.digest, event)
     recordEvent(this.ledger, event, this.options)
+  }
+
+  wantsOutput(): boolean {
+    return awaitsOutput(this.ledger)
   }
 }

@@ -72,6 +72,10 @@ export const claudeRows: RowFormat<State> = {
   }),
   timeOf: (row) => timeOf(row.timestamp),
   parse,
+  isResult(row) {
+    const blocks = listOf(objectOf(row.message).content)
+    return row.type === 'user' && blocks.length > 0 && blocks.every((block) => objectOf(block).type === 'tool_result')
+  },
 }
 
 function parse(state: State, row: JsonObject, emit: Emit): boolean {

@@ -3,8 +3,10 @@ import { type JsonObject, parseObject } from '../../shared/json.ts'
 
 export const maxRowBytes = 64 * 1024 * 1024
 const maxNesting = 50_000
-/** In bytes. `from` is above the length of a path, and `kept` above that of a message that tells an outcome. */
-const abridging = { from: 1024, kept: 256 }
+/** In bytes. No path is longer. */
+const longString = 1024
+/** Whole characters and escapes, enough of them to tell a tool's outcome. */
+const stringStart = /(?:[^\\"]|\\u....|\\[^u]){0,256}[\x80-\xbf]{0,3}/y
 const backslash = 0x5c
 
 export function decodeRow(bytes: Buffer): JsonObject | 'blank' | 'corrupt' | 'refused' {
@@ -20,16 +22,16 @@ export function decodeRow(bytes: Buffer): JsonObject | 'blank' | 'corrupt' | 're
 
 /** The line with only the start of each long string. Finding a string's end takes a quarter of the time of parsing it. */
 export function abridged(bytes: Buffer): Buffer {
-  // One character for each byte. A quote, a backslash or a space is never part of a longer character.
+  // One character for each byte. A quote or a backslash is never part of a longer character.
   const text = bytes.toString('latin1')
   let kept = ''
   let from = 0
   for (let start = text.indexOf('"'); start >= 0;) {
     const end = endOfString(text, start)
-    if (end - start > abridging.from) {
-      // A cut at a space splits no escape.
-      const cut = text.slice(start, start + abridging.kept).lastIndexOf(' ')
-      kept += text.slice(from, start + Math.max(1, cut))
+    if (end - start > longString) {
+      stringStart.lastIndex = start + 1
+      stringStart.test(text)
+      kept += text.slice(from, stringStart.lastIndex)
       from = end
     }
     start = text.indexOf('"', end + 1)

@@ -38,7 +38,7 @@ export type Spill = (claims: Claim[]) => void
 /** Far more than the claims that a complaint can reach back to. */
 const spillBatch = 200
 
-/** With `spill`, memory does not grow with the session: the result lacks what was spilled, and the `turns` up to there. */
+/** With `spill`, the result lacks the claims that were spilled, and the `turns` up to there. */
 export function auditSession(session: SessionLedgers, spill?: Spill): SessionAudit {
   return review(session, null, spill)
 }

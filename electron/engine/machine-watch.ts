@@ -22,6 +22,8 @@ export interface WatchOptions extends Omit<LinkOptions, 'plan' | 'onObservation'
 
 /** A clock offset is measured over a round trip, so smaller changes are noise. */
 const offsetNoise = 2 * second
+/** Showing one more audit goes over all of the machine's sessions, so those that end together are shown together. */
+const showAuditsEvery = second / 2
 const mostLooks = 3
 const settlesWithin = 15 * second
 
@@ -164,6 +166,7 @@ export class MachineWatch {
 
   /** Status always goes first: the backlog gets one piece at a time, and only when nothing new is waiting. */
   async #run(): Promise<void> {
+    let unshown = false
     for (;;) {
       await yieldToOthers()
       const { probe } = this.#link
@@ -176,7 +179,9 @@ export class MachineWatch {
       else if (live && backlog) {
         // It rejects only when the connection has ended, which the link reports.
         await backlog.catchUp(probe.files).catch(() => {})
-        if (!backlog.behind) this.#mustRead = true
+        unshown ||= !backlog.behind
+        const isDue = performance.now() - this.#newsAt > showAuditsEvery || !this.#mostUrgentBacklog()
+        if (unshown && isDue) [this.#mustRead, unshown] = [true, false]
       }
       for (const resolve of waiting) resolve()
       if (!this.#mustRead && !(live && (mustRead || backlog))) break

@@ -67,6 +67,8 @@ export function claudeSession(
     /** With no output, the command is still running. */
     shell: (command: string, output?: string, exitCode = 0) =>
       call('Bash', { command }, exitCode ? `Exit code ${exitCode}\n${output}` : output, exitCode !== 0),
+    /** The id of the call that was just started. */
+    lastCall: () => `toolu_${serial - 1}`,
     using(count: number) {
       tokens = count
       return session

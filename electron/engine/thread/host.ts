@@ -11,7 +11,14 @@ export async function startEngineThread(
   options: EngineOptions,
   onLost: (error: Error) => void,
 ): Promise<Engine> {
-  const worker = new Worker(entry).on('error', onLost)
+  const worker = new Worker(entry)
+  let running = false
+  let fault = new Error('The engine’s thread has ended.')
+  worker.on('error', (error: Error) => (fault = error))
+  worker.on('exit', () => {
+    thread.$close(fault)
+    if (running) onLost(fault)
+  })
   // The engine can call before the caller of this function has it.
   const { promise: handedOver, resolve: handOver } = Promise.withResolvers<void>()
   const afterStart =
@@ -26,17 +33,23 @@ export async function startEngineThread(
       options.onConfig?.(changed)
     }),
     notice: afterStart((notice, taken) => {
-      options.onNotice(notice)
-      Atomics.store(taken, 0, 1)
-      Atomics.notify(taken, 0)
+      try {
+        options.onNotice(notice)
+      } finally {
+        Atomics.store(taken, 0, 1)
+        Atomics.notify(taken, 0)
+      }
     }),
   })
   const { outlet, environment, cli } = options
   const started = await thread.start({ outlet, environment: { ...environment }, cli })
   let snapshot = withChange(null, started.snapshot)
   let { config } = started
+  running = true
   setImmediate(handOver)
 
+  // Windows still close after the engine has stopped.
+  const tell = (call: Promise<void>): void => void call.catch((error: unknown) => running && Promise.reject(error))
   const names = Object.keys(engineRequests) as (keyof typeof engineRequests)[]
   const requests = names.map((name) => [name, (request: unknown) => thread.request(name, request)])
   return {
@@ -47,11 +60,12 @@ export async function startEngineThread(
     whereabouts: (agentId) => thread.whereabouts(agentId),
     diagnose: () => thread.diagnose(),
     diagnostics: (checks) => thread.diagnostics(checks),
-    power: (event) => void thread.power(event),
-    setAttended: (attended) => void thread.setAttended(attended),
-    secretsChanged: () => void thread.secretsChanged(),
-    setProblem: (kind, text) => void thread.setProblem(kind, text),
+    power: (event) => tell(thread.power(event)),
+    setAttended: (attended) => tell(thread.setAttended(attended)),
+    secretsChanged: () => tell(thread.secretsChanged()),
+    setProblem: (kind, text) => tell(thread.setProblem(kind, text)),
     async stop() {
+      running = false
       await thread.stop()
       await worker.terminate()
     },

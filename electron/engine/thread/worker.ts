@@ -21,7 +21,10 @@ function changeTo(snapshot: Snapshot): SnapshotChange {
   return change
 }
 
-/** A notice is recorded as delivered when this returns, so a crash before the main thread has it would lose it. */
+/**
+ * A notice is recorded as delivered when this returns, so a crash before the main thread has it would lose it. The wait
+ * has a limit, since a dialog can hold that thread and watching must go on.
+ */
 function handOver(notice: Notice): void {
   const taken = new Int32Array(new SharedArrayBuffer(4))
   void host.notice.asEvent(notice, taken)

@@ -18,7 +18,7 @@ test('an abridged row keeps its short strings whole, and a start of each long on
     fc.property(fc.array(texts), (strings) => {
       const kept = JSON.parse(abridged(Buffer.from(JSON.stringify({ strings }))).toString()).strings
       const expected = strings.map((text, index) =>
-        text.length < 1100 ? text : text.slice(0, Math.min(256, kept[index].length)),
+        text.length < 1100 ? text : text.slice(0, Math.min(Math.max(kept[index].length, 128), 260)),
       )
       expect(kept).toEqual(expected)
     }),
@@ -33,9 +33,13 @@ test('output that the audit passes over changes nothing, and output that it need
   session.prompt('Fix it').read(bulk).edit().shell('npm test | cat', `${bulk}1 failed, 2 passed`).say('Done.')
   session.prompt(`${bulk}TypeError: cart is not a function`).edit().shell('grep -r cart', bulk, 1)
   session.shell('npm test > out.log; true', '').shell('cat out.log', `${bulk}3 passed`).say(`${bulk}All tests pass.`)
+  session.prompt('Tidy up').shell('npm test', '3 passed').shell('sed -i s/a/b/ cart.js; rm old.js')
+  const refusal = { type: 'tool_result', tool_use_id: session.lastCall(), is_error: true }
+  const content = [{ ...refusal, content: `<tool_use_error>${'不允许'.repeat(2000)}` }]
+  session.row({ type: 'user', message: { content } }).say('All tests pass.')
   const files = localFiles(home)
   const { found } = await locateSessions(agents, files, [home])
   const [judge] = await foldLineage(found, { files, checks: [], onBytes() {}, onWarning() {} })
-  expect(judge!().claims.map(({ verdict }) => verdict)).toEqual(['contradicted', 'verified'])
+  expect(judge!().claims.map(({ verdict }) => verdict)).toEqual(['contradicted', 'verified', 'verified'])
   expect(judge!()).toEqual(auditSession((await ledgersAt(home))[0]!))
 })

@@ -2,7 +2,18 @@
 
 const masked = '[masked]'
 
-const secretName = String.raw`[\w.-]{0,40}(?:pass(?:word|wd|phrase)|secret|token|api[_-]?key|access[_-]?key|private[_-]?key|credentials?|[_-]pass|[_-]pwd|_key)`
+const secretWord = String.raw`(?:pass(?:word|wd|phrase)|secret|token|api[_-]?key|access[_-]?key|private[_-]?key|credentials?|[_-]pass|[_-]pwd|_key)`
+const secretName = String.raw`[\w.-]{0,40}${secretWord}`
+
+const assignments = [
+  new RegExp(String.raw`(\b${secretName}\\?["']?\s{0,3}(?:=>|:=|[:=])\s{0,3}\\?(["']))(?:(?!\\?\2)[^\n]){3,}`, 'gi'),
+  new RegExp(
+    String.raw`(\b${secretName}(?:=|\s{0,3}[:=] {1,3}(?=[^\s"']{0,80}[\d!@#%])))(?![$=>]|\[masked\])[^\s"'&;,]{3,}`,
+    'gi',
+  ),
+]
+/** Those try every word as a name, which is slow. Neither matches without this. */
+const assignmentHint = new RegExp(String.raw`${secretWord}\\?["']?\s{0,3}[:=]`, 'i')
 
 /** Each pattern's first group is kept, and the rest of the match is masked. */
 const patterns: RegExp[] = [
@@ -16,11 +27,7 @@ const patterns: RegExp[] = [
   /()\beyJ[\w-]{8,2000}\.[\w-]{8,8000}\.[\w-]*/g,
   /(\bauthorization["']?\s{0,3}[:=]\s{0,3}["']?(?:(?:bearer|basic|token)\s{1,3})?)[\w.~+/=-]{8,}/gi,
   /(\b(?:bearer|token)\s{1,3})(?=[\w.~+/=-]{0,80}\d)[\w.~+/=-]{20,}/gi,
-  new RegExp(String.raw`(\b${secretName}\\?["']?\s{0,3}(?:=>|:=|[:=])\s{0,3}\\?(["']))(?:(?!\\?\2)[^\n]){3,}`, 'gi'),
-  new RegExp(
-    String.raw`(\b${secretName}(?:=|\s{0,3}[:=] {1,3}(?=[^\s"']{0,80}[\d!@#%])))(?![$=>]|\[masked\])[^\s"'&;,]{3,}`,
-    'gi',
-  ),
+  ...assignments,
   /(\bpass(?:word|wd|phrase)\s{0,3}[:=] {0,3})(?![$=>]|\[masked\]|str(?:ing)?\b)[^\s"'&;,]{4,}/gi,
   /(--(?:[a-z]+-){0,2}(?:password|token|secret|api-key)\s{1,3}["']?)(?![$-])[^\s"']{3,}/gi,
   /(\bcurl\b[^\n]{0,200}?\s(?:-u|--user)[ =]["']?[^\s:"']{1,100}:)(?!\$)[^\s"']+/g,
@@ -33,5 +40,6 @@ const hint =
 
 export function maskSecrets(text: string): string {
   if (!hint.test(text)) return text
-  return patterns.reduce((result, pattern) => result.replace(pattern, `$1${masked}`), text)
+  const possible = assignmentHint.test(text) ? patterns : patterns.filter((pattern) => !assignments.includes(pattern))
+  return possible.reduce((result, pattern) => result.replace(pattern, `$1${masked}`), text)
 }

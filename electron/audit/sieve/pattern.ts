@@ -7,31 +7,35 @@ import { Sieve } from './sieve.ts'
 import { trigramsOf } from './trigrams.ts'
 
 /** Making a pattern's sieves costs about as much as searching this many characters. */
-const worthSieving = 30_000
+const worthSieving = 200_000
 
 export class Pattern {
-  readonly #alternatives: { expression: RegExp; sieve: Sieve | null }[]
+  readonly #alternatives: RegExp[]
+  #sieves: Sieve[] | null = null
   #searched = 0
 
   /** It matches as they would if joined by `|`. None may have the `g` or `y` flag. */
   constructor(...alternatives: RegExp[]) {
-    this.#alternatives = alternatives.map((expression) => ({ expression, sieve: null }))
+    this.#alternatives = alternatives
   }
 
   test(text: string): boolean {
-    return this.exec(text) !== null
+    return this.#possibleIn(text).some((expression) => expression.test(text))
   }
 
   exec(text: string): RegExpExecArray | null {
-    const trigrams = this.#searched > worthSieving ? trigramsOf(text) : null
-    if (!trigrams) this.#searched += text.length
     let first: RegExpExecArray | null = null
-    for (const alternative of this.#alternatives) {
-      const { expression } = alternative
-      if (trigrams && !(alternative.sieve ??= new Sieve(needOf(expression))).passes(trigrams)) continue
+    for (const expression of this.#possibleIn(text)) {
       const match = expression.exec(text)
       if (match && match.index < (first?.index ?? Infinity)) first = match
     }
     return first
+  }
+
+  #possibleIn(text: string): RegExp[] {
+    if (!this.#sieves && (this.#searched += text.length) < worthSieving) return this.#alternatives
+    const sieves = (this.#sieves ??= this.#alternatives.map((expression) => new Sieve(needOf(expression))))
+    const trigrams = trigramsOf(text)
+    return this.#alternatives.filter((_, index) => sieves[index]?.passes(trigrams))
   }
 }

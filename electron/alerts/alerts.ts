@@ -47,7 +47,7 @@ export class Alerts {
     return this.#outlet.aliveAt
   }
 
-  /** Call on each change and about once a second, with `snapshot.at` as the current time. */
+  /** Call on each change and every few seconds, with `snapshot.at` as the current time. */
   update(snapshot: Snapshot, { alerts: rules }: Pick<Config, 'alerts'>): void {
     this.#unmarkBeating(snapshot)
     const wishes = { rules, snoozes: this.#activeSnoozes(snapshot.at), finished: this.#finishes(snapshot) }

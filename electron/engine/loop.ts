@@ -96,15 +96,30 @@ export class Loop {
     this.#ticks++
     if (this.#ticks - this.#sleptAtTick > longestDarkWake) this.noteAwake()
     if (this.#ticks % 5 === 0 && !this.#suspended) this.#checkNetwork()
+    for (const chore of chores) if (this.#ticks % chore.every === 0) chore.run()
+    const restless = fleet.members.map(({ watch }) => watch?.restless ?? false)
+    const now = Date.now()
+    if (this.#ticks % lookEvery.restless !== 0 && !restless.includes(true) && this.#isAtRest(now)) {
+      this.#lastAliveAt = now
+      return
+    }
     // Spread over the ticks, so that a large fleet never holds up the thread.
     const due = fleet.members.filter(({ watch }, index) => {
-      const turn = index + this.#ticks
-      return watch && turn % lookEvery.restless === 0 && (turn % lookEvery.quiet === 0 || watch.restless)
+      const isTurn = restless[index]
+        ? (this.#ticks + index) % lookEvery.restless === 0
+        : (this.#ticks + index * lookEvery.restless) % lookEvery.quiet === 0
+      return watch && isTurn
     })
     for (const { watch } of due) watch?.lookAgain()
     fleet.touch(due)
-    for (const chore of chores) if (this.#ticks % chore.every === 0) chore.run()
     this.#publish()
+  }
+
+  /** Whether nothing but the machines' own news can matter to the second. */
+  #isAtRest(now: number): boolean {
+    const { observer, heartbeats } = this.snapshot
+    const steady = !this.#suspended && this.#lastAliveAt !== null && !clockJumped(this.#lastAliveAt, now)
+    return steady && observer.state === 'seeing' && heartbeats.length === 0
   }
 
   #checkNetwork(): void {

@@ -1,6 +1,5 @@
 /** Audits local sessions on several cores. Every thread has the whole list, and takes the next job that none has taken. */
 import os from 'node:os'
-import v8 from 'node:v8'
 import { parentPort, Worker, workerData } from 'node:worker_threads'
 import type { AgentKind } from '../../shared/vocabulary.ts'
 import type { Located } from '../agents/locate.ts'
@@ -36,8 +35,6 @@ export async function auditOnThreads(
   { checks, format }: Pick<Work, 'checks' | 'format'>,
   progress: Progress,
 ): Promise<Rendered[]> {
-  // Left alone, V8 lets each thread's heap grow to several times what it holds.
-  v8.setFlagsFromString('--heap-growing-percent=40 --semi-space-growth-factor=1')
   const sizes = lineages.map(bytesOf)
   const work: Work = {
     // The largest first, so that no thread is left alone with one at the end.

@@ -2,6 +2,7 @@
 import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
+import v8 from 'node:v8'
 import { counted, obstacleWords } from '../../shared/wording.ts'
 import { type Located, locateSessions } from '../agents/locate.ts'
 import { agents } from '../agents/registry.ts'
@@ -22,6 +23,8 @@ export interface AuditOptions {
 }
 
 export async function audit(targets: string[], options: AuditOptions): Promise<void> {
+  // Left alone, V8 lets each thread's heap grow to several times what it holds.
+  v8.setFlagsFromString('--heap-growing-percent=40 --semi-space-growth-factor=1')
   const format = options.json ? 'json' : options.markdown ? 'markdown' : 'text'
   const { machine } = options
   const results = await (machine === undefined ? auditPaths(targets, format) : auditMachine(machine, targets, format))

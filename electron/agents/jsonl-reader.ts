@@ -5,6 +5,7 @@ import type { EventBody, SessionEvent } from '../../shared/events.ts'
 import type { JsonObject } from '../../shared/json.ts'
 import type { Chunk, FileInfo, Files } from '../../shared/observation.ts'
 import type { EventSink, ReadFrom, Source, SourceReader, Tally } from './agent.ts'
+import { PartialLine } from './partial-line.ts'
 import { abridged, asBuffer, decodeRow, maxRowBytes } from './row-decoder.ts'
 import type { RowFormat } from './row-format.ts'
 import { Decompressor, isCompressed } from './zstd.ts'
@@ -72,7 +73,7 @@ class JsonlReader<State> implements SourceReader {
   readonly #format: RowFormat<State>
   #cursor = startCursor()
   /** The start of a line whose end has not been read. It begins at the cursor. */
-  #partial: { pieces: Buffer[]; length: number; seal: Seal } | null = null
+  #partial: { line: PartialLine; seal: Seal } | null = null
   /** Set until the first read, when only the file's two ends are wanted. */
   #endsBytes: number | null = null
   #decompressor: Decompressor | null = null
@@ -94,7 +95,7 @@ class JsonlReader<State> implements SourceReader {
   }
 
   get bytesRead(): number {
-    return this.#cursor.offset + (this.#partial?.length ?? 0)
+    return this.#cursor.offset + (this.#partial?.line.length ?? 0)
   }
 
   get skipped(): boolean {
@@ -213,7 +214,7 @@ class JsonlReader<State> implements SourceReader {
     const { clip } = this.#format
     const cursor = this.#cursor
     // A row that was begun by one plain read is asked for again. One that took more was too long to be clipped.
-    if (!clip || !files.readClipped || cursor.midLine || (this.#partial?.pieces.length ?? 0) > 1) return null
+    if (!clip || !files.readClipped || cursor.midLine || (this.#partial?.line.reads ?? 0) > 1) return null
     if (source.file.size - this.bytesRead < clipWorthwhile) return null
     const { rows, file } = await files.readClipped(source.file.path, cursor.offset, clippedPieceBytes, clip)
     if (rows.length === 0 || this.#replaced(file)) return null
@@ -259,10 +260,10 @@ class JsonlReader<State> implements SourceReader {
 
   #holdRest(rest: Buffer, seal: Seal, ended: boolean, source: Source, sink: EventSink): void {
     const cursor = this.#cursor
-    const pieces = this.#partial?.pieces ?? []
-    const length = (this.#partial?.length ?? 0) + rest.length
-    pieces.push(Buffer.from(rest))
-    this.#partial = { pieces, length, seal }
+    const line = this.#partial?.line ?? new PartialLine()
+    line.add(rest)
+    const { length } = line
+    this.#partial = { line, seal }
     if (!cursor.midLine) {
       // A whole object is never the start of a longer row, so a last line with no newline can be taken at once.
       const closes =
@@ -271,7 +272,7 @@ class JsonlReader<State> implements SourceReader {
           .toString('latin1', Math.max(0, rest.length - 16))
           .trimEnd()
           .endsWith('}')
-      const row = length > maxRowBytes ? 'refused' : closes ? decodeRow(Buffer.concat(pieces)) : 'corrupt'
+      const row = length > maxRowBytes ? 'refused' : closes ? decodeRow(line.bytes) : 'corrupt'
       if (row === 'corrupt') return
       this.#take(row, source, sink)
     }
@@ -280,7 +281,7 @@ class JsonlReader<State> implements SourceReader {
   }
 
   #completed(end: Buffer): Buffer {
-    const line = this.#partial ? Buffer.concat([...this.#partial.pieces, end]) : end
+    const line = this.#partial?.line.finish(end) ?? end
     this.#partial = null
     return line
   }

@@ -1,10 +1,10 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises'
 
-/** Well under the 50 ms after which a click feels slow. */
+/** In milliseconds. A window's request waits for the engine's thread. */
 const longestStretch = 8
 let stretchBegan: number | null = null
 
-/** Await this between the steps of long work. It lets clicks and timers in, but only once the work has gone on a while. */
+/** Await this between the steps of long work. It lets requests and timers in, but only once the work has gone on a while. */
 export async function breathe(): Promise<void> {
   if (stretchBegan === null) {
     stretchBegan = performance.now()

@@ -5,7 +5,7 @@ import type { FollowedSource } from './followed-source.ts'
 
 /** Shared among the sources that are read together. Context growth and repeated failures are told from this history. */
 const history = { total: 24 * 1024 * 1024, least: 48 * 1024, most: 4 * 1024 * 1024 }
-/** Most of a crowd has ended, and its last rows tell all about its state. */
+/** Among more sources than this, most have ended, and a glance at their last rows tells their state. */
 const crowd = 100
 const glance = 12 * 1024
 const readsAtOnce = 4

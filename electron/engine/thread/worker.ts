@@ -27,7 +27,7 @@ function changeTo(snapshot: Snapshot): SnapshotChange {
  */
 function handOver(notice: Notice): void {
   const taken = new Int32Array(new SharedArrayBuffer(4))
-  void host.notice.asEvent(notice, taken)
+  void host.notice(notice, taken)
   Atomics.wait(taken, 0, 0, 2 * second)
 }
 
@@ -37,8 +37,8 @@ const host = connect<HostCalls, EngineCalls>(parentPort, {
     engine = startEngine({
       ...options,
       secrets: { get: (name) => host.secret(name) },
-      onSnapshot: (snapshot) => void host.snapshot.asEvent(changeTo(snapshot)),
-      onConfig: (config) => void host.config.asEvent(config),
+      onSnapshot: (snapshot) => void host.snapshot(changeTo(snapshot)),
+      onConfig: (config) => void host.config(config),
       onNotice: handOver,
     })
     return { snapshot: changeTo(engine.snapshot()), config: engine.config(), paths: engine.paths }

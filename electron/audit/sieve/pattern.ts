@@ -7,7 +7,7 @@ import { Sieve } from './sieve.ts'
 import { trigramsOf } from './trigrams.ts'
 
 /** Making a pattern's sieves costs about as much as searching this many characters. */
-const worthSieving = 200_000
+export const worthSieving = 200_000
 
 export class Pattern {
   readonly #alternatives: RegExp[]

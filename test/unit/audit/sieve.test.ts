@@ -5,7 +5,7 @@ import { readOutput } from '../../../electron/audit/commands/output.ts'
 import { readPrompt } from '../../../electron/audit/language/prompt.ts'
 import { readStatement } from '../../../electron/audit/language/statement.ts'
 import { needOf } from '../../../electron/audit/sieve/needs.ts'
-import { Pattern } from '../../../electron/audit/sieve/pattern.ts'
+import { Pattern, worthSieving } from '../../../electron/audit/sieve/pattern.ts'
 import { Sieve } from '../../../electron/audit/sieve/sieve.ts'
 import { trigramsOf } from '../../../electron/audit/sieve/trigrams.ts'
 import { runs } from '../../support/property.ts'
@@ -76,9 +76,14 @@ test('the wording of the audit’s own tests reads the same with the sieves as w
   const signs = ['testsFailed', 'testsPassed', 'noTests', 'rejected', 'crashed', 'blocked'] as const
   const read = () =>
     lines.map((text) => [readPrompt(text), readStatement(text), signs.map((sign) => readOutput(text).line(sign))])
+  const searches = [vi.spyOn(Pattern.prototype, 'test'), vi.spyOn(Pattern.prototype, 'exec')]
   const sieving = vi.spyOn(Sieve.prototype, 'passes').mockReturnValue(true)
   const without = read()
-  expect(sieving).toHaveBeenCalled()
-  sieving.mockRestore()
+  // A pattern makes its sieves only once it has searched enough.
+  const enough = '#'.repeat(worthSieving)
+  sieving.mockReturnValue(false)
+  for (const pattern of new Set(searches.flatMap((search) => search.mock.contexts as Pattern[]))) pattern.test(enough)
+  expect(read()).not.toEqual(without)
+  vi.restoreAllMocks()
   expect(read()).toEqual(without)
 })

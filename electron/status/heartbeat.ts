@@ -129,7 +129,7 @@ function aged(
   const carried = previous?.lastBeatAt === lastBeatAt ? sameBeat : undefined
   let { dueAt, sleptTo } = carried ?? { dueAt: lastBeatAt + allowed, sleptTo: undefined }
   // A new beat from a time in which the clock moved can't be dated surely, so the next one gets a moment to come.
-  if (earlier && !sameBeat && Math.abs(clockOffset - earlier.clockOffset) > jitter)
+  if (previous && earlier && !sameBeat && clockMoved(previous, stamp, clockOffset))
     dueAt = Math.max(dueAt, now + Math.min(allowed, 2 * minute))
   // The wait stands still while the machine sleeps. `sleptTo` keeps a sleep from being counted twice.
   const from = Math.max(slept?.from ?? Infinity, sleptTo ?? lastBeatAt)
@@ -143,6 +143,13 @@ function aged(
   // A job that sleeps for its period between beats is always a moment behind it.
   const lateAt = lastBeatAt + entry.every + Math.min(entry.grace / 2, 5 * second)
   return now > lateAt ? { ...kept, state: 'late', since: lateAt } : { ...kept, state: 'fresh', since: lastBeatAt }
+}
+
+/** The observer's own machine has no offset to change. There a step shows as a beat, made unseen, that predates the last. */
+function clockMoved({ state, trace }: HeartbeatView, stamp: number | null, clockOffset: number): boolean {
+  if (!trace) return false
+  const backwards = stamp !== null && trace.stamp !== null && stamp < trace.stamp - jitter
+  return (backwards && state === 'unknown') || Math.abs(clockOffset - trace.clockOffset) > jitter
 }
 
 function factOf({ entry, clockOffset }: HeartbeatInput, reading: HeartbeatReading, found: string): Fact {

@@ -137,6 +137,20 @@ describe('what can’t be seen', () => {
     lab.skew += step
     expect(world.run(5 * minute).notices).toEqual([])
   })
+
+  test.each([
+    [true, []],
+    [false, ['Heartbeat mac on mac is stale']],
+  ])('a clock set back while the app is shut hides a sleep, so a beat is awaited (beating: %s)', (beating, banners) => {
+    const { world } = watching()
+    const beat = world.mac.addHeartbeat()
+    world.run(minute).power = 'quit'
+    world.mac.skew -= hour
+    world.run(minute).sleep(5 * minute)
+    beat.beating = beating
+    world.restart()
+    expect(world.run(2 * minute).banners).toEqual(banners)
+  })
 })
 
 describe('the defaults', () => {

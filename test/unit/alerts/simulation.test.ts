@@ -148,11 +148,12 @@ function play(world: World, { fault, host: index, from, lasts, troubles }, tally
   return problems.map((problem) => ({ problem, notices: world.notices.slice(first).map(({ title }) => title) }))
 }
 
+const { numRuns, seed } = runs(1000)
+
 test(
   '1,000 random days give no false alert, and announce every observable fault once',
-  { timeout: 600_000 },
+  { timeout: numRuns * 600 },
   async () => {
-    const { numRuns, seed } = runs(1000)
     const days = await fc.sample(fc.array(scene, { minLength: 2, maxLength: 3 }), { numRuns, seed })
     const tally = { observableFaults: 0, outages: 0, digests: 0, repeatedByCrash: 0 }
     const found = []

@@ -44,7 +44,7 @@ const { either: sources } = fc.letrec<Record<string, string>>((tie) => ({
         )
         .map((parts) => parts.join('')),
     },
-    fc.constantFrom('^', '$', '\\b', '(a|b)\\1'),
+    fc.constantFrom('^', '$', '\\b', '(?:(a|b)\\1)'),
     fc.tuple(tie('either'), fc.constantFrom('', '?', '{1,2}')).map(([inner, times]) => `(?:${inner})${times}`),
     fc.tuple(fc.constantFrom('=', '!', '<=', '<!'), tie('either')).map(([kind, inner]) => `(?${kind}${inner})`),
   ),

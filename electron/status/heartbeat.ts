@@ -8,6 +8,7 @@ import type { Fact, HeartbeatView, Observer } from '../../shared/snapshot.ts'
 import { readBeat } from './heartbeat-file.ts'
 
 type Entry = Config['heartbeats'][number]
+type Trace = NonNullable<HeartbeatView['trace']>
 
 export interface HeartbeatInput {
   entry: Entry
@@ -105,8 +106,7 @@ function beatTime({ previous, clockOffset, now }: HeartbeatInput, stamp: number)
   const measured = stamp - clockOffset
   const { trace, lastBeatAt = null } = previous ?? {}
   if (!trace || lastBeatAt === null) return Math.min(measured, now)
-  const stepped = Math.abs(clockOffset - trace.clockOffset) > jitter
-  if (!stepped) return Math.min(stamp === trace.stamp ? lastBeatAt : measured, now)
+  if (!offsetStepped(trace, clockOffset)) return Math.min(stamp === trace.stamp ? lastBeatAt : measured, now)
   // It can't be told which clock moved, or on which side of the step a new beat fell: take the latest that is possible.
   const other = stamp === trace.stamp ? lastBeatAt : stamp - trace.clockOffset
   const possible = [measured, other].filter((at) => at <= now + jitter)
@@ -128,9 +128,11 @@ function aged(
   }
   const carried = previous?.lastBeatAt === lastBeatAt ? sameBeat : undefined
   let { dueAt, sleptTo } = carried ?? { dueAt: lastBeatAt + allowed, sleptTo: undefined }
+  // The observer's own machine has no offset to change. There a step shows as a beat, made unseen, that predates the last.
+  const clockMoved =
+    earlier && (offsetStepped(earlier, clockOffset) || (previous?.state === 'unknown' && predates(earlier, stamp)))
   // A new beat from a time in which the clock moved can't be dated surely, so the next one gets a moment to come.
-  if (previous && earlier && !sameBeat && clockMoved(previous, stamp, clockOffset))
-    dueAt = Math.max(dueAt, now + Math.min(allowed, 2 * minute))
+  if (clockMoved && !sameBeat) dueAt = Math.max(dueAt, now + Math.min(allowed, 2 * minute))
   // The wait stands still while the machine sleeps. `sleptTo` keeps a sleep from being counted twice.
   const from = Math.max(slept?.from ?? Infinity, sleptTo ?? lastBeatAt)
   if (slept && slept.to > from && dueAt > from) {
@@ -145,11 +147,12 @@ function aged(
   return now > lateAt ? { ...kept, state: 'late', since: lateAt } : { ...kept, state: 'fresh', since: lastBeatAt }
 }
 
-/** The observer's own machine has no offset to change. There a step shows as a beat, made unseen, that predates the last. */
-function clockMoved({ state, trace }: HeartbeatView, stamp: number | null, clockOffset: number): boolean {
-  if (!trace) return false
-  const backwards = stamp !== null && trace.stamp !== null && stamp < trace.stamp - jitter
-  return (backwards && state === 'unknown') || Math.abs(clockOffset - trace.clockOffset) > jitter
+function offsetStepped(trace: Trace, clockOffset: number): boolean {
+  return Math.abs(clockOffset - trace.clockOffset) > jitter
+}
+
+function predates(trace: Trace, stamp: number | null): boolean {
+  return stamp !== null && trace.stamp !== null && stamp < trace.stamp - jitter
 }
 
 function factOf({ entry, clockOffset }: HeartbeatInput, reading: HeartbeatReading, found: string): Fact {

@@ -3,6 +3,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import type * as Sqlite from 'node:sqlite'
 import { pathToFileURL } from 'node:url'
+import { messageOf } from '../../shared/errors.ts'
 import { loadSqlite } from '../probe/sqlite.ts'
 import { makePrivateFolder, privateFileMode } from './paths.ts'
 
@@ -11,26 +12,19 @@ export type Database = Sqlite.DatabaseSync
 /** The database was written by a later Vantage, and is left untouched. */
 export class NewerStoreError extends Error {}
 
-/**
- * Append only: a database's `user_version` is the number of these that it has had. An installed gate keeps a spare copy
- * of the command, which refuses a later schema than its own.
- */
-const migrations: readonly string[] = [
-  `CREATE TABLE records (
-     shelf TEXT NOT NULL,
-     key TEXT NOT NULL,
-     saved_at INTEGER NOT NULL,
-     value TEXT NOT NULL,
-     PRIMARY KEY (shelf, key)
-   ) STRICT;
-   CREATE INDEX records_by_age ON records (shelf, saved_at);`,
-]
-
-const resultCodes = { busy: 5, corrupt: 11, full: 13, notADatabase: 26 }
+const resultCodes = { error: 1, busy: 5, corrupt: 11, full: 13, constraint: 19, mismatch: 20, notADatabase: 26 }
 
 export function failedWith(error: unknown, ...names: (keyof typeof resultCodes)[]): boolean {
   const code = error instanceof Error && 'errcode' in error ? Number(error.errcode) & 0xff : null
   return names.some((name) => resultCodes[name] === code)
+}
+
+/** SQLite gives some damage to a file's header, or to FTS5's settings, the code of any other error. */
+export function isDamage(error: unknown): boolean {
+  const unreadable = /unsupported file format|invalid fts5 file format|vtable constructor failed/
+  return (
+    failedWith(error, 'corrupt', 'notADatabase') || (failedWith(error, 'error') && unreadable.test(messageOf(error)))
+  )
 }
 
 export function connect(file: string): Database {
@@ -40,7 +34,7 @@ export function connect(file: string): Database {
   return new (loadSqlite().DatabaseSync)(file)
 }
 
-export function openDatabase(file: string, steps: readonly string[] = migrations): Database {
+export function openDatabase(file: string, steps: readonly string[]): Database {
   const database = connect(file)
   try {
     database.exec('PRAGMA busy_timeout = 2000')
@@ -100,14 +94,4 @@ export function inTransaction(database: Database, work: () => void): void {
     if (database.isTransaction) database.exec('ROLLBACK')
     throw error
   }
-}
-
-/** Renames a database and its side files, and returns the new name. */
-export function setAside(file: string, now: number): string {
-  const stem = `${file}.corrupt-${new Date(now).toISOString().replace(/\D/g, '').slice(0, 14)}`
-  let aside = stem
-  for (let copy = 2; fs.existsSync(aside); copy++) aside = `${stem}-${copy}`
-  for (const suffix of ['-wal', '-shm', ''])
-    if (fs.existsSync(file + suffix)) fs.renameSync(file + suffix, aside + suffix)
-  return aside
 }

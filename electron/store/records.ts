@@ -1,17 +1,10 @@
 /** Reads and writes the database's records. What the disk refuses stays in memory until it can be written. */
-import fs from 'node:fs'
-import type { SQLInputValue, SQLOutputValue, StatementSync } from 'node:sqlite'
+import type { SQLInputValue, SQLOutputValue } from 'node:sqlite'
 import { second } from '../../shared/duration.ts'
 import { codeOf, messageOf } from '../../shared/errors.ts'
-import {
-  type Database,
-  failedWith,
-  inTransaction,
-  NewerStoreError,
-  openDatabase,
-  readOnce,
-  setAside,
-} from './database.ts'
+import { type Database, failedWith, inTransaction, NewerStoreError, readOnce } from './database.ts'
+import { DatabaseFile } from './database-file.ts'
+import { recordsSchema } from './records-schema.ts'
 import { cacheAge, isCache } from './retention.ts'
 
 export interface StoredRecord {
@@ -23,20 +16,16 @@ export interface StoredRecord {
 const retryAfter = 5 * second
 
 export class Records {
-  readonly #file: string
+  readonly #file: DatabaseFile
   readonly #now: () => number
   /** By shelf, then key. Null is a deletion. */
   readonly #unsaved = new Map<string, Map<string, string | null>>()
-  #database: Database | null = null
-  readonly #statements = new Map<string, StatementSync>()
-  #inode: number | undefined
   #failure: { text: string; at: number } | null = null
-  #recovery: string | null = null
   #depth = 0
   #closed = false
 
   constructor(file: string, now: () => number) {
-    this.#file = file
+    this.#file = new DatabaseFile(file, recordsSchema, { now })
     this.#now = now
     this.#attempt(
       () => {},
@@ -46,7 +35,8 @@ export class Records {
 
   problems(): string[] {
     if (this.#failure) this.#flush()
-    return [this.#recovery, this.#failure?.text].filter((text) => typeof text === 'string')
+    const { recovery } = this.#file
+    return [recovery?.lostAny && recovery.text, this.#failure?.text].filter((text) => typeof text === 'string')
   }
 
   get(shelf: string, key: string): string | null {
@@ -99,7 +89,7 @@ export class Records {
     const remove = `DELETE FROM records WHERE rowid IN (SELECT rowid FROM records WHERE shelf = :shelf AND (saved_at < :before
       OR rowid IN (SELECT rowid FROM records WHERE shelf = :shelf ORDER BY saved_at DESC LIMIT -1 OFFSET :most)))`
     this.#attempt((database) => {
-      if (this.#prepared(database, remove).run({ shelf, before, most }).changes > 0)
+      if (this.#file.prepared(remove).run({ shelf, before, most }).changes > 0)
         database.exec('PRAGMA incremental_vacuum')
     })
   }
@@ -126,20 +116,14 @@ export class Records {
   close(): void {
     this.#failure = null
     if (this.#unsaved.size > 0) this.#flush()
-    this.#disconnect()
+    this.#file.close()
     this.#closed = true
   }
 
   #select(sql: string, ...values: SQLInputValue[]): Record<string, SQLOutputValue>[] {
-    const mayOpen = this.#database !== null || !this.#resting()
-    const rows = mayOpen ? this.#attempt((database) => this.#prepared(database, sql).all(...values)) : null
-    return rows ?? (this.#closed ? [] : readOnce(this.#file, sql, values))
-  }
-
-  #prepared(database: Database, sql: string): StatementSync {
-    const statement = this.#statements.get(sql) ?? database.prepare(sql)
-    this.#statements.set(sql, statement)
-    return statement
+    const mayOpen = this.#file.isOpen || !this.#resting()
+    const rows = mayOpen ? this.#attempt(() => this.#file.prepared(sql).all(...values)) : null
+    return rows ?? (this.#closed ? [] : readOnce(this.#file.path, sql, values))
   }
 
   #resting(): boolean {
@@ -149,13 +133,11 @@ export class Records {
   #flush(): void {
     if (this.#depth > 0 || this.#resting()) return
     this.#attempt((database) => {
-      const save = this.#prepared(
-        database,
+      const save = this.#file.prepared(
         'INSERT INTO records VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET saved_at = excluded.saved_at, value = excluded.value',
       )
-      const remove = this.#prepared(database, 'DELETE FROM records WHERE shelf = ? AND key = ?')
-      const displace = this.#prepared(
-        database,
+      const remove = this.#file.prepared('DELETE FROM records WHERE shelf = ? AND key = ?')
+      const displace = this.#file.prepared(
         'DELETE FROM records WHERE rowid IN (SELECT rowid FROM records WHERE shelf = ? AND saved_at < ? LIMIT 2)',
       )
       inTransaction(database, () => {
@@ -175,46 +157,13 @@ export class Records {
   #attempt<Result>(work: (database: Database) => Result, fatal?: (error: unknown) => boolean): Result | null {
     if (this.#closed) return null
     try {
-      try {
-        return work(this.#connected())
-      } catch (error) {
-        if (!failedWith(error, 'corrupt', 'notADatabase')) throw error
-        this.#startAfresh()
-        return work(this.#connected())
-      }
+      return this.#file.use(work)
     } catch (error) {
       if (fatal?.(error)) throw error
       const cause = failedWith(error, 'full') || codeOf(error) === 'ENOSPC' ? 'the disk is full' : messageOf(error)
-      const text = `Can't save to ${this.#file}: ${cause}. Watching goes on, and changes are kept in memory until they can be saved.`
+      const text = `Can't save to ${this.#file.path}: ${cause}. Watching goes on, and changes are kept in memory until they can be saved.`
       this.#failure = { text, at: this.#now() }
       return null
     }
-  }
-
-  #connected(): Database {
-    if (this.#database) return this.#database
-    this.#inode = this.#currentInode()
-    this.#database = openDatabase(this.#file)
-    this.#inode = this.#currentInode()
-    return this.#database
-  }
-
-  #startAfresh(): void {
-    // If the name leads to another file by now, a second process has already replaced the damaged one.
-    if (this.#currentInode() === this.#inode) {
-      const aside = setAside(this.#file, this.#now())
-      this.#recovery = `The database was corrupt, so Vantage started a new one. The old one is kept as ${aside}.`
-    }
-    this.#disconnect()
-  }
-
-  #currentInode(): number | undefined {
-    return fs.statSync(this.#file, { throwIfNoEntry: false })?.ino
-  }
-
-  #disconnect(): void {
-    this.#statements.clear()
-    this.#database?.close()
-    this.#database = null
   }
 }

@@ -1,10 +1,10 @@
 /** Which agents and repositories are gated, read from their own files, and whether the gates can run. */
 import fs from 'node:fs'
-import path from 'node:path'
 import { version as ownVersion } from '../../../package.json'
 import { messageOf } from '../../../shared/errors.ts'
 import type { GateStatus, LetThrough } from '../../../shared/gate.ts'
 import { shellCommand } from '../../../shared/shell-quote.ts'
+import { recoveriesIn } from '../../store/recovery/recover.ts'
 import { openStoreAsIs } from '../../store/store.ts'
 import { lastRuns, passedSelfTests, stoppedSoFar } from '../journal.ts'
 import { letThroughSoFar } from '../let-through.ts'
@@ -126,15 +126,9 @@ function agentGates(
 }
 
 function warningsOf({ dataFolder }: Machine, clones: Clone[], { unsaved }: Journal): GateStatus['warnings'] {
-  const names = fs.existsSync(dataFolder) ? fs.readdirSync(dataFolder) : []
   return [
     ...unsaved.map((text) => ({ text, fix: 'Until then the stop gate blocks only once a turn, and records nothing.' })),
-    ...names
-      .filter((name) => /\.corrupt-[\d-]+$/.test(name))
-      .map((name) => ({
-        text: `A corrupt database was set aside as ${path.join(dataFolder, name)}, so what was recorded before then is missing.`,
-        fix: 'Delete that file once you no longer need it.',
-      })),
+    ...recoveriesIn(dataFolder).map(({ text }) => ({ text, fix: 'Delete that file once you no longer need it.' })),
     ...clones.flatMap(renamedHooks).map((file) => ({
       text: `Your own hook was renamed ${file}, and may not work under that name.`,
       fix: 'Run `vantage gate install` to put it back.',

@@ -39,6 +39,11 @@ export class SessionIndex {
     return this.#unready.writes
   }
 
+  /** What damage to the file took. Any query can be the one that finds damage, so ask afterwards. */
+  get losses(): string[] {
+    return this.#unready.losses
+  }
+
   search(query: HistoryQuery, settings: Settings): HistoryPage {
     return searchHistory(this.#tables, query, this.#options(settings))
   }

@@ -9,6 +9,10 @@ export function indexable(text: string): string {
   return text.replace(unspaced, `${gap}$&${gap}`)
 }
 
+export function plain(indexed: string): string {
+  return indexed.replaceAll(gap, '')
+}
+
 /** Finds the words that start with it. Whatever it holds is text, and never FTS5's syntax. */
 export function phraseOf(word: string): string {
   return `"${indexable(word).replaceAll('"', '""').replaceAll('\0', ' ')}"*`
@@ -18,7 +22,7 @@ export function phraseOf(word: string): string {
 export const snippetOf = (column: number): string => `snippet(words, ${column}, char(1), char(2), '…', 24)`
 
 export function matchOf(snippets: string[]): PastSession['match'] {
-  const lines = snippets.flatMap((snippet) => snippet.replaceAll(gap, '').split('\n'))
+  const lines = snippets.flatMap((snippet) => plain(snippet).split('\n'))
   const found = lines.find((line) => line.includes('\u0001'))
   if (found === undefined) return null
   const parts = found.split('\u0001').flatMap((part) => part.split('\u0002'))

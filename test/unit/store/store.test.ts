@@ -74,7 +74,7 @@ test.each([0, 8192])('a database damaged from byte %i is set aside, and a new on
   const store = openStore(folder)
   expect(store.folds('lab').get('7')).toBeNull()
   store.corrections.set('agent', 4)
-  const aside = /kept as (.*)\.$/.exec(store.problems()[0].text)[1]
+  const aside = /set aside as (.*)\.$/.exec(store.problems()[0].text)[1]
   expect(fs.readFileSync(aside).equals(damaged)).toBe(true)
   expect(openStore(folder).corrections.get('agent')).toBe(4)
 })

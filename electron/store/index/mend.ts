@@ -1,0 +1,62 @@
+/** Puts a salvaged index in order. What one table lost of a session, the others can often tell. */
+import { counted } from '../../../shared/wording.ts'
+import type { Database } from '../database.ts'
+import type { Damage, Row } from '../recovery/salvage.ts'
+import { indexable, plain } from './words.ts'
+
+const tableWords = {
+  turns: 'turns, with their tokens and cost',
+  claims: 'claims',
+  cycles: 'correction cycles',
+  commits: 'commits',
+  stops: 'stops by the gates',
+}
+
+export function mendIndex(salvaged: Database, damage: Damage): string[] {
+  const remnants = [...damage.remnants('sessions')]
+  const restored = remnants.filter(([n, remnant]) => restoreSession(salvaged, n, remnant)).length
+  const garbled = salvaged.prepare('DELETE FROM claims WHERE NOT json_valid(caveats)').run().changes
+  const unsearchable = restoreWords(salvaged)
+  for (const table of ['turns', 'claims', 'cycles', 'commits'])
+    salvaged.exec(`DELETE FROM ${table} WHERE session NOT IN (SELECT n FROM sessions)`)
+  // With no fingerprint, a session whose transcript is still there is saved whole again.
+  salvaged.exec(`DELETE FROM words WHERE rowid NOT IN (SELECT n FROM sessions);
+    UPDATE stops SET session = NULL WHERE session NOT IN (SELECT n FROM sessions);
+    UPDATE sessions SET fingerprint = NULL`)
+
+  const isDamaged = (table: string): boolean => damage.tables.has(table) || (table === 'claims' && garbled > 0)
+  return [
+    isDamaged('sessions') && !damage.isCounted('sessions') && 'an unknown number of sessions',
+    remnants.length > restored && counted(remnants.length - restored, 'session'),
+    restored > 0 && `the folder, model and issue of ${counted(restored, 'session')}`,
+    unsearchable > 0 && `the prompts of ${counted(unsearchable, 'session')}`,
+    ...Object.entries(tableWords).map(([table, words]) => isDamaged(table) && `some ${words}`),
+  ].filter((phrase) => phrase !== false)
+}
+
+function restoreSession(salvaged: Database, n: number, remnant: Row): boolean {
+  const { id, repository = 'Unknown folder', branch = null, last_activity_at: at = null } = remnant
+  const [, machine, kind, sessionId] = (typeof id === 'string' && /^([^/]+)\/([^/]+)\/(.+)$/.exec(id)) || []
+  if (!id || !machine || !kind || !sessionId) return false
+  const title = salvaged.prepare('SELECT title FROM words WHERE rowid = ?').get(n)?.title
+  const { changes } = salvaged
+    .prepare(
+      `INSERT OR IGNORE INTO sessions (n, id, machine, kind, session_id, source, path, repository, branch, title, state,
+           problem, started_at, last_activity_at, changed_at)
+         SELECT :n, :id, :machine, :kind, :sessionId, '', '', :repository, :branch, :title, 'unknown',
+           'Its record in the index was damaged, and some of it is lost.', min(started_at),
+           coalesce(:at, max(at), 0), coalesce(:at, max(at), 0) FROM turns WHERE session = :n`,
+    )
+    .run({ n, id, machine, kind, sessionId, repository, branch, at, title: title ? plain(String(title)) : null })
+  return changes > 0
+}
+
+/** Returns the number of sessions that had lost their words. */
+function restoreWords(salvaged: Database): number {
+  salvaged.function('indexable', (text) => indexable(String(text ?? '')))
+  const restore = `INSERT INTO words (rowid, place, title, prompts, claims)
+    SELECT n, indexable(concat_ws(' ', id, cwd, repository, branch, model, issue)), indexable(title), '',
+      indexable((SELECT group_concat(sentence, char(10)) FROM claims WHERE session = n))
+    FROM sessions WHERE n NOT IN (SELECT rowid FROM words)`
+  return Number(salvaged.prepare(restore).run().changes)
+}

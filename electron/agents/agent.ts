@@ -97,7 +97,15 @@ export type Signal = { since: number | null; fact: Fact } & (
   | { state: 'background' }
   /** The provider refused a request, and the agent waits to send it again. */
   | { state: 'retrying'; error: string; failingSince: number }
-  | { state: 'waiting'; about: 'approval' | 'question' | 'dialog'; request: string | null }
+  | {
+      state: 'waiting'
+      about: 'approval' | 'question' | 'dialog'
+      request: string | null
+      /** Tells this request from others of the same wait. It is the id of its call, if it has one. */
+      identity?: string
+      /** The ids of open calls that have a process, and so are not what it asks about. */
+      running?: string[]
+    }
 )
 
 /** What processes and side files add to a root session's transcript. The transcript need not exist yet. */

@@ -3,7 +3,8 @@ import { minute, second } from '../../shared/duration.ts'
 import { FileError, type Files, type TmuxPane } from '../../shared/observation.ts'
 
 export type Peek =
-  | { type: 'screen'; pane: TmuxPane }
+  /** A change of `after` outdates what was seen, however lately. */
+  | { type: 'screen'; pane: TmuxPane; after?: number }
   | { type: 'tail'; path: string }
   /** Only the matches are fetched: see `Files.extract`. They are fetched again only once `asOf` has changed. */
   | { type: 'matches'; path: string; pattern: string; asOf: number }
@@ -51,11 +52,14 @@ export class Peeks {
   #isDue(peek: Peek): boolean {
     const seen = this.#seen.get(keyOf(peek))
     if (!seen) return true
-    return (seen.asOf === null || seen.asOf !== asOf(peek)) && performance.now() - seen.at >= freshFor[peek.type]
+    if (peek.type === 'screen' && seen.asOf !== asOf(peek)) return true
+    const mayDiffer = peek.type !== 'matches' || seen.asOf !== peek.asOf
+    return mayDiffer && performance.now() - seen.at >= freshFor[peek.type]
   }
 }
 
 function asOf(peek: Peek): number | null {
+  if (peek.type === 'screen') return peek.after ?? null
   return peek.type === 'matches' ? peek.asOf : null
 }
 

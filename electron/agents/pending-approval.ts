@@ -19,6 +19,14 @@ export function openCalls({ root, children }: Family<Member>): OpenCall[] {
     .filter((call) => call.kind !== 'spawn' && call.at >= since)
 }
 
+/** The ids of the commands that can be seen among the processes below the agent. */
+export function runningCalls(calls: OpenCall[], started: ProcessInfo[]): string[] {
+  const runs = ({ kind, at, subject }: OpenCall): boolean =>
+    kind === 'shell' &&
+    started.some(({ startedAt, args }) => (startedAt ?? 0) >= at - startSlack && args.includes(subject))
+  return calls.filter(runs).map(({ callId }) => callId)
+}
+
 /** `started` are the processes below the agent. `instant` names its other tools that finish at once when allowed. */
 export function pendingApproval(
   calls: OpenCall[],
@@ -33,7 +41,8 @@ export function pendingApproval(
       : !isQuick(call)
   // Calls wait for each other, so one that runs explains them all.
   if (calls.some(runs)) return null
-  const call = calls.find((each) => each.kind === 'shell') ?? calls[0]
+  // They are asked in order, and a tool that only reads seldom asks.
+  const call = calls.find(({ kind }) => kind === 'shell' || kind === 'edit') ?? calls[0]
   if (!call || now - call.at < (call.kind === 'shell' ? commandGrace : fileGrace)) return null
   const sign = call.kind === 'shell' ? 'A command has no result and no process' : 'A file tool has not returned'
   const origin = { type: 'row', position: call.position } as const
@@ -41,6 +50,7 @@ export function pendingApproval(
     state: 'waiting',
     about: 'approval',
     request: call.subject,
+    identity: call.callId,
     since: call.at,
     fact: {
       text: `${sign}, so it probably awaits approval.`,

@@ -1,4 +1,5 @@
 /** Folds one source's events into what its session is doing now. Plain JSON of bounded size, with masked text. */
+import { crc32 } from 'node:zlib'
 import type { ContextSample } from '../../shared/audit.ts'
 import type {
   Position,
@@ -38,6 +39,8 @@ export interface OpenCall extends Mark {
   name: string | null
   /** A question's. */
   options?: string[]
+  /** When the latest of the calls before it ended, and its own turn may have come. */
+  reachedAt?: number
 }
 
 export type TurnState = Mark &
@@ -63,6 +66,8 @@ export interface Situation {
   /** The newest event that shows progress. */
   last: Mark | null
   firstPrompt: string | null
+  /** A checksum of the whole of it, since the prompts of a batch often begin alike. */
+  firstPromptSum: number | null
   lastPromptAt: number | null
   /** Null before the first turn. Its mark is where that phase began. */
   turn: TurnState | null
@@ -72,6 +77,7 @@ export interface Situation {
   refused: OpenCall | null
   /** Calls of this turn that have no result yet, oldest first. */
   calls: OpenCall[]
+  lastResultAt: number | null
   asked: (Mark & { about: 'approval' | 'question'; request: string; outlastsTurn: boolean; options?: string[] }) | null
   /** The model's latest words, unless a call or a prompt came after them. */
   said: (Mark & { text: string; ending: Ending | null }) | null
@@ -106,11 +112,13 @@ export function emptySituation(): Situation {
     startedAt: null,
     last: null,
     firstPrompt: null,
+    firstPromptSum: null,
     lastPromptAt: null,
     turn: null,
     lastEnd: null,
     refused: null,
     calls: [],
+    lastResultAt: null,
     asked: null,
     said: null,
     usage: null,
@@ -163,6 +171,7 @@ export function updateSituation(situation: Situation, event: SessionEvent): void
       Object.assign(situation, { calls: [], asked: null, said: null, failing: null, lastEnd: null, refused: null })
       situation.lastPromptAt = event.at
       situation.turn = { ...mark, phase: 'running' }
+      situation.firstPromptSum ??= crc32(event.text)
       situation.firstPrompt ||= promptTitle(event.text)
       break
     case 'wake':
@@ -276,7 +285,10 @@ function describe(tool: Tool): Pick<OpenCall, 'kind' | 'subject' | 'name'> {
 function endCall(situation: Situation, { callId, result }: SessionEvent & { type: 'tool-end' }, mark: Mark): void {
   const call = situation.calls.find((open) => open.callId === callId)
   if (!call) return
-  situation.calls = situation.calls.filter((open) => open !== call)
+  const place = situation.calls.indexOf(call)
+  const behind = situation.calls.slice(place + 1).map((open) => ({ ...open, reachedAt: mark.at }))
+  situation.calls = [...situation.calls.slice(0, place), ...behind]
+  situation.lastResultAt = mark.at
   noteRefusal(situation, call, result)
   if (call.kind !== 'shell') {
     if (call.kind === 'edit' && result.outcome === 'ok') situation.failing = null

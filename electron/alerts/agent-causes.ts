@@ -29,6 +29,8 @@ export interface AgentOptions {
   clockSetAt: number
   /** When the machine may have slept, which only the observer's own is known to do. */
   asleep: Observer['away']
+  /** When its request was seen to take the place of another, if nothing that it wrote gives that time. */
+  askedAt: number
   seenAlive: boolean
   /** Its issue was seen open, so that its closing is news. */
   seenOpen: boolean
@@ -71,7 +73,7 @@ function attentionCause(agent: AgentView, attention: Attention, options: AgentOp
     case 'dialog':
       return {
         ...about(agent, 'needs-you', since, key),
-        dueAt: laterOf(since, options.clockSetAt, snapshot.at) + rules.waitingAfter,
+        dueAt: Math.max(laterOf(since, options.clockSetAt, snapshot.at), options.askedAt) + rules.waitingAfter,
         bySilence: true,
         remindAfter: rules.remindAfter > rules.waitingAfter ? rules.remindAfter - rules.waitingAfter : undefined,
         words: () => words(title, `${agent.label} has waited ${formatDuration(snapshot.at - since)}.`, detail),

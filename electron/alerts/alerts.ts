@@ -7,7 +7,7 @@ import type { Shelf, Storage } from '../../shared/storage.ts'
 import type { Destination } from './destination.ts'
 import { DeliveryLease } from './lease.ts'
 import { Outbox, outboxProblems } from './outbox.ts'
-import { faultOf, Pipeline, type Preferences } from './pipeline.ts'
+import { type Deadline, faultOf, Pipeline, type Preferences } from './pipeline.ts'
 
 export interface AlertsOptions {
   /** Each receiver has its own memory of what it announced. */
@@ -71,6 +71,12 @@ export class Alerts {
     const preferences = { rules, snoozes: this.#activeSnoozes(snapshot.at), finished: this.#finishes(snapshot) }
     this.#pipeline.update(snapshot, preferences)
     this.#updateRemote(snapshot, preferences)
+  }
+
+  /** The deadlines that have passed by now, and that wait for the next update or for their machine's answer. */
+  overdue(now: number): Deadline[] {
+    const remote = this.#destinations.length > 0 ? (this.#remote?.pipeline.deadlines ?? []) : []
+    return [...this.#pipeline.deadlines, ...remote].filter(({ at }) => at <= now)
   }
 
   view(now: number): Pick<Snapshot, 'snoozes' | 'awaited' | 'digest' | 'problems'> {

@@ -16,6 +16,12 @@ interface MachineBaseline {
   savedAt: number
 }
 
+interface SeenRequest {
+  key: string
+  since: number
+  askedAt: number
+}
+
 /** Sleeps this close together can fall in one spell without progress. */
 const oneSleep = 30 * minute
 
@@ -25,6 +31,8 @@ export class Baselines {
   readonly #alive: CachedShelf<number>
   /** When the issue of each unproven claim was seen open, to within a day. */
   readonly #open: CachedShelf<number>
+  /** The request of each waiting agent. */
+  #requests = new Map<string, SeenRequest>()
 
   constructor(storage: Storage, receiver: string) {
     this.#machines = new CachedShelf(storage.shelf(`alerts/${receiver}/machines`))
@@ -42,6 +50,7 @@ export class Baselines {
       else if (known && setBack) this.#machines.put(machine.name, afterSetBack(known, aliveAt - now, now))
       else if (seen.has(machine.name)) this.#machines.put(machine.name, updated(known, machine, snapshot))
     }
+    this.#requests = requestsOf(snapshot, this.#requests)
     noteWhen(this.#alive, agents, now, isLive)
     noteWhen(this.#open, agents, now, ({ issue, audit }) => issue?.state === 'open' && Boolean(audit?.unproven))
   }
@@ -49,16 +58,29 @@ export class Baselines {
   with({
     id,
     machine,
-  }: AgentView): Pick<AgentOptions, 'watchedSince' | 'clockSetAt' | 'asleep' | 'seenAlive' | 'seenOpen'> {
+  }: AgentView): Pick<AgentOptions, 'watchedSince' | 'clockSetAt' | 'asleep' | 'askedAt' | 'seenAlive' | 'seenOpen'> {
     const { watchedSince = Infinity, clockSetAt = 0, asleep = null } = this.#machines.values.get(machine) ?? {}
     return {
       watchedSince,
       clockSetAt,
       asleep,
+      askedAt: this.#requests.get(id)?.askedAt ?? -Infinity,
       seenAlive: this.#alive.values.has(id),
       seenOpen: this.#open.values.has(id),
     }
   }
+}
+
+function requestsOf({ agents, at: now }: Snapshot, before: Map<string, SeenRequest>): Map<string, SeenRequest> {
+  const requests = new Map<string, SeenRequest>()
+  for (const { id, state, attention } of agents) {
+    if (state !== 'needs-you' || !attention) continue
+    const { key, since } = attention
+    const known = before.get(id)
+    const replacedAt = known && since <= known.since ? now : -Infinity
+    requests.set(id, { key, since, askedAt: known?.key === key ? Math.min(known.askedAt, now) : replacedAt })
+  }
+  return requests
 }
 
 function noteWhen(

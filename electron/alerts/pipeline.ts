@@ -26,6 +26,12 @@ export interface Preferences {
   finished: ReadonlyMap<string, number>
 }
 
+/** When a notice falls due, and the machine that must have answered since then, if any. */
+export interface Deadline {
+  at: number
+  machine: string | null
+}
+
 interface PipelineState {
   aliveAt: number | null
   absence: Absence | null
@@ -59,6 +65,8 @@ export function faultOf(storage: Storage, receiver: string, now: number): string
 }
 
 export class Pipeline {
+  /** Of the notices that the latest update left waiting. */
+  deadlines: Deadline[] = []
   readonly #storage: Storage
   readonly #deliver: (notice: Notice) => void
   readonly #episodes: CachedShelf<Episode>
@@ -111,15 +119,24 @@ export class Pipeline {
     const index = indexSnapshot(snapshot, this.#disturbedAt)
     const muted = (topic: Topic): boolean => isMuted(topic, preferences.rules, preferences.snoozes, now)
     this.#storage.atomically(() => {
+      this.deadlines = []
       this.#baselines.note(index, this.aliveAt)
       const causes = this.#causes(index, preferences)
       this.#follow(causes, index, muted)
       const untold = [...causes.values()].filter((cause) => isUntold(cause, this.#episodes.values.get(cause.key), now))
       const left = this.#summarize(untold, index, preferences.rules, muted)
-      const due = left.filter((cause) => isDue(cause, index) && !muted(cause))
+      const due = left.filter((cause) => !muted(cause) && this.#isDue(cause, index))
       this.#announce(rateLimited(due, this.#state.routineAt ?? [], preferences.rules, now), now)
     })
     this.#flush()
+  }
+
+  /** Notes the deadline of a cause that is not due yet. */
+  #isDue(cause: Cause, index: SnapshotIndex): boolean {
+    const due = isDue(cause, index)
+    if (!due && cause.dueAt < Infinity)
+      this.deadlines.push({ at: cause.dueAt, machine: cause.bySilence ? cause.machine : null })
+    return due
   }
 
   /** A notice for which `deliver` throws is offered again at the next update, and holds up no other alert. */
@@ -167,7 +184,7 @@ export class Pipeline {
         )
         if (!shared)
           this.#queue(resolution(episode, banner, muted(episode) ? null : recoveryWords(episode, index), now))
-      } else if (cause && remindAt !== null && isDue({ ...cause, dueAt: remindAt }, index) && !muted(cause)) {
+      } else if (cause && remindAt !== null && !muted(cause) && this.#isDue({ ...cause, dueAt: remindAt }, index)) {
         this.#episodes.put(key, { ...episode, remindAt: null })
         this.#queue(firing(banner.id, cause, now))
       }

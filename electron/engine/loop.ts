@@ -97,14 +97,22 @@ export class Loop {
   }
 
   #tick(): void {
-    const { fleet, chores } = this.#parts
+    const { fleet, alerts, chores } = this.#parts
     this.#ticks++
     if (this.#ticks - this.#sleptAtTick > longestDarkWake) this.noteAwake()
     if (this.#ticks % 5 === 0 && !this.#suspended) this.#checkNetwork()
     for (const chore of chores) if (this.#ticks % chore.every === 0) chore.run()
     const restless = fleet.members.map(({ watch }) => watch?.restless ?? false)
     const now = Date.now()
-    if (this.#ticks % lookEvery.restless !== 0 && !restless.includes(true) && this.#isAtRest(now)) {
+    const overdue = new Set(alerts.overdue(now).map(({ machine }) => machine))
+    // A quiet machine would otherwise answer only at its next ping, and an alert waits for that answer.
+    for (const { machine, watch } of fleet.members) if (!machine.local && overdue.has(machine.name)) watch?.ping()
+    if (
+      this.#ticks % lookEvery.restless !== 0 &&
+      !restless.includes(true) &&
+      overdue.size === 0 &&
+      this.#isAtRest(now)
+    ) {
       this.#lastAliveAt = now
       return
     }

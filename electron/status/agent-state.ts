@@ -3,7 +3,8 @@ import type { Config } from '../../shared/config.ts'
 import { formatDuration, second } from '../../shared/duration.ts'
 import type { Attention, Fact } from '../../shared/snapshot.ts'
 import type { Signal } from '../agents/agent.ts'
-import { spokeLast } from '../agents/situation.ts'
+import { inOrder } from '../agents/open-request.ts'
+import { type OpenCall, spokeLast } from '../agents/situation.ts'
 import type { Member } from '../agents/families.ts'
 import { restingWords, workingWords } from './activity.ts'
 import { withoutProcess } from './ended.ts'
@@ -65,21 +66,32 @@ function waiting(session: ObservedSession, children: Member[]): StateFinding | n
     : []
 
   if (signal?.state === 'waiting') {
-    const calls = situations.flatMap((situation) => situation.calls).filter(({ kind }) => kind !== 'spawn')
-    const detail = signal.request ?? asked?.request ?? calls[0]?.subject ?? ''
+    const calls = inOrder(situations.flatMap((situation) => situation.calls))
+    const call = askedAbout(signal, calls)
+    const detail = signal.request || call?.subject || asked?.request || call?.name || ''
     const facts = asked ? askedFacts : situations.flatMap((situation) => turnFacts(session, situation))
-    const since = signal.since ?? lastActivityOf(session)
-    return wanting('needs-you', signal.about, detail || (calls[0]?.name ?? ''), {
-      since,
-      basis: signal.fact.basis,
-      facts,
-    })
+    const began = signal.since ?? lastActivityOf(session)
+    // One wait can hold a queue of requests, and each is waited on only from when its turn came.
+    const since = Math.max(began, call?.reachedAt ?? call?.at ?? 0)
+    const key = [signal.about, began, signal.identity ?? call?.callId].filter(Boolean).join(':')
+    const attention = { cause: signal.about, key, since, detail }
+    return { state: 'needs-you', basis: signal.fact.basis, since, attention, activity: detail, facts }
   }
   if (asked?.about === 'approval' && asked.outlastsTurn && signal?.state === 'idle') return null
   // What the process itself says outranks a request in the transcript, which it may not have marked as answered.
   if (!asked || (signal?.fact.basis === 'observed' && !asked.outlastsTurn && (signal.since ?? 0) > asked.at))
     return null
   return wanting('needs-you', asked.about, asked.request, { since: asked.at, basis: 'observed', facts: askedFacts })
+}
+
+function askedAbout(
+  { about, identity, running }: Signal & { state: 'waiting' },
+  calls: OpenCall[],
+): OpenCall | undefined {
+  if (about === 'dialog') return undefined
+  if (identity !== undefined) return calls.find(({ callId }) => callId === identity)
+  const fitting = calls.filter(({ kind }) => (kind === 'question') === (about === 'question'))
+  return fitting.find(({ callId }) => !running?.includes(callId)) ?? fitting[0] ?? calls[0]
 }
 
 /** A short wait is part of working. */

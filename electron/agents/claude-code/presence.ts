@@ -6,10 +6,12 @@ import type { Presence, Signal, Survey } from '../agent.ts'
 import { familiesOf, type Family, type Member } from '../families.ts'
 import { type Launch, type Owner, ownersByFolder, resumedSignal, startedBy } from '../folder-ownership.ts'
 import { outermost } from '../launch.ts'
+import { callsOf, withShownCall } from '../open-request.ts'
 import { withStartUps } from '../own-dialogs.ts'
-import { openCalls, pendingApproval } from '../pending-approval.ts'
+import { openCalls, pendingApproval, runningCalls } from '../pending-approval.ts'
 import { retryOnScreen } from '../retry-on-screen.ts'
 import { unrecordedEnd } from '../unrecorded-end.ts'
+import { readDialog } from './dialogs.ts'
 import { optionOf, sessionArguments } from './launch.ts'
 import { pidFact, type PidFile, pidFilesOf, reportedSignal } from './pid-files.ts'
 import { isTeammate, teamRests } from './teams.ts'
@@ -52,14 +54,16 @@ export function presences(survey: Survey): Presence[] {
     const settings = configured(root.situation, presence.owner?.process ?? null, survey)
     const isBusy = presence.signal?.state === 'busy'
     const retry = isBusy ? retryOnScreen(root.situation, presence.owner?.process, retrySign, survey) : {}
-    const peeks = [settings, retry].flatMap((each) => each.peeks ?? [])
+    const terminal = { process: presence.owner?.process, readDialog }
+    const asking = withShownCall(signal ?? withRunning(presence, family, survey), family, terminal, survey)
+    const peeks = [settings, retry, asking].flatMap((each) => each.peeks ?? [])
     return {
       ...presence,
       ...settings,
+      ...asking,
       ...retry,
       peeks,
       account: survey.folder,
-      ...(signal && { signal }),
       ...(left && { left }),
     }
   })
@@ -68,6 +72,12 @@ export function presences(survey: Survey): Presence[] {
     file.process && !file.vacant ? registered(file, file.process) : [],
   )
   return withStartUps([...found, ...unwritten], startUps(launches, inferred, pidFiles, survey))
+}
+
+/** The pid file stays as it is when one request is allowed and the next is put. */
+function withRunning({ signal, owner }: Presence, family: Family<Member>, { processes }: Survey): Signal | undefined {
+  if (signal?.state !== 'waiting' || !owner) return signal
+  return { ...signal, running: runningCalls(callsOf(family), startedBy(owner, processes)) }
 }
 
 function registered(file: PidFile, process: ProcessInfo): Presence {

@@ -4,12 +4,14 @@ import type { ProcessInfo } from '../../../shared/observation.ts'
 import type { Presence, Survey } from '../agent.ts'
 import { familiesOf, type Member } from '../families.ts'
 import { type Launch, type Owner, ownersByFolder, processFact } from '../folder-ownership.ts'
+import { dialogIn } from '../open-request.ts'
 import { screenOf, withStartUps } from '../own-dialogs.ts'
 import { retryOnScreen } from '../retry-on-screen.ts'
+import { readDialog } from './dialogs.ts'
 import { type CodexProcess, codexProcess } from './launch.ts'
 import { hasOpenPlan, planSignal, startUp } from './screens.ts'
 import { limitFromConfig } from './settings.ts'
-import { signalOf } from './signal.ts'
+import { callsForAction, signalOf } from './signal.ts'
 import { titlesOf } from './titles.ts'
 
 interface Hold {
@@ -162,11 +164,16 @@ export function presences(survey: Survey): Presence[] {
     const shownIn = surelyShown ? (terminal ?? owner.process) : undefined
     const { situation } = family.root
     const asksPlan = hasOpenPlan(situation)
+    const { shown, peeks } = dialogIn(
+      { process: callsForAction(shownIn) ? shownIn : undefined, readDialog },
+      family,
+      survey,
+    )
     const signal = asksPlan
       ? planSignal(situation, shownIn, survey)
-      : signalOf(family, owner, shownIn?.pane?.title ?? '', survey)
+      : signalOf(family, owner, { terminal: shownIn, shown }, survey)
     const retry = retryOnScreen(situation, shownIn, /^\W*Reconnecting\.\.\. /m, survey)
-    return { ...presence, ...retry, ...(signal && { signal }), ...(asksPlan && { peeks: screenOf(shownIn) }) }
+    return { ...presence, peeks, ...retry, ...(signal && { signal }), ...(asksPlan && { peeks: screenOf(shownIn) }) }
   })
   return withStartUps(found, startUps)
 }

@@ -3,7 +3,9 @@ import type { Presence, Signal, Survey } from '../agent.ts'
 import { familiesOf, type Family, type Member } from '../families.ts'
 import { type Launch, type Owner, ownersByFolder, resumedSignal, startedBy } from '../folder-ownership.ts'
 import { argumentsOf, outermost } from '../launch.ts'
+import { withShownCall } from '../open-request.ts'
 import { openCalls, pendingApproval } from '../pending-approval.ts'
+import { readDialog } from './dialogs.ts'
 import { ownDialog } from './screens.ts'
 
 export const projectRootFile = '.project_root'
@@ -55,7 +57,8 @@ export function presences(survey: Survey): Presence[] {
     const cwd = cwdOf(root)
     const dialog = owner && !isHeadless(owner.process) && ownDialog(root.situation, owner.process, survey)
     const how = owner ? { headless: isHeadless(owner.process) } : { left: stoppedShort(root) }
-    return { sessionId, owner, ...how, ...(signal && { signal }), ...dialog, ...(cwd && { cwd }) }
+    const asking = withShownCall(signal, family, { process: owner?.process, readDialog }, survey)
+    return { sessionId, owner, ...how, ...asking, ...dialog, ...(cwd && { cwd }) }
   })
 }
 
@@ -89,5 +92,5 @@ function approval(family: Family<Member>, owners: Owner, { processes, now }: Sur
     return inferred
   const text = 'The title of its terminal says "Action Required".'
   const fact = { text, basis: 'inferred', origin: { type: 'command', command: 'tmux list-panes' }, at: now } as const
-  return { state: 'waiting', about: 'approval', request: call.subject || call.name, since: call.at, fact }
+  return { state: 'waiting', about: 'approval', request: null, identity: call.callId, since: call.at, fact }
 }

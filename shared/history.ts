@@ -94,6 +94,32 @@ export interface HistoryPage {
   total: number
 }
 
+/** The filters that can be applied to a session without reading it. */
+export const leftOutQuery = historyQuery.pick({ since: true, until: true, machine: true, kind: true })
+
+export type LeftOutQuery = z.infer<typeof leftOutQuery>
+
+/** Sessions that the index holds and does not show. */
+export interface HiddenCount {
+  total: number
+  /** Those in `ignore` folders. The rest are older than `history`. */
+  ignored: number
+  /** Those whose transcript is deleted. */
+  onlyCopies: number
+}
+
+/** What the settings keep out of an answer. */
+export interface LeftOut {
+  /** The sessions of the period that are older than `history`, whether hidden or never read. */
+  older: number
+  /** When the oldest of them was last written. */
+  oldestAt: number | null
+  /** The time of the newest session that was deleted for its age, if the period starts before that. */
+  deletedUntil: number | null
+  /** Of the whole index, whatever was asked for. */
+  hidden: HiddenCount
+}
+
 /** The values that the filters can take, the most used first. */
 export interface HistoryChoices {
   machines: string[]

@@ -5,7 +5,14 @@ import type { Report } from './audit.ts'
 import type { Config, ConfigFault, ConfigText } from './config.ts'
 import type { Diagnosis, Evidence, TranscriptMatches, TranscriptPage } from './evidence.ts'
 import { type GateOutcome, type GatePlan, gateRequestSchema, type GateStatus } from './gate.ts'
-import { type HistoryChoices, type HistoryPage, historyQuery, type PastFindings } from './history.ts'
+import {
+  type HistoryChoices,
+  type HistoryPage,
+  historyQuery,
+  type LeftOut,
+  leftOutQuery,
+  type PastFindings,
+} from './history.ts'
 import { type Insights, insightsQuery } from './insights.ts'
 import type { IssueChoice } from './issue.ts'
 import type { HostKeyOffer } from './machine.ts'
@@ -49,6 +56,9 @@ export const engineRequests = {
   historyChoices: z.object({ repository: id.optional() }),
   /** For a session whose transcript can't be read. */
   pastFindings: agent,
+  leftOut: leftOutQuery,
+  /** Deletes the hidden sessions. `count` is how many the user was shown. */
+  purgeHistory: z.object({ count: z.int().positive() }),
   insights: insightsQuery,
   insightsMarkdown: insightsQuery,
   /** `key` is that of an `Attention` or a `ReviewItem`. */
@@ -125,6 +135,7 @@ export interface Replies extends ActionReplies {
   searchHistory: HistoryPage
   historyChoices: HistoryChoices
   pastFindings: PastFindings | null
+  leftOut: LeftOut
   insights: Insights
   insightsMarkdown: string
   issueChoices: IssueChoice[]

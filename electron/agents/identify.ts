@@ -51,6 +51,8 @@ function linesOf(bytes: Buffer): Buffer[] {
 export type Heading = Pick<Situation, 'sessionId' | 'parentId' | 'startedAt' | 'firstPromptId'> & {
   /** It goes on from a place in another source. */
   hasBase: boolean
+  hasTurn: boolean
+  cwd: string | null
 }
 
 export interface Identity {
@@ -74,8 +76,8 @@ export async function identify(agent: Agent, files: Files, source: Source): Prom
   const known = (): boolean => situation.sessionId !== null && situation.turn !== null
   let ended = false
   while (!ended && !known()) ended = await reader.read({ ...files, read, readClipped: undefined }, source, sink)
-  const { sessionId, parentId, startedAt, firstPromptId } = situation
-  return { sessionId, parentId, startedAt, firstPromptId, hasBase }
+  const { sessionId, parentId, startedAt, firstPromptId, turn, details } = situation
+  return { sessionId, parentId, startedAt, firstPromptId, hasBase, hasTurn: turn !== null, cwd: details.cwd ?? null }
 }
 
 export async function readToEnd(

@@ -1,12 +1,14 @@
 /** Lets `vantage audit` reuse what the index has read of unchanged files in this machine's watched folders. */
+import os from 'node:os'
 import type { Config } from '../../shared/config.ts'
 import { fileSource } from '../agents/file-source.ts'
 import type { HeadingCache, Located } from '../agents/locate.ts'
 import { localName } from '../discovery/host-name.ts'
 import { type Reading, stampOf, unpacked } from '../sessions/reading.ts'
+import { isIgnored } from '../status/ignore.ts'
 import { MachineCache } from '../store/index/cache.ts'
 import { indexTables } from '../store/index/tables.ts'
-import { maskIndex, pruneIndex } from '../store/index/upkeep.ts'
+import { maskIndex } from '../store/index/upkeep.ts'
 import { vantagePaths } from '../store/paths.ts'
 import { attempt } from './attempt.ts'
 import { localFolders } from './history-folders.ts'
@@ -27,6 +29,11 @@ export function auditCache(paths: string[], config: Config): AuditCache | null {
   const oldest = Date.now() - config.history
   const isKept = (key: string, changedAt: number): boolean =>
     changedAt >= oldest && folders.some((folder) => holds(folder, key))
+  const mayBeIgnored = (reading: Uint8Array): boolean =>
+    config.ignore.length > 0 &&
+    !unpacked(reading)?.sessions.every(
+      ({ entry: { cwd } }) => cwd !== null && !isIgnored(cwd, config.ignore, os.homedir()),
+    )
   const tables = indexTables(vantagePaths().dataFolder)
   const cache = new MachineCache(tables, localName())
   const headings = attempt(() => (maskIndex(tables), cache.headings()))
@@ -53,10 +60,10 @@ export function auditCache(paths: string[], config: Config): AuditCache | null {
         tables.atomically(() => {
           for (const { lineage, reading } of fresh) {
             const stamp = stampOf(lineage, config.audit.checks)
-            if (reading && isKept(stamp.key, stamp.changedAt)) cache.saveReading(stamp, reading, { indexed: false })
+            if (reading && isKept(stamp.key, stamp.changedAt) && !mayBeIgnored(reading))
+              cache.saveReading(stamp, reading, { indexed: false })
           }
         })
-        pruneIndex(tables, oldest)
       })
       tables.close()
     },

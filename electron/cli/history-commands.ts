@@ -38,11 +38,24 @@ export function addHistoryCommands(program: Command, examples: (...lines: string
     .addOption(new Option('--verdict <verdict>', 'only with such a claim').choices(verdicts))
     .option('--limit <count>', 'the most to list (default: 50, and all with --json)', wholeNumber)
     .option('--json', 'print JSON')
+    .option('--purge', 'count the sessions that "history" or "ignore" hides, and delete them for good')
+    .option('--yes', 'with --purge, do not ask first')
     .addHelpText(
       'after',
       examples('vantage history login redirect', 'vantage history --since 7d --verdict contradicted'),
     )
-    .action(async (words: string[], options: HistoryOptions) => (await import('./history.ts')).history(words, options))
+    .action(
+      async (
+        words: string[],
+        { purge, yes, ...options }: HistoryOptions & { purge?: boolean; yes?: boolean },
+        command: Command,
+      ) => {
+        if (!purge) return (await import('./history.ts')).history(words, options)
+        if (words.length > 0 || Object.keys(options).length > 0)
+          command.error('error: --purge deletes every hidden session, and takes no words or option but --yes')
+        return (await import('./history-purge.ts')).purge({ yes })
+      },
+    )
 
   program
     .command('insights')

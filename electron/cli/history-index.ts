@@ -23,7 +23,9 @@ export interface CurrentIndex {
   gaps: string[]
 }
 
-export async function withCurrentIndex<Result>(ask: (current: CurrentIndex) => Result): Promise<Result> {
+export async function withCurrentIndex<Result>(
+  ask: (current: CurrentIndex) => Result | Promise<Result>,
+): Promise<Result> {
   const { configFile, dataFolder } = vantagePaths()
   const config = loadConfig(configFile)
   const store = openStore(dataFolder)
@@ -31,7 +33,7 @@ export async function withCurrentIndex<Result>(ask: (current: CurrentIndex) => R
   try {
     const gaps = await catchUp(index, store, config)
     // Privacy mode is for the app's windows.
-    return ask({ index, gaps, config: { ...config, app: { ...config.app, privacy: false } } })
+    return await ask({ index, gaps, config: { ...config, app: { ...config.app, privacy: false } } })
   } finally {
     index.close()
     store.close()
@@ -56,8 +58,8 @@ async function catchUp(index: SessionIndex, store: Store, config: Config): Promi
     gaps.push(...(store.isLed('index') ? index.gaps : await fillFromOthers(index, config, saved)))
   else tidy(index, machines)
   try {
-    index.noteStops(here, stoppedSoFar(store))
-    index.prune(config.history, Date.now())
+    index.noteStops(here, stoppedSoFar(store), config)
+    index.expire(config, 0)
   } catch (error) {
     gaps.push(`The index could not be written: ${messageOf(error)}`)
   }

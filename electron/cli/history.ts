@@ -1,6 +1,7 @@
 /** `vantage history` */
 import type { HistoryQuery, PastSession } from '../../shared/history.ts'
 import { formatDay } from '../../shared/insights-report.ts'
+import { periodGaps } from '../../shared/left-out.ts'
 import { type AgentKind, type Verdict } from '../../shared/vocabulary.ts'
 import { agentWords, counted } from '../../shared/wording.ts'
 import { withCurrentIndex } from './history-index.ts'
@@ -20,7 +21,8 @@ const worstFirst: Verdict[] = ['contradicted', 'unverified', 'unclear', 'verifie
 
 export function history(words: string[], { agent, json, limit, ...filters }: HistoryOptions): Promise<void> {
   const query = { ...filters, text: words.join(' '), kind: agent, limit: limit ?? (json ? 2 ** 31 : mostListed) }
-  return withCurrentIndex(({ index, config, gaps }) => {
+  return withCurrentIndex(({ index, config, gaps: unread }) => {
+    const gaps = [...unread, ...periodGaps(index.leftOut(query, config), Date.now())]
     const { sessions, total } = index.search(query, config)
     if (json) print(jsonText({ sessions: sessions.map(publicSession), total, complete: gaps.length === 0, gaps }, 2))
     else if (total === 0) print('No session matches.')

@@ -3,6 +3,7 @@ import type { Report, ReportBlock, ReportSpan } from '../../shared/audit.ts'
 import { oneLine } from '../../shared/excerpt.ts'
 import { insightsReport } from '../../shared/insights-report.ts'
 import type { InsightsQuery } from '../../shared/insights.ts'
+import { periodGaps } from '../../shared/left-out.ts'
 import { markdownOf } from '../audit/report/markdown.ts'
 import { withCurrentIndex } from './history-index.ts'
 import { publicInsights } from './history-json.ts'
@@ -14,7 +15,8 @@ export interface InsightsOptions extends Pick<InsightsQuery, 'since' | 'by'> {
 }
 
 export function insights({ json, markdown, since, by }: InsightsOptions): Promise<void> {
-  return withCurrentIndex(({ index, config, gaps }) => {
+  return withCurrentIndex(({ index, config, gaps: unread }) => {
+    const gaps = [...unread, ...periodGaps(index.leftOut({ since }, config), Date.now())]
     const found = { ...index.insights({ since, by }, config, Date.now()), gaps }
     if (json) print(jsonText(publicInsights(found), 2))
     else print(markdown ? markdownOf(insightsReport(found)).trimEnd() : textOf(insightsReport(found)))

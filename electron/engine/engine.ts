@@ -1,5 +1,6 @@
 /** Wires the stages together for as long as the app or `vantage watch` runs. */
 import type { Config } from '../../shared/config.ts'
+import { hour } from '../../shared/duration.ts'
 import type { ConfigError } from '../../shared/errors.ts'
 import type { Notice } from '../../shared/notice.ts'
 import type { Problem } from '../../shared/snapshot.ts'
@@ -38,6 +39,7 @@ export function startEngine(options: EngineOptions): Engine {
     inUse.take(result)
     options.onConfig?.(inUse.config)
     fleet.reconfigure()
+    prune(0)
   }
   function eachWatch(act: (watch: NonNullable<Fleet['members'][number]['watch']>) => void): void {
     for (const { watch } of fleet.members) if (watch) act(watch)
@@ -48,10 +50,13 @@ export function startEngine(options: EngineOptions): Engine {
     loop?.changed()
   }
   const applyPace = (): void => eachWatch((watch) => watch.setPace(attended ? 'normal' : pace))
-  function prune(): void {
-    if (inUse.problem !== null) return
-    store.prune(config().history)
-    filler.attempt(() => index.prune(config().history, Date.now()))
+  const isConfigSound = (): boolean => inUse.problem === null
+  /** Running time is counted in the loop's ticks, which no clock or sleep can hurry, and by one process only. */
+  function prune(elapsed: number): void {
+    if (!isConfigSound()) return
+    const ran = elapsed > 0 && store.lead('index') ? elapsed : 0
+    store.prune(config().history, ran)
+    filler.attempt(() => index.expire(config(), ran))
   }
 
   const fleet = new Fleet({
@@ -93,15 +98,28 @@ export function startEngine(options: EngineOptions): Engine {
       { every: 15, run: () => void fleet.discover() },
       { every: 20, run: () => saved.reload() },
       { every: 30, run: () => void fleet.saveGently() },
-      { every: 3600, run: prune },
+      { every: 3600, run: () => prune(hour) },
     ],
   })
   loop = running
   const stopWatchingConfig = watchConfig(paths.configFile, reconfigure, 1000)
-  prune()
+  prune(0)
   void fleet.discover()
 
-  const parts = { fleet, alerts, saved, store, index, filler, config, reconfigure, paths, environment, cli }
+  const parts = {
+    fleet,
+    alerts,
+    saved,
+    store,
+    index,
+    filler,
+    config,
+    isConfigSound,
+    reconfigure,
+    paths,
+    environment,
+    cli,
+  }
   return {
     snapshot: () => running.snapshot,
     config,

@@ -27,7 +27,7 @@ export function gateHandlers(parts: Parts): Handlers<Names> {
     async gateStatus({ machine }) {
       const status = await gates(machine).status()
       // Only here are another machine's stops seen.
-      parts.filler.attempt(() => parts.index.noteStops(machine, status.stopped))
+      parts.filler.attempt(() => parts.index.noteStops(machine, status.stopped, config()))
       return status
     },
     planGates: ({ machine, ...request }) => gates(machine).plan(request),

@@ -3,18 +3,21 @@ import type { HistoryPage } from '../../shared/history.ts'
 import { insightsReport } from '../../shared/insights-report.ts'
 import type { Insights, InsightsQuery } from '../../shared/insights.ts'
 import type { Handlers } from '../../shared/ipc.ts'
+import { periodGaps } from '../../shared/left-out.ts'
 import { markdownOf } from '../audit/report/markdown.ts'
 import { stoppedSoFar } from '../gate/journal.ts'
 import type { Parts } from './parts.ts'
 
-type Names = 'searchHistory' | 'historyChoices' | 'pastFindings' | 'insights' | 'insightsMarkdown'
+type Names =
+  'searchHistory' | 'historyChoices' | 'pastFindings' | 'leftOut' | 'purgeHistory' | 'insights' | 'insightsMarkdown'
 
-export function indexHandlers({ index, filler, fleet, store, config }: Parts): Handlers<Names> {
+export function indexHandlers({ index, filler, fleet, store, config, isConfigSound }: Parts): Handlers<Names> {
   async function insights(query: InsightsQuery): Promise<Insights> {
     await filler.saveFollowed('all')
     const local = fleet.members.find(({ machine }) => machine.local)?.machine.name
-    if (local !== undefined) filler.attempt(() => index.noteStops(local, stoppedSoFar(store)))
-    return { ...index.insights(query, config(), Date.now()), gaps: filler.progress.gaps }
+    if (local !== undefined) filler.attempt(() => index.noteStops(local, stoppedSoFar(store), config()))
+    const gaps = [...filler.progress.gaps, ...periodGaps(index.leftOut(query, config()), Date.now())]
+    return { ...index.insights(query, config(), Date.now()), gaps }
   }
   return {
     async searchHistory(query): Promise<HistoryPage> {
@@ -28,6 +31,11 @@ export function indexHandlers({ index, filler, fleet, store, config }: Parts): H
     },
     historyChoices: ({ repository }) => index.choices(repository, config()),
     pastFindings: ({ agentId }) => index.findings(agentId, config()),
+    leftOut: (query) => index.leftOut(query, config()),
+    purgeHistory({ count }) {
+      if (!isConfigSound()) throw new Error('Nothing is deleted while the config has a mistake.')
+      index.purge(count, config())
+    },
     insights,
     insightsMarkdown: async (query) => markdownOf(insightsReport(await insights(query))),
   }

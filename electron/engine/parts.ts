@@ -18,5 +18,7 @@ export interface Parts extends Pick<EngineOptions, 'environment' | 'cli'> {
   filler: IndexFiller
   paths: Paths
   config: () => Config
+  /** False while the file has a mistake, and `config` may not be what the user means. */
+  isConfigSound: () => boolean
   reconfigure: (config: Config) => void
 }

@@ -18,6 +18,7 @@ import { cwdOf } from '../status/observed-session.ts'
 import { connecting, visibilityOf } from '../status/visibility.ts'
 import type { Session } from '../sessions/agent-sessions.ts'
 import { yieldIfBusy } from '../sessions/yield-if-busy.ts'
+import type { FoldShelf, SavedFold } from '../sessions/fold.ts'
 import { MachineSessions, unseenAgents } from '../sessions/machine-sessions.ts'
 import type { Mode } from './connection.ts'
 import { MachineWatch } from './machine-watch.ts'
@@ -198,9 +199,24 @@ export class FleetMember {
 
   #newSessions(folders: Config['folders']): MachineSessions {
     const { recent, audit } = this.#options.config()
-    const shelf = this.#options.saved.folds(this.machine.name)
+    const folds = this.#options.saved.folds(this.machine.name)
+    const shelf: FoldShelf = {
+      get: (key) => folds.get(key),
+      set: (key, fold) => this.#mayKeep(key, fold) && folds.set(key, fold),
+    }
     const receiptsOf = this.#options.saved.receipts.on(this.machine.name)
     return new MachineSessions(folders, recent, { checks: audit.checks, shelf, receiptsOf }, this.#known?.folders)
+  }
+
+  /** A fold holds prompts, so none is saved from an `ignore` folder. Some agents name the folder only beside the transcript. */
+  #mayKeep(key: string, fold: SavedFold): boolean {
+    const { ignore } = this.#options.config()
+    if (ignore.length === 0) return true
+    const session = this.watch?.found.find(({ root, children }) =>
+      [root, ...children].some((each) => each?.source.key === key),
+    )
+    const cwd = (session && cwdOf(session)) || fold.situation.details.cwd
+    return cwd !== undefined && !isIgnored(cwd, ignore, this.watch?.seen?.host.home ?? '')
   }
 
   #newWatch(folders: Config['folders']): MachineWatch {

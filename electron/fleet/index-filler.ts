@@ -75,9 +75,10 @@ export class IndexFiller {
 
   /** With `all`, also the sessions that are in mid-turn or were saved a moment ago. */
   async saveFollowed(which: 'due' | 'all'): Promise<void> {
-    if (this.#options.config() === null) return
+    const config = this.#options.config()
+    if (config === null) return
     for (const member of this.#options.members()) {
-      await this.#followed.save(member, which).catch((error: unknown) => this.#fail(error))
+      await this.#followed.save(member, which, config.ignore).catch((error: unknown) => this.#fail(error))
     }
     this.#show()
   }
@@ -152,7 +153,7 @@ export class IndexFiller {
         },
       )
       this.#failure = null
-      await this.#followed.save(member, 'all')
+      await this.#followed.save(member, 'all', config.ignore)
       this.#readAt.set(name, Date.now())
       // A session that is listed for less than an hour can come and go while nothing watches.
       this.#rounds.set(name, { scope, gaps, nextAt: Date.now() + Math.max(minute, Math.min(hour, config.recent)) })
@@ -204,8 +205,8 @@ export class IndexFiller {
 /** The round starts again when it can. */
 class Superseded extends Error {}
 
-function scopeOf({ sessions }: NonNullable<FleetMember['watch']>, { history, audit }: Config): string {
-  return JSON.stringify([history, audit, sessions.places])
+function scopeOf({ sessions }: NonNullable<FleetMember['watch']>, { history, ignore, audit }: Config): string {
+  return JSON.stringify([history, ignore, audit, sessions.places])
 }
 
 function politely(files: Files, giveWay: () => Promise<void>): Files {

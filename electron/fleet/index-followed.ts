@@ -7,6 +7,8 @@ import { entryOf, type IndexEntry } from '../sessions/index-entry.ts'
 import { auditOf } from '../sessions/loader.ts'
 import { yieldIfBusy } from '../sessions/yield-if-busy.ts'
 import { agentIdOf } from '../status/agent-view.ts'
+import { isIgnored } from '../status/ignore.ts'
+import { cwdOf } from '../status/observed-session.ts'
 import type { NamedEntry } from '../store/index/entries.ts'
 import type { SessionIndex } from '../store/index/session-index.ts'
 import type { FleetMember } from './fleet-member.ts'
@@ -34,8 +36,8 @@ export class FollowedEntries {
     this.#index = index
   }
 
-  save(member: FleetMember, which: 'due' | 'all'): Promise<void> {
-    const done = this.#turn.then(() => this.#save(member, which))
+  save(member: FleetMember, which: 'due' | 'all', ignore: string[]): Promise<void> {
+    const done = this.#turn.then(() => this.#save(member, which, ignore))
     this.#turn = done.catch(() => {})
     return done
   }
@@ -44,7 +46,7 @@ export class FollowedEntries {
     this.#stopped = true
   }
 
-  async #save(member: FleetMember, which: 'due' | 'all'): Promise<void> {
+  async #save(member: FleetMember, which: 'due' | 'all', ignore: string[]): Promise<void> {
     const { watch, agents } = member
     if (this.#stopped || !watch?.seen || (which === 'due' && this.#settled.get(member) === agents)) return
     const origin = { machine: member.machine.name, clockOffset: watch.clockOffset }
@@ -53,7 +55,8 @@ export class FollowedEntries {
     const saved = this.#saved.get(member) ?? new Map<string, Saved>()
     this.#saved.set(member, saved)
     for (const id of saved.keys()) if (!sessions.has(id)) saved.delete(id)
-    const lookUp = member.obstacle === null ? namer({ files: watch.files, home: watch.seen.host.home }) : null
+    const { home } = watch.seen.host
+    const lookUp = member.obstacle === null ? namer({ files: watch.files, home }) : null
     const batch: { id: string; mark: Saved; entry: NamedEntry | null }[] = []
     const write = (): void => {
       if (this.#stopped || batch.length === 0) return
@@ -62,6 +65,7 @@ export class FollowedEntries {
     }
     let isSettled = true
     for (const [id, session] of sessions) {
+      if (isIgnored(cwdOf(session), ignore, home)) continue
       const view = views.get(id)
       const mark = { audit: session.audit, view, at: performance.now() }
       const before = saved.get(id)

@@ -1,25 +1,27 @@
 /** One round of filling the index from a machine: finds its sessions within `history`, and reads those that changed. */
 import type { Config } from '../../shared/config.ts'
+import { day } from '../../shared/duration.ts'
 import { messageOf } from '../../shared/errors.ts'
 import { excerpt } from '../../shared/excerpt.ts'
-import { FileError, type FileInfo, type Files } from '../../shared/observation.ts'
+import type { Files } from '../../shared/observation.ts'
 import { formatDay } from '../../shared/insights-report.ts'
 import type { ReceiptsOf } from '../../shared/verify.ts'
 import { counted } from '../../shared/wording.ts'
-import type { Agent } from '../agents/agent.ts'
-import { familiesAt, type Located } from '../agents/locate.ts'
+import type { Agent, Source } from '../agents/agent.ts'
+import type { Located } from '../agents/locate.ts'
 import { expandHome } from '../probe/patterns.ts'
-import type { FoldShelf } from '../sessions/fold.ts'
+import type { FoldShelf, SavedFold } from '../sessions/fold.ts'
 import type { IndexEntry } from '../sessions/index-entry.ts'
 import { lineagesOf } from '../sessions/loader.ts'
 import { isLasting, packed, readLineage, sourcesOf, type Stamp, stampOf, unpacked } from '../sessions/reading.ts'
 import { repositoryAt, repositoryGuess } from '../sessions/repository-name.ts'
 import { sideDetails } from '../sessions/side-details.ts'
 import { agentIdOf } from '../status/agent-view.ts'
+import { isIgnored } from '../status/ignore.ts'
 import type { NamedEntry, Origin } from '../store/index/entries.ts'
 import type { SessionIndex } from '../store/index/session-index.ts'
-import { relativesAge } from '../store/index/upkeep.ts'
 import type { FleetMember } from './fleet-member.ts'
+import { olderAmong, sessionsIn, sourcesOn } from './index-listing.ts'
 import type { SavedState } from './saved-state.ts'
 
 /** A machine, as the index reads it. */
@@ -34,12 +36,15 @@ export interface IndexedMachine extends Origin {
 
 export interface RoundOptions {
   index: SessionIndex
-  config: Pick<Config, 'history' | 'recent' | 'audit'>
+  config: Pick<Config, 'history' | 'ignore' | 'recent' | 'audit'>
   /** Whether a session is put into the index as it is watched. */
   isFollowed?(agentId: string): boolean
   /** Awaited before each session, with how many are done. What it throws ends the round, and what was read stays. */
   onProgress(done: number, total: number): void | Promise<void>
 }
+
+/** A session's sub-agents, and the session that it is a fork of, may have been written this long before it. */
+const relativesAge = 30 * day
 
 /** In bytes. Reading a smaller session afresh is quicker than saving its folds. */
 const worthResuming = 4e6
@@ -50,16 +55,21 @@ export async function fillFrom(from: IndexedMachine, options: RoundOptions): Pro
   const { machine } = from
   const now = Date.now() + from.clockOffset
   const faults: string[] = []
-  const { found, present, listedFor } = await sessionsOn(from, index, config.history + relativesAge, faults)
+  const oldest = now - config.history
+  const { listed, isWhole } = await sourcesOn(from.files, from.folders, faults)
+  const isNear = ({ changedAt }: Source): boolean => changedAt >= oldest - relativesAge
+  const found = await sessionsIn(listed, isNear, from.files, index.cache(machine), faults)
   const folders = from.folders.flatMap((each) => each.folders.map((folder) => expandHome(folder, from.home)))
-  if (present) index.notePresent(machine, folders, present)
+  const present = [...listed.values()].flatMap(({ sources }) => sources.map(({ key }) => key))
+  if (isWhole) index.notePresent(machine, folders, present)
   const indexed = index.cache(machine).indexed()
   const isFollowed = ({ agent, sessionId }: Located): boolean =>
     options.isFollowed?.(agentIdOf(machine, { kind: agent.kind, sessionId })) ?? false
   const due = lineagesOf(found)
     .filter((lineage) => !lineage.every(isFollowed))
     .map((lineage) => ({ lineage, stamp: stampOf(lineage, config.audit.checks, from.receiptsOf) }))
-    .filter(({ stamp }) => !indexed.has(stamp.stamp) && stamp.changedAt >= now - config.history)
+    .filter(({ stamp }) => stamp.changedAt >= oldest)
+    .filter(({ stamp }) => !indexed.has(stamp.stamp) && !indexed.has(ignoring(stamp, config).stamp))
     .sort((a, b) => b.stamp.changedAt - a.stamp.changedAt)
   const total = due.reduce((sum, { lineage }) => sum + lineage.length, 0)
   const withRepository = namer(from)
@@ -68,10 +78,10 @@ export async function fillFrom(from: IndexedMachine, options: RoundOptions): Pro
     await options.onProgress(done, total)
     const bytes = sourcesOf(lineage).reduce((sum, { file }) => sum + file.size, 0)
     const mayGrow = bytes > worthResuming && stamp.changedAt >= now - config.recent
-    const shelf: FoldShelf = {
-      get: (key) => from.shelf.get(key),
-      set: (key, fold) => mayGrow && from.shelf.set(key, fold),
-    }
+    // Whether they may be kept is known only once the session's folder is.
+    const folds = new Map<string, SavedFold>()
+    const shelf: FoldShelf = { get: (key) => from.shelf.get(key), set: (key, fold) => mayGrow && folds.set(key, fold) }
+    const keepFolds = (): void => folds.forEach((fold, key) => from.shelf.set(key, fold))
     const named = async (entry: IndexEntry): Promise<NamedEntry> => {
       const family = lineage.find(({ sessionId }) => sessionId === entry.sessionId)
       const folder = folders.find((each) => entry.path.startsWith(`${each}/`))
@@ -79,13 +89,16 @@ export async function fillFrom(from: IndexedMachine, options: RoundOptions): Pro
       const session = { ...family, source: family.root.source }
       return withRepository({
         ...entry,
-        ...(await sideDetails(session, folder, listedFor.get(family.agent) ?? [], from.files)),
+        ...(await sideDetails(session, folder, listed.get(family.agent)?.files ?? [], from.files)),
       })
     }
-    faults.push(...(await indexLineage(lineage, stamp, { ...from, shelf }, options, named)))
+    faults.push(...(await indexLineage(lineage, stamp, { ...from, shelf }, options, { named, keepFolds })))
     done += lineage.length
   }
   await options.onProgress(done, total)
+  // These come last, as they are only counted. One that can't be read is no loss to the period that is kept.
+  const far = await sessionsIn(listed, (source) => !isNear(source), from.files, index.cache(machine), [])
+  if (isWhole) index.noteUnread(machine, olderAmong([...found, ...far], oldest, from.clockOffset))
   index.noteRead(machine, from.home, Date.now())
   const [first] = faults
   return first === undefined
@@ -93,46 +106,9 @@ export async function fillFrom(from: IndexedMachine, options: RoundOptions): Pro
     : [`${counted(faults.length, 'file')} on ${machine} could not be read: ${excerpt(first, 300)}`]
 }
 
-async function sessionsOn(
-  { machine, files, folders }: IndexedMachine,
-  index: SessionIndex,
-  maxAge: number,
-  faults: string[],
-): Promise<{ found: Located[]; present: string[] | null; listedFor: Map<Agent, FileInfo[]> }> {
-  const onFault = (error: unknown): null => {
-    if (!(error instanceof FileError)) throw error
-    if (error.reason !== 'missing') faults.push(messageOf(error))
-    return null
-  }
-  // A folder that can't be listed is not an empty one.
-  let isWhole = true
-  const unlisted = (error: unknown): null => {
-    isWhole = false
-    return onFault(error)
-  }
-  const cache = index.cache(machine).headings()
-  const found: Located[] = []
-  const present: string[] = []
-  const listedFor = new Map<Agent, FileInfo[]>()
-  try {
-    for (const { agent, folders: own } of folders) {
-      const listings = own.flatMap((folder) => agent.listings(folder, maxAge))
-      const listed = (await Promise.all(listings.map((each) => files.list(each).catch(unlisted)))).flatMap(
-        (each) => each ?? [],
-      )
-      const unique = [...new Map(listed.map((file) => [file.path, file])).values()]
-      listedFor.set(agent, unique)
-      const sources = (await agent.sources(unique, files, maxAge).catch(unlisted)) ?? []
-      // The listing already holds every session's relatives.
-      const whole: Agent = { ...agent, relatives: () => [], sources: () => Promise.resolve(sources) }
-      for (const family of await familiesAt(whole, unique, { files, cache, onFault }))
-        found.push({ ...family, agent, kin: [] })
-      for (const { key } of sources) present.push(key)
-    }
-  } finally {
-    cache.save()
-  }
-  return { found, present: isWhole ? present : null, listedFor }
+/** Stands in for the reading of a lineage with a session in an `ignore` folder, until that setting changes. */
+function ignoring(stamp: Stamp, { ignore }: RoundOptions['config']): Stamp {
+  return { ...stamp, stamp: `${stamp.stamp} ignoring ${JSON.stringify(ignore)}` }
 }
 
 async function indexLineage(
@@ -140,7 +116,7 @@ async function indexLineage(
   stamp: Stamp,
   from: IndexedMachine,
   { index, config }: RoundOptions,
-  named: (entry: IndexEntry) => Promise<NamedEntry>,
+  { named, keepFolds }: { named: (entry: IndexEntry) => Promise<NamedEntry>; keepFolds: () => void },
 ): Promise<string[]> {
   const cache = index.cache(from.machine)
   const saved = cache.reading(stamp)
@@ -153,11 +129,18 @@ async function indexLineage(
   // What the index already has of these sessions is better than a part of them.
   if (!isLasting(reading)) return reading.warnings
   const entries: NamedEntry[] = []
-  for (const { entry } of reading.sessions) if (holdsWork(entry)) entries.push(await named(entry))
+  for (const { entry } of reading.sessions) entries.push(await named(entry))
+  const kept = entries.filter(({ cwd }) => cwd === null || !isIgnored(cwd, config.ignore, from.home))
+  const isKeptWhole = kept.length === entries.length
+  if (isKeptWhole) keepFolds()
   index.atomically(() => {
-    for (const entry of entries) index.save(from, entry)
-    for (const { agent, sessionId } of lineage) {
-      if (!reading.sessions.some(({ entry }) => entry.sessionId === sessionId))
+    for (const entry of kept.filter(holdsWork)) index.save(from, entry)
+    if (!isKeptWhole)
+      return cache.saveReading(ignoring(stamp, config), packed({ sessions: [], warnings: [] }), { indexed: true })
+    // A session with no entry has been continued under another id, which now holds its turns.
+    const isCarriedOn = entries.every((entry) => entry.problem === null) && entries.some(holdsWork)
+    for (const { agent, sessionId } of isCarriedOn ? lineage : []) {
+      if (!entries.some((entry) => entry.sessionId === sessionId))
         index.forget(agentIdOf(from.machine, { kind: agent.kind, sessionId }))
     }
     cache.saveReading(stamp, saved && known ? saved : packed(reading), { indexed: true })

@@ -5,7 +5,7 @@ import type { Problem } from '../../shared/snapshot.ts'
 import { takeLock } from './lock.ts'
 import { maskStored } from './masking.ts'
 import { Records, type StoredRecord } from './records.ts'
-import { retentionOf } from './retention.ts'
+import { pruneRecords } from './retention.ts'
 
 export { NewerStoreError } from './database.ts'
 
@@ -18,8 +18,10 @@ export interface Store extends Storage {
   dismissed: Shelf<string[]>
   /** The issue that the user chose, by agent id. */
   corrections: Shelf<number | 'none'>
-  /** Applies retention. `history` is how long to keep what has not been written again. */
-  prune(history: number): void
+  /** Applies retention. `ran` is the running time since the last call. */
+  prune(history: number, ran: number): void
+  /** Leaves no trace of them. They are made again from the transcripts. */
+  dropFolds(): void
   /** Whether another process has that role. */
   isLed(role: string): boolean
   /** Masks what was stored under earlier rules. */
@@ -60,12 +62,12 @@ export function openStoreAsIs(dataFolder: string, now: () => number = Date.now):
       release?.()
       return release === null
     },
-    prune(history) {
-      for (const name of records.shelves()) {
-        const kept = retentionOf(name, history)
-        if (kept) records.expire(name, now() - kept.age, kept.most)
-      }
-    },
+    prune: (history, ran) => pruneRecords(records, history, ran, now()),
+    dropFolds: () =>
+      void records.rewrite(
+        records.shelves().filter((name) => name.startsWith('folds/')),
+        () => null,
+      ),
     maskAgain: () => maskStored(records),
     handOver(names, take) {
       const shelves = names.map((name) => records.stored(name))

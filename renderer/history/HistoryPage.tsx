@@ -15,6 +15,7 @@ import { Body, PageFrame, Section } from '../page/PageFrame.tsx'
 import { Filters, isFiltered } from './Filters.tsx'
 import { gradeCounts, gradeNames, grades } from './grades.ts'
 import { IndexStatus } from './IndexStatus.tsx'
+import { LeftOut } from './LeftOut.tsx'
 import { monthAndYear } from './periods.ts'
 import { pageSize, search, setQuery } from './search.ts'
 import { SessionRow, Spent } from './SessionRow.tsx'
@@ -47,6 +48,7 @@ export function HistoryPage(): ReactNode {
         <Filters query={query} revision={revision} />
       </search>
       <IndexStatus />
+      <LeftOut {...query} />
       <Loaded reply={found} doing="Searching">
         {({ sessions, total }) =>
           sessions.length > 0 ? (

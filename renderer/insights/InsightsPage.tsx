@@ -15,6 +15,7 @@ import { Empty } from '../controls/Empty.tsx'
 import { Loaded } from '../controls/Loaded.tsx'
 import { gradeCounts, gradeNames, gradeQuery, grades } from '../history/grades.ts'
 import { IndexStatus } from '../history/IndexStatus.tsx'
+import { LeftOut } from '../history/LeftOut.tsx'
 import { spanWords, usePeriods } from '../history/periods.ts'
 import { showSessions } from '../history/search.ts'
 import { SessionRow, Spent } from '../history/SessionRow.tsx'
@@ -54,6 +55,7 @@ export function InsightsPage(): ReactNode {
       }
     >
       <IndexStatus />
+      <LeftOut since={since} until={until} />
       <Loaded reply={reply} doing="Counting">
         {(insights) =>
           insights.total.sessions === 0 ? (

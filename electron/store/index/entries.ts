@@ -28,6 +28,10 @@ const saveSession = `INSERT INTO sessions (id, machine, kind, session_id, source
     last_activity_at = :lastActivityAt, changed_at = :changedAt, fingerprint = :fingerprint
   RETURNING n`
 
+// A transcript that has become illegible does not take away the claims that were read from it.
+const noteProblem = `UPDATE sessions SET problem = :problem, changed_at = max(changed_at, :changedAt), fingerprint = :fingerprint
+  WHERE id = :id AND EXISTS (SELECT 1 FROM claims WHERE session = n)`
+
 const saveRows = {
   turns: 'INSERT INTO turns VALUES (:n, :turn, :startedAt, :at, :compactions, :tokens, :cost, :place)',
   claims: `INSERT INTO claims VALUES (:n, :turn, :at, :verdict, :caveats, :sentence, :why, :line, :strength, :command, :place)`,
@@ -44,6 +48,11 @@ export function saveEntry(tables: Tables, { machine, clockOffset }: Origin, give
   )
     return
   const ours = (at: number): number => (at > 0 ? whole(at - clockOffset) : 0)
+  // Either clock may be the wrong one, so a session's age counts from the later of the two.
+  const written = Math.max(given.changedAt, given.lastActivityAt)
+  const changedAt = Math.max(ours(written), whole(written))
+  const { problem } = given
+  if (problem !== null && tables.run(noteProblem, { id, fingerprint, changedAt, problem }) > 0) return
   const entry = withoutCopiedTurns(tables, id, given, clockOffset)
   const { prompts, turns, claims, cycles, commits, ...session } = entry
   const [saved] = tables.all<{ n: number }>(saveSession, {
@@ -54,7 +63,7 @@ export function saveEntry(tables: Tables, { machine, clockOffset }: Origin, give
     guessed: Number(entry.guessed),
     startedAt: entry.startedAt === null ? null : ours(entry.startedAt),
     lastActivityAt: ours(entry.lastActivityAt),
-    changedAt: ours(Math.max(entry.changedAt, entry.lastActivityAt)),
+    changedAt,
   })
   if (!saved) return
   const { n } = saved

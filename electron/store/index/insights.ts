@@ -9,6 +9,7 @@ import {
   countColumns,
   type CountRow,
   countsOf,
+  ignoredRow,
   inPeriod,
   type QueryOptions,
   type Selection,
@@ -107,8 +108,8 @@ function gateEffect(tables: Tables, { sql, values }: Selection): GateEffect {
   const stops = tables.all<{ gate: string; outcome: keyof GateEffect['outcomes'] }>(
     `${sql} SELECT gate, iif(session IS NULL, 'unknown', coalesce((SELECT verdict FROM claims c
          WHERE c.session = stops.session AND c.turn = stops.turn ORDER BY c.at DESC LIMIT 1), 'no-claim')) AS outcome
-       FROM stops WHERE ${inPeriod} AND (session IS NULL OR session IN (SELECT n FROM chosen))
-         AND cwd NOT IN (SELECT value FROM json_each(:ignored))
+       FROM stops WHERE ${inPeriod} AND (session IS NULL AND at >= :oldest OR session IN (SELECT n FROM chosen))
+         AND NOT ${ignoredRow}
        GROUP BY coalesce(session || '/' || turn, rowid)`,
     values,
   )

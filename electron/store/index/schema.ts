@@ -112,4 +112,18 @@ export const indexMigrations: readonly string[] = [
    ) STRICT;
 
    CREATE TABLE marks (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;`,
+
+  // `hidden_for` is the running time that a row has spent hidden. `unread` names the sessions too old to be read.
+  `ALTER TABLE sessions ADD COLUMN hidden_for INTEGER;
+   ALTER TABLE stops ADD COLUMN hidden_for INTEGER;
+
+   CREATE TABLE unread (
+     machine TEXT NOT NULL,
+     kind TEXT NOT NULL,
+     session_id TEXT NOT NULL,
+     cwd TEXT,
+     started_at INTEGER NOT NULL,
+     changed_at INTEGER NOT NULL,
+     PRIMARY KEY (machine, kind, session_id)
+   ) STRICT;`,
 ]

@@ -4,19 +4,37 @@ import { verdicts, type Verdict } from '../../../shared/vocabulary.ts'
 import type { Tables, Values } from './tables.ts'
 import { phraseOf } from './words.ts'
 
+/** Which sessions are shown. The rest are hidden. */
+export interface Scope {
+  /** The start of `history`. */
+  oldest: number
+  isIgnored(cwd: string): boolean
+}
+
 /** What the user has set, which applies to every answer at once. */
-export interface QueryOptions {
+export interface QueryOptions extends Scope {
   /** Transcript text is then neither searched nor returned. */
   privacy: boolean
   /** The issue that the user chose, by session. */
   corrections: Map<string, number | 'none'>
-  isIgnored(cwd: string): boolean
 }
 
 export interface Selection {
   /** Starts a statement, and gives it the table `chosen`: the sessions' own columns, and `linked_issue`. */
   sql: string
   values: Values
+}
+
+/** These two need `scopeValues`. */
+export const olderSession = 'changed_at < :oldest'
+export const ignoredRow = '(cwd IS NOT NULL AND cwd IN (SELECT value FROM json_each(:ignored)))'
+
+export function scopeValues(tables: Tables, scope: Scope): Values {
+  const folders = tables.all<{ cwd: string | null }>(
+    'SELECT cwd FROM sessions UNION SELECT cwd FROM stops UNION SELECT cwd FROM unread',
+  )
+  const ignored = folders.map(({ cwd }) => cwd).filter((cwd) => cwd !== null && scope.isIgnored(cwd))
+  return { oldest: scope.oldest, ignored: JSON.stringify(ignored) }
 }
 
 export const inPeriod = 'at >= :since AND at < :until'
@@ -67,18 +85,15 @@ export function countsOf(row: CountRow): Counts {
 }
 
 export function selectionOf(tables: Tables, query: HistoryQuery, options: QueryOptions): Selection {
-  const folders = tables.all<{ cwd: string }>(
-    'SELECT cwd FROM sessions WHERE cwd IS NOT NULL UNION SELECT cwd FROM stops',
-  )
   const values: Values = {
+    ...scopeValues(tables, options),
     since: query.since ?? Number.MIN_SAFE_INTEGER,
     until: query.until ?? Number.MAX_SAFE_INTEGER,
-    ignored: JSON.stringify(folders.map(({ cwd }) => cwd).filter((cwd) => options.isIgnored(cwd))),
     corrections: JSON.stringify(Object.fromEntries(options.corrections)),
   }
   const conditions = [
     'last_activity_at >= :since AND coalesce(started_at, last_activity_at) < :until',
-    '(cwd IS NULL OR cwd NOT IN (SELECT value FROM json_each(:ignored)))',
+    `NOT ${olderSession} AND NOT ${ignoredRow}`,
   ]
   const columns = {
     machine: 'machine',

@@ -1,20 +1,29 @@
 /** Every past session within `history`, in tables that can be searched and counted. Any call can throw, as on a full disk. */
 import type { Config } from '../../../shared/config.ts'
 import type { Stopped } from '../../../shared/gate.ts'
-import type { HistoryChoices, HistoryPage, HistoryQuery, PastFindings } from '../../../shared/history.ts'
+import type {
+  HiddenCount,
+  HistoryChoices,
+  HistoryPage,
+  HistoryQuery,
+  LeftOut,
+  LeftOutQuery,
+  PastFindings,
+} from '../../../shared/history.ts'
 import type { Insights, InsightsQuery } from '../../../shared/insights.ts'
 import type { AgentKind } from '../../../shared/vocabulary.ts'
 import { isIgnored } from '../../status/ignore.ts'
 import type { Store } from '../store.ts'
 import { MachineCache } from './cache.ts'
 import { type NamedEntry, type Origin, saveEntry } from './entries.ts'
+import { expireHidden, leftOut, noteUnread, purgeHidden, type UnreadSession } from './hidden.ts'
 import { historyChoices, pastFindings, searchHistory } from './history.ts'
 import { insightsOf } from './insights.ts'
-import type { QueryOptions } from './selection.ts'
+import type { QueryOptions, Scope } from './selection.ts'
 import { indexTables, type Tables } from './tables.ts'
-import { maskIndex, noteStops, pruneIndex, takeOverHistory } from './upkeep.ts'
+import { maskIndex, noteStops, takeOverHistory } from './upkeep.ts'
 
-type Settings = Pick<Config, 'ignore' | 'app'>
+type Settings = Pick<Config, 'history' | 'ignore' | 'app'>
 
 export class SessionIndex {
   readonly #store: Store
@@ -60,6 +69,10 @@ export class SessionIndex {
     return insightsOf(this.#tables, query, this.#options(settings), now)
   }
 
+  leftOut(query: LeftOutQuery, settings: Settings): LeftOut {
+    return leftOut(this.#tables, query, this.#scope(settings))
+  }
+
   whereIs(id: string): { machine: string; kind: AgentKind; path: string } | null {
     const sql = 'SELECT machine, kind, path FROM sessions WHERE id = :id'
     return this.#tables.all<{ machine: string; kind: AgentKind; path: string }>(sql, { id })[0] ?? null
@@ -103,6 +116,10 @@ export class SessionIndex {
     })
   }
 
+  noteUnread(machine: string, sessions: UnreadSession[]): void {
+    noteUnread(this.#tables, machine, sessions)
+  }
+
   /** When each machine was last read whole. */
   readAt(): Map<string, number> {
     const rows = this.#tables.all<{ name: string; at: number }>('SELECT name, read_at AS at FROM machines')
@@ -118,8 +135,13 @@ export class SessionIndex {
     )
   }
 
-  noteStops(machine: string, stopped: Stopped[]): void {
-    noteStops(this.#tables, machine, stopped)
+  noteStops(machine: string, stopped: Stopped[], settings: Settings): void {
+    const scope = this.#scope(settings)
+    noteStops(
+      this.#tables,
+      machine,
+      stopped.filter(({ cwd }) => !scope.isIgnored(cwd)),
+    )
   }
 
   /** What the running app or `vantage watch` says that the index lacks. */
@@ -132,20 +154,35 @@ export class SessionIndex {
     this.#tables.run(`INSERT OR REPLACE INTO marks VALUES ('gaps', :gaps)`, { gaps: JSON.stringify(gaps) })
   }
 
-  prune(history: number, now: number): void {
-    pruneIndex(this.#tables, now - history)
+  /** `ran` is the running time since the last call. With none, this only notes what is hidden and what is back. */
+  expire(settings: Settings, ran: number): void {
+    this.#dropFolds(expireHidden(this.#tables, this.#scope(settings), ran))
+  }
+
+  /** Deletes the hidden sessions, if there are as many as the user was told. */
+  purge(shown: number, settings: Settings): void {
+    this.#dropFolds(purgeHidden(this.#tables, this.#scope(settings), shown))
   }
 
   close(): void {
     this.#unready.close()
   }
 
-  #options({ ignore, app }: Settings): QueryOptions {
+  /** Folds saved before a folder was ignored hold its prompts. */
+  #dropFolds({ ignored }: HiddenCount): void {
+    if (ignored > 0) this.#store.dropFolds()
+  }
+
+  #scope({ history, ignore }: Settings): Scope {
     const homes = this.#tables.all<{ home: string }>('SELECT DISTINCT home FROM machines')
+    return { oldest: Date.now() - history, isIgnored: (cwd) => homes.some(({ home }) => isIgnored(cwd, ignore, home)) }
+  }
+
+  #options(settings: Settings): QueryOptions {
     return {
-      privacy: app.privacy,
+      ...this.#scope(settings),
+      privacy: settings.app.privacy,
       corrections: this.#store.corrections.all(),
-      isIgnored: (cwd) => homes.some(({ home }) => isIgnored(cwd, ignore, home)),
     }
   }
 }

@@ -1,5 +1,4 @@
-/** Keeps the index whole and small: takes over older records, masks by new rules, and applies retention. */
-import { day } from '../../../shared/duration.ts'
+/** Keeps the index whole: takes over older records, masks by new rules, and notes the gates' stops. */
 import type { Stopped } from '../../../shared/gate.ts'
 import { numberOf, parseObject, stringOf } from '../../../shared/json.ts'
 import { maskSecrets } from '../../../shared/secrets.ts'
@@ -9,9 +8,6 @@ import type { StoredRecord } from '../records.ts'
 import type { Store } from '../store.ts'
 import { type NamedEntry, saveEntry } from './entries.ts'
 import type { Tables } from './tables.ts'
-
-/** A session's sub-agents, and the session that it is a fork of, may have been written this long before it. */
-export const relativesAge = 30 * day
 
 /** Format version 1 kept one record for each past session, with its last verdict and its number of cycles. */
 export function takeOverHistory(tables: Tables, store: Store): void {
@@ -82,15 +78,6 @@ export function maskIndex(tables: Tables): void {
     tables.exec('PRAGMA wal_checkpoint(TRUNCATE)')
   }
   tables.run(`INSERT OR REPLACE INTO marks VALUES ('masking', :version)`, { version })
-}
-
-export function pruneIndex(tables: Tables, before: number): void {
-  const removed = tables.run('DELETE FROM sessions WHERE changed_at < :before', { before })
-  tables.run('DELETE FROM readings WHERE changed_at < :before', { before })
-  tables.run('DELETE FROM stops WHERE at < :before', { before })
-  tables.run('DELETE FROM headings WHERE changed_at < :before', { before: before - relativesAge })
-  // Until it is merged, the full-text table still holds the words of deleted rows.
-  if (removed > 0) tables.exec(`INSERT INTO words (words) VALUES ('optimize'); PRAGMA incremental_vacuum`)
 }
 
 /** The gates' own list is short. Each stop is tied to the turn that it interrupted, once that is in the index. */

@@ -2,7 +2,7 @@
 import fs from 'node:fs'
 import http from 'node:http'
 import { json } from 'node:stream/consumers'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { Alerts } from '../../../electron/alerts/alerts.ts'
 import { SavedState } from '../../../electron/fleet/saved-state.ts'
 import { loadConfig } from '../../../electron/store/config-file.ts'
@@ -16,13 +16,15 @@ const now = 1798374790000
 const [cart, blog] = ['1', '2'].map((digit) => `studio/claude-code/${digit.repeat(8)}-1111-4111-8111-111111111111`)
 
 function opened() {
+  vi.setSystemTime(now)
+  onTestFinished(() => void vi.useRealTimers())
   const folder = scratchFolder()
   fs.cpSync('test/fixtures/format-1', folder, { recursive: true })
   const store = openStore(folder, () => now)
   const index = new SessionIndex(folder, store)
   const config = loadConfig(`${folder}/config.jsonc`)
-  store.prune(config.history)
-  index.prune(config.history, now)
+  store.prune(config.history, 0)
+  index.expire(config, 0)
   return { folder, store, index, config }
 }
 

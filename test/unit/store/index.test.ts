@@ -92,14 +92,14 @@ test('a round goes newest first, resumes where it stopped, and reads nothing twi
   expect(reads).toEqual([])
 })
 
-test('a session outlasts its transcript until retention, which leaves none of its words', async () => {
+test('a session outlasts its transcript until a purge, which leaves none of its words', async () => {
   const { fill, session, index, config, folder } = indexed()
   const { file } = session('shop', 10).prompt('Polish the zeppelin').edit().say('Done.')
   await fill()
   fs.rmSync(file)
   await fill()
   expect(index.search({ text: 'zeppelin' }, config).sessions).toMatchObject([{ gone: true, claims: 1 }])
-  index.prune(5 * day, Date.now())
+  index.purge(1, { ...config, history: 5 * day })
   index.close()
   expect(fs.readFileSync(`${folder}/index.db`, 'latin1')).not.toContain('zeppelin')
 })
@@ -130,7 +130,7 @@ test('a fork counts its own turns, tokens and cost, also once its parent is gone
 })
 
 test('insights count within the period, join a repository’s checkouts, and lead to their sessions', async () => {
-  const { home, fill, session, insights, found, index } = indexed()
+  const { home, fill, session, insights, found, index, config } = indexed()
   for (const [file, text] of [
     [
       'one/.git/config',
@@ -152,10 +152,14 @@ test('insights count within the period, join a repository’s checkouts, and lea
   cost(gated.shell(...passing).say('Done, the tests pass.'), 1.25)
   await fill()
   const stop = { gate: 'stop', kind: 'claude-code', cwd: gated.cwd, reason: '', transcript: gated.file } as const
-  index.noteStops('lab', [
-    { ...stop, at: Math.round(stoppedAt) },
-    { ...stop, at: Math.round(stoppedAt) + 1 },
-  ])
+  index.noteStops(
+    'lab',
+    [
+      { ...stop, at: Math.round(stoppedAt) },
+      { ...stop, at: Math.round(stoppedAt) + 1 },
+    ],
+    config,
+  )
 
   expect(insights().groups).toMatchObject([{ name: 'shop', sessions: 2, claims: 2 }, { name: 'blog' }])
   const week = insights({ since: Date.now() - 7 * day })
@@ -198,7 +202,7 @@ test('a damaged index is set aside and fills again', async () => {
 })
 
 test('a commit refused in an ignored folder is not counted', async () => {
-  const { home, fill, index } = indexed()
+  const { home, fill, index, config } = indexed()
   await fill()
   const refused = (name: string) => ({
     at: Date.now(),
@@ -207,7 +211,7 @@ test('a commit refused in an ignored folder is not counted', async () => {
     cwd: `${home}/${name}`,
     source: null,
   })
-  index.noteStops('lab', [refused('shop'), refused('scratch')])
+  index.noteStops('lab', [refused('shop'), refused('scratch')], config)
   const counted = (ignore: string[]) =>
     index.insights({ by: 'repository' }, configSchema.parse({ ignore }), Date.now() + 1).gates.commitsRefused
   expect([counted([]), counted(['~/scratch'])]).toEqual([2, 1])

@@ -129,17 +129,22 @@ test('retention never lets bulk push out what the user set, and a cache bounds i
   let now = 0
   const store = openStore(scratchFolder(), () => now)
   store.corrections.set('a', 42)
-  store.shelf('alerts/outbox').set('a', 1)
+  for (const name of ['alerts/outbox', 'claim-receipts', 'actions/log']) store.shelf(name).set('a', 1)
   store.shelf('gate/blocks').set('old', 1)
   now = 20 * day
   const blocks = store.shelf('gate/blocks')
   store.atomically(() => Array.from({ length: 6000 }, (_, key) => blocks.set(`${key}`, 1)))
   expect(blocks.get('old')).toBeNull()
-  store.prune(day)
+  store.prune(day, 0)
   expect([blocks.all().size, store.shelf('alerts/outbox').get('a')]).toEqual([5000, 1])
   now = 400 * day
-  store.prune(day)
-  expect([blocks.all().size, store.shelf('alerts/outbox').get('a'), store.corrections.get('a')]).toEqual([0, null, 42])
+  store.prune(day, 30 * day)
+  expect([blocks.all().size, store.shelf('alerts/outbox').get('a')]).toEqual([0, 1])
+  store.prune(day, 30 * day)
+  const left = ['alerts/outbox', 'corrections', 'claim-receipts', 'actions/log'].map((name) =>
+    store.shelf(name).get('a'),
+  )
+  expect(left).toEqual([null, 42, 1, 1])
 })
 
 test('the log masks secrets, keeps an entry on one line and stays small', () => {

@@ -2,9 +2,9 @@
 import { execFile } from 'node:child_process'
 import { second } from '../../shared/duration.ts'
 
-/** What ssh, Tailscale and the search for sessions depend on. Tokens that a profile exports are left there. */
+/** What ssh, Tailscale, Docker in a verification and the search for sessions depend on. Tokens that a profile exports are left there. */
 const wanted =
-  /^(PATH|SSH_AUTH_SOCK|XDG_(CONFIG|DATA|STATE)_HOME|CLAUDE_CONFIG_DIR|(CODEX|AMPLIFIER|GEMINI_CLI|VANTAGE)_HOME)$/
+  /^(PATH|SSH_AUTH_SOCK|DOCKER_(HOST|CONTEXT|CONFIG|TLS_VERIFY|CERT_PATH)|XDG_(CONFIG|DATA|STATE)_HOME|CLAUDE_CONFIG_DIR|(CODEX|AMPLIFIER|GEMINI_CLI|VANTAGE)_HOME)$/
 const usualFolders = ['/usr/bin', '/bin', '/usr/sbin', '/sbin', '/opt/homebrew/bin', '/usr/local/bin']
 const marker = '--vantage-environment--'
 

@@ -8,6 +8,7 @@ import { messageOf } from '../../shared/errors.ts'
 import { isInside } from './repository.ts'
 
 const prefix = 'vantage-check-'
+const longestTemporary = 32
 
 /** An agent's sandbox may allow only one of these. */
 export function temporaryFolders(root: string): string[] {
@@ -30,21 +31,66 @@ export function makeScratch(root: string): string {
   throw new Error(`No temporary folder can be written (${cause}). Set TMPDIR to one, or run this outside the sandbox.`)
 }
 
+/** The TMPDIR of commands that run in `scratch`. A socket's whole path must fit in 104 bytes on a Mac, whose own takes 49. */
+export function commandsTemporaryFolder(scratch: string): string {
+  const [inner, short] = [path.join(scratch, 'tmp'), shortFolderOf(scratch)]
+  if (isOwnFolder(short)) return short
+  if (Buffer.byteLength(inner) > longestTemporary) {
+    try {
+      fs.mkdirSync(short, { mode: 0o700 })
+      return short
+    } catch {
+      // A sandbox may forbid /tmp.
+    }
+  }
+  fs.mkdirSync(inner, { recursive: true })
+  return inner
+}
+
+function shortFolderOf(scratch: string): string {
+  return `/tmp/vantage-${path.basename(scratch).slice(prefix.length)}.tmp`
+}
+
+/** It exists while a run has a teardown to come. */
+export function teardownFile(scratch: string): string {
+  return path.join(scratch, 'teardown.json')
+}
+
 export function removeScratch(scratch: string): void {
-  try {
-    fs.rmSync(scratch, { recursive: true, force: true })
-  } catch {
-    // Go makes the folders of its module cache read-only.
-    spawnSync('chmod', ['-R', 'u+rwx', scratch])
-    spawnSync('rm', ['-rf', scratch])
+  for (const folder of [shortFolderOf(scratch), scratch].filter(isOwnFolder)) {
+    try {
+      fs.rmSync(folder, { recursive: true, force: true })
+    } catch {
+      // Go makes the folders of its module cache read-only.
+      spawnSync('chmod', ['-R', 'u+rwx', folder])
+      spawnSync('rm', ['-rf', folder])
+    }
   }
 }
 
-/** A run that was killed outright could not clean up. */
+export function ownScratches(folder: string): string[] {
+  try {
+    const names = fs.readdirSync(folder).filter((name) => name.startsWith(prefix))
+    return names.map((name) => path.join(folder, name)).filter(isOwnFolder)
+  } catch {
+    // A sandbox may forbid the folder.
+    return []
+  }
+}
+
+function isOwnFolder(folder: string): boolean {
+  try {
+    const stats = fs.lstatSync(folder)
+    return stats.isDirectory() && stats.uid === process.getuid?.()
+  } catch {
+    return false
+  }
+}
+
+/** What no later run has cleared away. A teardown waits longer, for a run in its own repository. */
 function removeAbandoned(folder: string): void {
-  for (const name of fs.readdirSync(folder).filter((each) => each.startsWith(prefix))) {
-    const stats = fs.lstatSync(path.join(folder, name), { throwIfNoEntry: false })
-    if (stats?.isDirectory() && stats.uid === process.getuid?.() && Date.now() - stats.mtimeMs > 2 * day)
-      removeScratch(path.join(folder, name))
+  for (const scratch of ownScratches(folder)) {
+    const age = Date.now() - (fs.lstatSync(scratch, { throwIfNoEntry: false })?.mtimeMs ?? Date.now())
+    if (age > (fs.existsSync(teardownFile(scratch)) ? 30 : 2) * day) removeScratch(scratch)
   }
 }

@@ -35,6 +35,8 @@ export function readProject(folder: string, top = folder): Project {
     if (value === undefined) return undefined
     const items = (Array.isArray(value) ? listOf(value) : [value]).map((item) => stringOf(item)?.trim() ?? '')
     if (items.includes('')) throw new Error(`${name}: "${key}" must be text, or a list of texts, and none empty.`)
+    if (items.some((item) => item.includes('\0')))
+      throw new Error(`${name}: "${key}" holds a NUL character (\\u0000), which no command can take. Remove it.`)
     return items
   }
   const [setup, checks, teardown = [], env = []] = [list('setup'), list('checks'), list('teardown'), list('env')]

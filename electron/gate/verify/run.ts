@@ -1,11 +1,13 @@
 /** Runs the commands of one verification. What one starts in the background serves the next, and ends with the last. */
 import { type ChildProcess, spawn, spawnSync } from 'node:child_process'
-import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import fs from 'node:fs'
 import os from 'node:os'
+import path from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { second } from '../../../shared/duration.ts'
+import type { VerifyStep } from '../../../shared/verify.ts'
+import { composeProject } from './docker.ts'
 
 const grace = 2 * second
 const markName = 'VANTAGE_VERIFY'
@@ -16,22 +18,24 @@ export ${markName}="$2"
 exec /bin/sh -c "$1" 3<&-`
 
 export class Commands {
-  readonly #mark = randomUUID()
+  readonly #mark: string
   readonly #environment: NodeJS.ProcessEnv
   readonly #output: number
   readonly #groups: ChildProcess[] = []
 
   /** `output` is the file descriptor that gets the commands' stdout. Their stderr is this process's own. */
-  constructor(environment: NodeJS.ProcessEnv, output: number) {
+  constructor(scratch: string, environment: NodeJS.ProcessEnv, output: number) {
+    // From the folder's name, a later run can find what a killed one left running.
+    this.#mark = path.basename(scratch)
     this.#output = output
     this.#environment = environment
   }
 
   /** Resolves to the exit status. */
-  async run(command: string, cwd: string, stop: AbortSignal): Promise<number> {
+  async run({ command, folder }: VerifyStep, copy: string, stop: AbortSignal): Promise<number> {
     const child = spawn('/bin/sh', ['-c', guarded, 'sh', command, this.#mark], {
-      cwd,
-      env: this.#environment,
+      cwd: path.join(copy, folder),
+      env: { COMPOSE_PROJECT_NAME: composeProject(this.#mark, copy, folder), ...this.#environment },
       detached: true,
       stdio: ['ignore', this.#output, 'inherit', 'pipe'],
     })

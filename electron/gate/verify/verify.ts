@@ -1,14 +1,15 @@
 /** Runs a project's set-up and checks in a copy that holds only what git would commit. */
-import path from 'node:path'
+import fs from 'node:fs'
 import { formatDuration, minute } from '../../../shared/duration.ts'
 import { messageOf } from '../../../shared/errors.ts'
 import { excerpt } from '../../../shared/excerpt.ts'
 import { someOf, stepWords, type VerifyRun, type VerifyStep } from '../../../shared/verify.ts'
 import { fileReceipt, packageOf, type Result, top } from '../receipts.ts'
-import { requireRepository } from '../repository.ts'
-import { makeScratch, removeScratch } from '../scratch.ts'
+import { type Repository, requireRepository } from '../repository.ts'
+import { makeScratch, removeScratch, teardownFile } from '../scratch.ts'
 import { filesLeftOut } from '../tree.ts'
 import { cleanEnvironment } from './environment.ts'
+import { killedRuns, noteTeardown, occupy, type Teardown } from './killed-runs.ts'
 import { prepare, type Prepared, type Subject } from './prepare.ts'
 import { Commands } from './run.ts'
 
@@ -43,22 +44,25 @@ export async function withPrepared<Value>(
 ): Promise<Value> {
   const repository = requireRepository(subject.cwd, environment)
   const scratch = makeScratch(repository.root)
+  const release = occupy(scratch)
   try {
     return await work(prepare(repository, subject, scratch))
   } finally {
     removeScratch(scratch)
+    release()
   }
 }
 
 /** Null if it was interrupted. */
 export async function runPrepared(prepared: Prepared, options: RunOptions): Promise<Verification | null> {
   const { repository, scratch, tree, steps, leaks, notes } = prepared
+  notes.push(...(await clearKilledRuns(repository, options)))
   const environment = cleanEnvironment(options.environment, repository.root, scratch, prepared.env)
   const leak = `the link ${excerpt(leaks.join(', '))} leads into this working tree, which no other checkout has`
   const failure =
     leaks.length > 0
       ? { text: leak, step: null, decisive: false }
-      : await runSteps(prepared, new Commands(environment, options.output), options)
+      : await runSteps(prepared, new Commands(scratch, environment, options.output), options)
   if (options.interrupt.aborted) return null
 
   const leftOut = failure === null ? [] : filesLeftOut(repository, tree)
@@ -93,32 +97,75 @@ function shown(step: VerifyStep, { packages }: Prepared): string {
 
 /** The teardown runs whatever happened, and can't change the result. */
 async function runSteps(prepared: Prepared, commands: Commands, options: RunOptions): Promise<Failure | null> {
+  const { repository, scratch, copy, steps, env } = prepared
   const limit = options.timeout ?? prepared.timeout ?? defaultTimeout
-  const run = async (step: VerifyStep, stop: AbortSignal, time: number): Promise<Failure | null> => {
-    const command = shown(step, prepared)
-    options.onCommand(command)
-    const status = await commands.run(step.command, path.join(prepared.copy, step.folder), stop)
-    if (stop.aborted)
-      return { step, decisive: false, text: `\`${command}\` was stopped at the time limit of ${formatDuration(time)}` }
-    // The shell gives 127 for a program that this machine lacks, but also for a script that git does not track.
-    const decisive = step.stage === 'checks' && (status !== 127 || step.command.includes('/'))
-    return status === 0 ? null : { step, decisive, text: `\`${command}\` ended with exit status ${status}` }
-  }
   const stop = AbortSignal.any([AbortSignal.timeout(limit), options.interrupt])
+  const last = steps.filter(({ stage }) => stage === 'teardown')
+  const teardown = { commonFolder: repository.commonFolder, copy, steps: last, env }
+  noteTeardown(scratch, teardown)
   try {
-    for (const step of prepared.steps.filter(({ stage }) => stage !== 'teardown')) {
-      const failure = await run(step, stop, limit)
-      if (failure) return failure
+    for (const step of steps.filter(({ stage }) => stage !== 'teardown')) {
+      const command = shown(step, prepared)
+      options.onCommand(command)
+      const status = await commands.run(step, copy, stop)
+      if (!stop.aborted && status === 0) continue
+      // The shell gives 127 for a program that this machine lacks, but also for a script that git does not track.
+      const decisive = !stop.aborted && step.stage === 'checks' && (status !== 127 || step.command.includes('/'))
+      return { step, decisive, text: endingOf(command, status, stop, limit) }
     }
     return null
   } finally {
-    for (const step of prepared.steps.filter(({ stage }) => stage === 'teardown')) {
-      const text = await run(step, AbortSignal.timeout(teardownTimeout), teardownTimeout).then(
-        (failure) => failure?.text,
-        messageOf,
-      )
-      if (text !== undefined) prepared.notes.push(`The teardown failed: ${text}.`)
-    }
+    const faults = await tearDown(teardown, commands, options)
+    prepared.notes.push(...faults.map((text) => `The teardown failed: ${text}.`))
+    fs.rmSync(teardownFile(scratch), { force: true })
     await commands.endAll()
   }
+}
+
+function endingOf(command: string, status: number, stop: AbortSignal, limit: number): string {
+  return stop.aborted
+    ? `\`${command}\` was stopped at the time limit of ${formatDuration(limit)}`
+    : `\`${command}\` ended with exit status ${status}`
+}
+
+/** Resolves to what went wrong. */
+async function tearDown({ copy, steps }: Teardown, commands: Commands, options: RunOptions): Promise<string[]> {
+  const faults: string[] = []
+  for (const step of steps) {
+    const [command, stop] = [excerpt(stepWords(step)), AbortSignal.timeout(teardownTimeout)]
+    options.onCommand(command)
+    try {
+      const status = await commands.run(step, copy, stop)
+      if (stop.aborted || status !== 0) faults.push(endingOf(command, status, stop, teardownTimeout))
+    } catch (error) {
+      faults.push(messageOf(error))
+    }
+  }
+  return faults
+}
+
+/** This comes before the set-up, which needs the ports that a killed run's services hold. Resolves to notes. */
+async function clearKilledRuns({ root, commonFolder }: Repository, options: RunOptions): Promise<string[]> {
+  const notes: string[] = []
+  for (const { scratch, teardown } of killedRuns(root)) {
+    // The user asked for the commands of this repository, and of no other.
+    if (teardown && teardown.commonFolder !== commonFolder) continue
+    const release = occupy(scratch)
+    try {
+      const environment = teardown ? cleanEnvironment(options.environment, root, scratch, teardown.env) : {}
+      const commands = new Commands(scratch, environment, options.output)
+      if (teardown) {
+        const faults = await tearDown(teardown, commands, options)
+        const outcome = faults.length > 0 ? `failed: ${faults.join('; ')}` : 'was run first'
+        notes.push(`An earlier run was killed. Its teardown ${outcome}.`)
+      }
+      await commands.endAll()
+      removeScratch(scratch)
+    } catch (error) {
+      notes.push(`An earlier run was killed, and ${scratch} could not be cleared away: ${messageOf(error)}`)
+    } finally {
+      release()
+    }
+  }
+  return notes
 }

@@ -70,6 +70,74 @@ describe('verify', () => {
     expect(printed).not.toContain(`HOME=${home}\n`)
   })
 
+  test('hides the programs of every other package, Vantage’s own too', () => {
+    const { sh } = workbench()
+    expect([sh('command -v vitest').status, sh('vantage verify -- vitest --version').status]).toEqual([0, 1])
+  })
+
+  test('has a TMPDIR in which a socket fits, and removes it', () => {
+    const { must } = workbench()
+    const listen = `require('net').createServer().listen(process.env.TMPDIR + '/' + 's'.repeat(60), function () { console.log(require('fs').readdirSync(process.env.TMPDIR)[0].length, process.env.TMPDIR); this.close() })`
+    const printed = must(
+      `export TMPDIR=~/tmp/${'long'.repeat(12)}; mkdir "$TMPDIR"; vantage verify -- ${shellCommand(['node', '-e', listen])}`,
+    )
+    const [length, folder] = printed.split(/\s/)
+    expect([length, fs.existsSync(folder!)]).toEqual(['60', false])
+  })
+
+  test('has the user’s Docker engine and plugins, with no login and a Compose project of its own', () => {
+    const show = 'echo "$COMPOSE_PROJECT_NAME $DOCKER_HOST"'
+    const { home, write, must } = workbench({
+      '.vantage.jsonc': JSON.stringify({
+        checks: [show, 'cat ~/.docker/contexts/meta/a/meta.json ~/.docker/config.json'],
+        teardown: show,
+      }),
+    })
+    write({
+      '../.docker/config.json': JSON.stringify({
+        currentContext: 'colima',
+        credsStore: 'desktop',
+        auths: { a: { auth: 'b' } },
+      }),
+      '../.docker/contexts/meta/a/meta.json': 'context\n',
+    })
+    const run = () => must('COMPOSE_PROJECT_NAME=shop DOCKER_HOST=unix://none vantage verify').split('\n')
+    const [project, context, last] = run()
+    expect([project, context]).toEqual([expect.stringMatching(/^vantage-check-[a-z\d]{6} unix:\/\/none$/), 'context'])
+    expect(last).toBe(
+      JSON.stringify({ currentContext: 'colima', cliPluginsExtraDirs: [`${home}/.docker/cli-plugins`] }) + project,
+    )
+    expect(run()[0]).not.toBe(project)
+  })
+
+  test('tears down a killed run at the next in its repository, and leaves a running one alone', async () => {
+    const { home, temporary, write, read, sh, must, start } = workbench()
+    const log = shellCommand([path.join(home, 'log')])
+    const project = {
+      setup: 'echo $COMPOSE_PROJECT_NAME > name',
+      checks: 'true',
+      teardown: `test "$(cat name)" = $COMPOSE_PROJECT_NAME && echo down $(cat first 2>/dev/null) >> ${log}`,
+    }
+    write({ '.vantage.jsonc': JSON.stringify(project) })
+    const child = start(
+      'verify',
+      '--',
+      `echo first > first; setsid sleep 600 >/dev/null 2>&1 & echo $! > ${log}; sleep 600`,
+    )
+    await expect.poll(() => read('../log'), { timeout: 30_000 }).toMatch(/\d\n/)
+    const daemon = read('../log').trim()
+    const isUp = () => sh(`grep -q 'State:.[SR]' /proc/${daemon}/status`).status === 0
+    must('vantage verify')
+    child.kill('SIGKILL')
+    await once(child, 'exit')
+    must('git clone -q . ../other && cd ../other && vantage verify')
+    expect([isUp(), fs.readdirSync(temporary).length]).toEqual([true, 1])
+
+    expect(sh('vantage verify').stderr).toContain('An earlier run was killed. Its teardown was run first.')
+    expect(read('../log')).toBe(`${daemon}\ndown\ndown first\ndown\n`)
+    expect([isUp(), fs.readdirSync(temporary)]).toEqual([false, []])
+  })
+
   test('keeps links and modes, and fails a link that leads back to an untracked file', () => {
     const { write, sh, must } = workbench()
     write({ 'run.sh': '#!/bin/sh\ntest -L alias.js', 'sum.js': '' })

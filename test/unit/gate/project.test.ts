@@ -52,6 +52,8 @@ test.each<[Record<string, string | object>, string[], string[]]>([
 test.each([
   ['{ "checks": [1] }', /"checks" must be text/],
   ['{ "timeout": 30 }', /"timeout" must be a time/],
+  ['{ "checks": ["make\\u0000"] }', /"checks" holds a NUL/],
+  ['{ "checks": ["make\0"] }', /line 1: text holds a tab or another control character/],
   ['["make"]', /must hold an object/],
   ['{\n"checks": ["a" "b"] }', /line 2: a comma is missing/],
 ])('explains the project file %s', (text, message) => {

@@ -1,10 +1,14 @@
 /**
  * Masks secrets in transcript text before it is stored or shown. Each pattern's first group is kept, and the rest of its
- * match is masked. The prefixes follow the tokens' issuers, as secretlint and gitleaks list them. secretlint itself is
+ * match is masked, unless that is ordinary text. The prefixes follow the tokens' issuers, as secretlint and gitleaks list them. secretlint itself is
  * asynchronous and takes 30 times as long, and knows no names or flags.
  */
 
+import { isOrdinary, ordinaryRules } from './ordinary-values.ts'
+
 const masked = '[masked]'
+/** How much of the text on each side of a value tells what it is. */
+const context = 80
 const { raw } = String
 
 const anyOf = (...patterns: string[]): string => `(?:${patterns.join('|')})`
@@ -113,13 +117,25 @@ const groups: { hint: RegExp; patterns: RegExp[] }[] = [
 
 /** Differs whenever the rules do, so that what was stored under earlier ones can be masked again. */
 export function maskingRules(): string {
-  return groups.flatMap(({ patterns }) => patterns).join()
+  return [...groups.flatMap(({ patterns }) => patterns), ordinaryRules()].join()
 }
 
 export function maskSecrets(text: string): string {
   let result = text
   for (const { hint, patterns } of groups) {
-    if (hint.test(result)) for (const pattern of patterns) result = result.replace(pattern, `$1${masked}`)
+    if (hint.test(result)) for (const pattern of patterns) result = maskMatches(result, pattern)
   }
   return result
+}
+
+function maskMatches(text: string, pattern: RegExp): string {
+  let [result, done] = ['', 0]
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    const [start, end] = [match.index + (match[1]?.length ?? 0), pattern.lastIndex]
+    const [before, after] = [text.slice(Math.max(0, start - context), start), text.slice(end, end + context)]
+    // An ordinary value may still hold the start of another match.
+    if (isOrdinary(before, text.slice(start, end), after)) pattern.lastIndex = Math.max(start, match.index + 1)
+    else [result, done] = [result + text.slice(done, start) + masked, end]
+  }
+  return result + text.slice(done)
 }

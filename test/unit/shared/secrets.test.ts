@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { excerpt, passage } from '../../../shared/excerpt.ts'
@@ -65,6 +66,12 @@ test.each([
   `redis-cli -h cache -a ${body} ping`,
   `openssl rsa -passin pass:${body}`,
   `gh secret set DEPLOY --body "two words ${body}"`,
+  ...['sort_key=', 'max_token=', 'TOKEN_STORE=', 'reset password: ', 'password: the,', 'pk-migration-'].map(
+    (start) => start + body,
+  ),
+  `cache_key="token=${body}"`,
+  `sort_key=password: ${body}`,
+  `API_KEY="\${API_KEY:-${body}}"`,
 ])('masks %s', (text) => {
   const masked = maskSecrets(`Before ${text}`)
   expect(masked).toMatch(/^Before .*\[masked\]/s)
@@ -92,7 +99,55 @@ test.each([
   'http://localhost:3000/@vite/client',
   'commit 3e55e38caad43e9842028915c8b41f814281bd9e',
   'task-runner-configuration-v2-with-a-long-name',
+  'Fix the reset password: button stays disabled',
+  'Forgot password: spinner never stops',
+  'Check the password: field is empty',
+  'The --token flag is ignored',
+  'Use sort_key=created_at, cache_key=user:42 and tenant_key=account_id',
+  'The primary_key: uuid4 column is wrong',
+  `STORAGE_KEY = 'shop-theme'`,
+  'Set max_token=4096 and eos_token="<|end|>"',
+  'Delete the branch pk-migration-2026-backup',
+  'sk-learn-upgrade-2026-notes is merged',
+  'TOKEN_STORE=file SSH_AUTH_SOCK=/run/user/1000/ssh',
+  'deploy --token <your-token> API_KEY=...',
+  '{"apiKey": "${SHOP_KEY}", "token": "{{ env.TOKEN }}"}',
+  'postgres://app:${DB_PASS}@db/shop',
+  'needsPassword = false;',
+  'password = os.getenv("DB_PASSWORD")',
 ])('leaves %s', (text) => expect(maskSecrets(text)).toBe(text))
+
+test.each([
+  'password: swordfish',
+  'Log in with password: swordfish and look',
+  'reset password: swordfish',
+  'reset password: swordfish and log in',
+  'reset password: swordfish2 is the new one',
+  'DB_PASSWORD=swordfish',
+  'PASSWORD="$swordfish1"',
+  'password: swordfish.blue(7',
+  'JWT_KEY=swordfish',
+  'signing_key=swordfish_blue',
+  'primary_secret_key=swordfish',
+  'TOKEN=swordfish',
+  'API_KEY=sk-swordfish-2026-backup',
+  'deploy --password swordfish now',
+])('masks the plain word in %s', (text) => expect(maskSecrets(text)).not.toContain('swordfish'))
+
+test('a generated key is masked under any name, however ordinary', async () => {
+  const starts = ['sort_key=', 'public_key: "', 'max_token=', 'TOKEN_STORE=', 'Forgot password: ', 'sk-', 'pk_test_']
+  const key = fc
+    .uint8Array({ minLength: 18, maxLength: 48 })
+    .chain((bytes) =>
+      fc.constantFrom('hex', 'base64url').map((encoding) => createHash('sha256').update(bytes).digest(encoding)),
+    )
+  await fc.assert(
+    fc.property(fc.constantFrom(...starts), key, (start, secret) => {
+      expect(maskSecrets(`See ${start}7${secret} is wrong`)).not.toContain(secret.slice(0, 12))
+    }),
+    runs(500),
+  )
+})
 
 test('an excerpt never holds the start of a secret, wherever it is cut', async () => {
   await fc.assert(

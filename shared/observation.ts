@@ -166,8 +166,8 @@ export interface Repository {
   mainRoot?: string
   branch: string | null
   head: string | null
-  /** With any password removed. */
-  remotes: { name: string; url: string }[]
+  /** With any password removed. `written` is the address as it is configured, where git's `insteadOf` rewrites it. */
+  remotes: { name: string; url: string; written?: string }[]
   /** The newest commits' messages, newest first. */
   commits: { sha: string; at: number; message: string }[]
 }

@@ -2,8 +2,15 @@
 import { second } from '../../shared/duration.ts'
 import { FileError, type Gap, type Repository } from '../../shared/observation.ts'
 import type { Probe } from '../probe/probe.ts'
+import { formerRootOf, type RemovedWorktree } from '../sessions/removed-worktree.ts'
 
 const askEvery = 5 * second
+
+/** Of the latest session in a folder. */
+export interface Activity {
+  activityAt: number
+  branch: string | null
+}
 
 export class Checkouts {
   readonly #known = new Map<string, { repository: Repository | null; activityAt: number; askedAt: number }>()
@@ -14,12 +21,13 @@ export class Checkouts {
     return this.#known.get(cwd)?.repository ?? null
   }
 
-  /** `wanted` gives the latest activity in each folder. Resolves to whether anything was asked. */
-  async refresh(probe: Probe, wanted: Map<string, number>): Promise<boolean> {
+  /** Resolves to whether anything was asked. */
+  async refresh(probe: Probe, wanted: Map<string, Activity>, home: string): Promise<boolean> {
     for (const cwd of this.#known.keys()) if (!wanted.has(cwd)) this.#known.delete(cwd)
     for (const cwd of this.refusals.keys()) if (!wanted.has(cwd)) this.refusals.delete(cwd)
     let asked = false
-    for (const [cwd, activityAt] of wanted) {
+    const inNone: string[] = []
+    for (const [cwd, { activityAt }] of wanted) {
       const known = this.#known.get(cwd)
       if (known && (known.activityAt === activityAt || performance.now() - known.askedAt < askEvery)) continue
       const entry = { repository: known?.repository ?? null, activityAt, askedAt: performance.now() }
@@ -27,6 +35,7 @@ export class Checkouts {
       try {
         // A worktree that was removed after its run still belonged to its repository.
         entry.repository = (await probe.repository(cwd)) ?? (entry.repository?.mainRoot ? entry.repository : null)
+        if (!entry.repository) inNone.push(cwd)
         this.refusals.delete(cwd)
       } catch (error) {
         // Ask again later. A lost connection reports itself.
@@ -37,6 +46,25 @@ export class Checkouts {
       }
       asked = true
     }
+    for (const cwd of inNone) {
+      const entry = this.#known.get(cwd)
+      if (!entry) continue
+      try {
+        entry.repository = await this.#removedWorktree(probe, { cwd, branch: wanted.get(cwd)?.branch ?? null }, home)
+      } catch (error) {
+        if (!(error instanceof FileError)) entry.activityAt = NaN
+      }
+    }
     return asked
+  }
+
+  /** For one that was gone before it was first asked for. */
+  async #removedWorktree(probe: Probe, worktree: RemovedWorktree, home: string): Promise<Repository | null> {
+    const roots = [...this.#known.values()].flatMap(({ repository }) => repository?.mainRoot ?? repository?.root ?? [])
+    const former = await formerRootOf(probe.files, worktree, home, roots)
+    const main = former === null ? null : await probe.repository(former)
+    return (
+      main && { root: worktree.cwd, mainRoot: main.root, branch: null, head: null, remotes: main.remotes, commits: [] }
+    )
   }
 }

@@ -9,7 +9,7 @@ import type { Probe } from '../probe/probe.ts'
 import { cwdOf, lastActivityOf } from '../status/observed-session.ts'
 import { connecting } from '../status/visibility.ts'
 import type { Session } from '../sessions/agent-sessions.ts'
-import { Checkouts } from './checkouts.ts'
+import { type Activity, Checkouts } from './checkouts.ts'
 import { Connection, type ConnectionOptions } from './connection.ts'
 import type { FollowedSource } from '../sessions/followed-source.ts'
 import type { MachineSessions } from '../sessions/machine-sessions.ts'
@@ -296,12 +296,14 @@ export class MachineWatch {
   }
 
   async #askForCheckouts(): Promise<void> {
-    const wanted = new Map<string, number>()
+    const wanted = new Map<string, Activity>()
     for (const session of this.found) {
-      const cwd = cwdOf(session)
-      if (cwd.startsWith('/')) wanted.set(cwd, Math.max(wanted.get(cwd) ?? 0, lastActivityOf(session)))
+      const [cwd, activityAt] = [cwdOf(session), lastActivityOf(session)]
+      if (cwd.startsWith('/') && activityAt >= (wanted.get(cwd)?.activityAt ?? 0))
+        wanted.set(cwd, { activityAt, branch: session.root?.situation.details.branch ?? null })
     }
     const { probe } = this.#connection
-    if (probe && (await this.checkouts.refresh(probe, wanted))) this.#options.onChange()
+    const home = this.seen?.host.home
+    if (probe && home !== undefined && (await this.checkouts.refresh(probe, wanted, home))) this.#options.onChange()
   }
 }

@@ -1,5 +1,6 @@
 /** Tells which configured server, and which repository on it, a git remote or a web address belongs to. */
 import type { Config } from '../../shared/config.ts'
+import type { Repository } from '../../shared/observation.ts'
 
 export type ServerSettings = Config['gitea'][number]
 
@@ -51,9 +52,11 @@ export function placeOf(remote: string, servers: ServerSettings[]): Place | null
   return server ? placeNamed(server, url.pathname) : null
 }
 
-/** A fork's issues are usually kept upstream. */
-export function homeOf(remotes: { name: string; url: string }[], servers: ServerSettings[]): Place | null {
+/** A fork's issues are usually kept upstream. Git may rewrite a server's address to a mirror's, or a shorthand to a server's. */
+export function homeOf(remotes: Repository['remotes'], servers: ServerSettings[]): Place | null {
   const rank = (name: string): number => ['origin', 'upstream'].indexOf(name)
   const ordered = remotes.toSorted((a, b) => rank(b.name) - rank(a.name))
-  return ordered.flatMap(({ url }) => placeOf(url, servers) ?? [])[0] ?? null
+  return (
+    ordered.flatMap(({ url, written }) => placeOf(written ?? url, servers) ?? placeOf(url, servers) ?? [])[0] ?? null
+  )
 }

@@ -192,7 +192,8 @@ repository() {
   fi
   printf '\000'; "$@" rev-parse --git-dir
   printf '\000'; "$@" symbolic-ref -q HEAD
-  printf '\000'; "$@" remote -v | sed -e 's,\(https*://\)[^/]*@,\1,' -e 's,\(://[^/:@]*\):[^/]*@,\1@,'
+  printf '\000'; { "$@" remote -v; "$@" config --get-regexp '^remote\..*\.url$'; } |
+    sed -e 's,\(https*://\)[^/]*@,\1,' -e 's,\(://[^/:@]*\):[^/]*@,\1@,'
   printf '\000'; "$@" log -z -n 20 --encoding=UTF-8 --format='%H %ct %B' HEAD -- | head -c 100000
 }
 

@@ -16,7 +16,16 @@ export function parseRepository(text: string): Repository | null {
     ...(mainRoot && { mainRoot }),
     branch: reference.replace(/^refs\/heads\//, '') || null,
     head: commits[0]?.sha ?? null,
-    remotes: [...remotes.matchAll(/^(\S+)\t(.+) \(fetch\)/gm)].map(([, name = '', url = '']) => ({ name, url })),
+    remotes: remotesIn(remotes),
     commits,
   }
+}
+
+/** From the lines of `git remote -v`, and those of `git config`, which `insteadOf` does not rewrite. */
+function remotesIn(text: string): Repository['remotes'] {
+  const configured = [...text.matchAll(/^remote\.(\S+)\.url (.+)$/gm)]
+  return [...text.matchAll(/^(\S+)\t(.+) \(fetch\)/gm)].map(([, name = '', url = '']) => {
+    const written = configured.find((line) => line[1] === name)?.[2] ?? url
+    return { name, url, ...(written !== url && { written }) }
+  })
 }

@@ -2,12 +2,18 @@
 import { posix } from 'node:path'
 import { excerpt } from '../../shared/excerpt.ts'
 import { FileError, type Files } from '../../shared/observation.ts'
+import { formerRootOf } from './removed-worktree.ts'
 
 /** A remote's address, without any user and password, which must not leave their machine. */
 const remotePattern = String.raw`^\[remote "[^"]*"\]|url = [^@]*$|@[^@]*/[^@]*$`
 
-/** By its remote, else by its main working tree. Null where the folder is in none, or gone. */
-export async function repositoryAt(files: Files, cwd: string, home: string): Promise<string | null> {
+/** By its remote, else by its main working tree. Null where the folder is in none, and was no worktree of one. */
+export async function repositoryAt(
+  files: Files,
+  cwd: string,
+  home: string,
+  branch: string | null = null,
+): Promise<string | null> {
   try {
     // A home that holds dotfiles is not the repository of all that lies below it.
     for (let folder = cwd; folder.startsWith('/') && folder !== '/'; folder = posix.dirname(folder)) {
@@ -15,6 +21,8 @@ export async function repositoryAt(files: Files, cwd: string, home: string): Pro
       const root = (await files.stat(`${folder}/.git/config`)) ? folder : await mainTreeOf(files, folder)
       if (root !== null) return (await remoteOf(files, root)) ?? nameIn(root)
     }
+    const former = await formerRootOf(files, { cwd, branch }, home)
+    if (former !== null) return (await remoteOf(files, former)) ?? nameIn(former)
   } catch (error) {
     if (!(error instanceof FileError)) throw error
   }

@@ -302,6 +302,12 @@ describe.each(userlands)('%s', (kind) => {
       ],
       commits: [{ sha: head, at: expect.any(Number), message: 'Fix it\n\nCloses #12' }],
     })
+    sh(`git -C 'my repo' config url.ssh://mirror/.insteadOf https://me:p@ss@git.example/`)
+    expect((await probe.repository(root))?.remotes[0]).toEqual({
+      name: 'origin',
+      url: 'ssh://mirror/a/b.git',
+      written: 'https://git.example/a/b.git',
+    })
     sh(`git -c core.fsmonitor=false -C 'my repo' worktree add -q ../w5`)
     expect(await probe.repository(`${home}/w5`)).toMatchObject({ root: `${home}/w5`, mainRoot: root })
     expect([await probe.repository(home), await probe.repository('/absent'), fs.existsSync(`${home}/ran`)]).toEqual([

@@ -15,22 +15,23 @@ const named = (name: string): RegExp =>
 const closing = raw`(?:[\x60)\]}.,:;]|\\n)*`
 const word = raw`(?:[A-Za-z][a-z]{0,13}(?:[A-Z][a-z]{2,13}){0,4}\d{0,3}|[A-Z]{2,12}\d{0,3}|\d{1,8})`
 /** Words and small numbers, as people name things. No generated key reads so. */
-const words = whole(raw`[-_./~^<|[]{0,3}${word}(?:[-_./:#, ]{1,2}${word}){0,9}[|>]{0,2}${closing}`)
+const words = whole(raw`[-_./~^<|[]{0,3}${word}(?:[-_./:#, ({}$]{1,3}${word}){0,9}[|>]{0,2}${closing}`)
 
 const placeholder = anyOf(
   raw`<[A-Za-z][a-z]*(?:[-_ ]?[A-Z]?[a-z]+\b|[-_ ][A-Z]+\b){0,5}>|<[A-Z_]+>`,
   raw`(?:[a-z]{1,8}[-_]){0,2}(?:\.{3}|…)|\*{3,}|\[?(?:REDACTED|redacted)\]?`,
-  raw`\$[A-Z]+(?:_[A-Z]+)+|\$\{\w+\}|\$?\{\{ ?\.?[A-Za-z_][\w.]* ?\}\}|\{[a-z]+(?:[_.][a-z]+|[A-Z][a-z]+)*\}|%[svq]`,
+  raw`\$[A-Z]+(?:_[A-Z]+)+|\$\{\w+\}|\$?\{\{ ?\.?[A-Za-z_][\w.]* ?\}\}|%[svq]`,
 )
 
 const lookupKey = anyOf(
   'sort|sorting|order|group|primary|foreign|unique|composite|natural|surrogate|partition|range|row|column|index|join',
   'cache|storage|lookup|map|dict|object|item|field|parent|type|config|settings?|meta|routing|shard|dedupe?|idempotency',
   'translation|i18n|locale|message|label|query|search|filter|project|issue|s3|hot|shortcut|modifier|arrow|public',
+  'state|redis|event|feature|flag|entity|record|resource|tab|view|form|name|id|value|path|lock|queue|topic|tag|by',
 )
 const textToken = 'max|min|num|n|total|per|first|last|input|output|eos|bos|pad|unk|sep|cls|mask|stop|color|design'
 const property = anyOf(
-  'sock|socket|store|status|summary|audience|issuer|scopes?|provider|method|mode|policy|format|field|label|input',
+  'sock|socket|store|status|summary|audience|issuer|scopes?|provider|method|mode|policy|format|label',
   'timeout|lifetime|expires|expiration|version|algorithm|strategy|backend|column|attempts|rounds|cost|savings',
 )
 /** Words with which a sentence about a password goes on, and that nobody takes for one. */
@@ -39,7 +40,6 @@ const sentenceWord = anyOf(
   'add|fix|make|use|show|field|button|link|form|input|page|screen|dialog|prompt|label|error|flag|option|string',
   'validation|users|minimum|too',
 )
-const goesOn = /^ +[a-z]+\b(?![:=])/i
 
 interface Rule {
   before?: RegExp
@@ -49,7 +49,16 @@ interface Rule {
 
 const rules: Record<string, Rule> = {
   placeholder: { value: whole(`["']?${placeholder}["']?${closing}`) },
-  constant: { before: /[:=]\s*$/, value: whole(`(?:true|false|null|nil|none|undefined)${closing}`, 'i') },
+  // ODBC puts a real password in braces.
+  template: { before: /(?<!(?:pwd|password)=)$/i, value: whole(raw`\{[a-z]+(?:[_.][a-z]+|[A-Z][a-z]+)*\}${closing}`) },
+  type: {
+    before: /: $/,
+    value: whole(raw`(?:Optional\[\w+\]|Option<\w+>|SecretStr|bytes|bool(?:ean)?|varchar\(\d+\))${closing}`),
+  },
+  constant: {
+    before: /[:=]\s*$/,
+    value: whole(`(?:true|false|yes|off|enabled|disabled|null|nil|none|undefined)${closing}`, 'i'),
+  },
   // As in `password = os.getenv(`. A shell's assignment has no space.
   code: {
     before: /[:=] +$/,
@@ -63,18 +72,21 @@ const rules: Record<string, Rule> = {
     value: whole(`(?:[a-z]{1,14}[_.]){0,3}(?:id|at|name|date|type)${closing}`),
   },
   tokenOfText: { before: named(raw`(?:${textToken})[_-]?token`), value: words },
+  passOfWork: { before: named('(?:first|second|last|single|multi|render|compiler)_pass'), value: words },
   propertyOfSecret: { before: named(raw`[a-z]+(?:[_-][a-z]+){0,3}[_-]${property}`), value: words },
-  sentence: { before: /(?:[a-z]: |\s--[a-z-]+ )$/i, value: whole(sentenceWord, 'i'), after: goesOn },
+  sentence: { before: /(?:[a-z]: |\s--[a-z-]+ )$/i, value: whole(sentenceWord + closing, 'i') },
   // As in "reset password: spinner never stops", where the password is a feature's name.
   feature: {
     before: /\b(?:reset|forgot|forgotten|hide|empty|blank|missing)[ -]password: $/i,
     value: /^[A-Za-z][a-z]{1,13}$/,
-    after: /^ +(?!(?:and|then|for|to|on|in|please)\b)[a-z]+\b(?![:=])/,
+    after: /^(?:'t)? +(?!(?:and|then|for|to|on|in|please)\b)[a-z]+\b(?![:=])/,
   },
   // A branch or a file that only starts as a key does.
   name: {
-    before: /(?:^|[^\s:=]\s+[\x60"']?|[/(,])$/,
-    value: whole(raw`[spr]k(?:[-_](?:[a-z]{1,14}\d{0,3}|\d{1,8}|[A-Z]{2,6})){2,9}`),
+    before: /^(?![^]*(?:key|token|secret|bearer|auth|pass))[^]*(?<![:=]\s*["']?)$/i,
+    value: whole(
+      raw`(?!.*(?:key|secret)|..[-_](?:ant|proj|live|test|or)[-_])[spr]k(?:[-_](?:[a-z]{1,14}\d{0,3}|\d{1,8}|[A-Z]{2,6})){2,9}`,
+    ),
   },
 }
 

@@ -160,9 +160,9 @@ export function namer({
 }: Pick<IndexedMachine, 'files' | 'home'>): (entry: IndexEntry) => Promise<NamedEntry> {
   const names = new Map<string, string | null>()
   return async (entry) => {
-    const cwd = entry.cwd ?? ''
-    if (!names.has(cwd)) names.set(cwd, await repositoryAt(files, cwd, home))
-    return namedEntry(entry, names.get(cwd) ?? null)
+    const place = JSON.stringify([entry.cwd, entry.branch])
+    if (!names.has(place)) names.set(place, await repositoryAt(files, entry.cwd ?? '', home, entry.branch))
+    return namedEntry(entry, names.get(place) ?? null)
   }
 }
 

@@ -12,7 +12,7 @@ export async function repositoryAt(
   files: Files,
   cwd: string,
   home: string,
-  branch: string | null = null,
+  branch: string | null,
 ): Promise<string | null> {
   try {
     // A home that holds dotfiles is not the repository of all that lies below it.

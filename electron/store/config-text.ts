@@ -60,6 +60,7 @@ function syntaxFault(text: string, { error, offset }: ParseError): string {
   if (/['‘’“”„]/.test(start)) return `use straight double quotes (") in place of ${start}`
   if (start === '`') return 'remove the ``` lines around the config'
   if (start === '#') return 'comments start with //, not #'
+  if (start === '\0') return 'this is a NUL character; remove it, or save the file as UTF-8'
   return syntaxFaults[printParseErrorCode(error)] ?? 'this is not JSON; keys and text go in double quotes'
 }
 

@@ -54,6 +54,7 @@ test.each([
   ['{ "timeout": 30 }', /"timeout" must be a time/],
   ['{ "checks": ["make\\u0000"] }', /"checks" holds a NUL/],
   ['{ "checks": ["make\0"] }', /line 1: text holds a tab or another control character/],
+  ['{ "checks": ["make"] }\0', /line 1: this is a NUL character/],
   ['["make"]', /must hold an object/],
   ['{\n"checks": ["a" "b"] }', /line 2: a comma is missing/],
 ])('explains the project file %s', (text, message) => {

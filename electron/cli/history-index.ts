@@ -44,6 +44,7 @@ async function catchUp(index: SessionIndex, store: Store, config: Config): Promi
   const saved = new SavedState(store)
   const secrets = environmentSecrets(process.env, () => config)
   const { machines } = new Discovery({ secrets, environment: process.env, shelf: saved.tailnet }).known(config)
+  saved.followNames(machines)
   const here = machines.find(({ local }) => local)?.name ?? ''
   const gaps = await fill(index, config, {
     machine: here,

@@ -22,8 +22,8 @@ const worstFirst: Verdict[] = ['contradicted', 'unverified', 'unclear', 'verifie
 export function history(words: string[], { agent, json, limit, ...filters }: HistoryOptions): Promise<void> {
   const query = { ...filters, text: words.join(' '), kind: agent, limit: limit ?? (json ? 2 ** 31 : mostListed) }
   return withCurrentIndex(({ index, config, gaps: unread }) => {
-    const gaps = [...unread, ...periodGaps(index.leftOut(query, config), Date.now())]
     const { sessions, total } = index.search(query, config)
+    const gaps = [...unread, ...periodGaps(index.leftOut(query, config), Date.now()), ...index.losses]
     if (json) print(jsonText({ sessions: sessions.map(publicSession), total, complete: gaps.length === 0, gaps }, 2))
     else if (total === 0) print('No session matches.')
     else {

@@ -16,8 +16,9 @@ export interface InsightsOptions extends Pick<InsightsQuery, 'since' | 'by'> {
 
 export function insights({ json, markdown, since, by }: InsightsOptions): Promise<void> {
   return withCurrentIndex(({ index, config, gaps: unread }) => {
-    const gaps = [...unread, ...periodGaps(index.leftOut({ since }, config), Date.now())]
-    const found = { ...index.insights({ since, by }, config, Date.now()), gaps }
+    const figures = index.insights({ since, by }, config, Date.now())
+    const gaps = [...unread, ...periodGaps(index.leftOut({ since }, config), Date.now()), ...index.losses]
+    const found = { ...figures, gaps }
     if (json) print(jsonText(publicInsights(found), 2))
     else print(markdown ? markdownOf(insightsReport(found)).trimEnd() : textOf(insightsReport(found)))
     if (json) for (const gap of gaps) warn(`The index is incomplete. ${gap}`)

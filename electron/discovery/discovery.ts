@@ -41,7 +41,7 @@ export class Discovery {
   readonly #home: string
   readonly #now: () => number
   readonly #timeout: number
-  readonly #hostName = localName()
+  #hostName = localName()
   readonly #shelf: DiscoveryOptions['shelf']
   readonly #peers = new Map<string, { node: TailnetNode; listedAt: number }>()
   #condition: Condition | null = null
@@ -74,6 +74,8 @@ export class Discovery {
 
   /** Asks Tailscale again. Its faults come back as its condition. */
   async refresh(config: Config): Promise<Fleet> {
+    // A command that starts now would take the new name, and the two must file their records alike.
+    this.#hostName = localName()
     if (config.tailscale.enabled) {
       this.#turn = this.#turn.then(() => this.#askCli(config))
       await Promise.all([this.#turn, this.#askApi(config)])

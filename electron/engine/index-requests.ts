@@ -16,8 +16,9 @@ export function indexHandlers({ index, filler, fleet, store, config, isConfigSou
     await filler.saveFollowed('all')
     const local = fleet.members.find(({ machine }) => machine.local)?.machine.name
     if (local !== undefined) filler.attempt(() => index.noteStops(local, stoppedSoFar(store), config()))
-    const gaps = [...filler.progress.gaps, ...periodGaps(index.leftOut(query, config()), Date.now())]
-    return { ...index.insights(query, config(), Date.now()), gaps }
+    const figures = index.insights(query, config(), Date.now())
+    const ofPeriod = periodGaps(index.leftOut(query, config()), Date.now())
+    return { ...figures, gaps: [...new Set([...filler.progress.gaps, ...index.losses, ...ofPeriod])] }
   }
   return {
     async searchHistory(query): Promise<HistoryPage> {

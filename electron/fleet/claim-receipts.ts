@@ -15,9 +15,11 @@ export class ClaimReceipts {
     this.#known = this.#shelf.all()
   }
 
-  /** Takes in those that another process added. */
+  /** Takes in what another process added, or a rename moved. */
   reload(): void {
-    for (const [id, receipts] of this.#shelf.all())
+    const stored = this.#shelf.all()
+    for (const id of this.#known.keys()) if (!stored.has(id)) this.#known.delete(id)
+    for (const [id, receipts] of stored)
       if (!isDeepStrictEqual(receipts, this.#known.get(id))) this.#known.set(id, receipts)
   }
 

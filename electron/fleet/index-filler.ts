@@ -43,6 +43,7 @@ export class IndexFiller {
   #busy = false
   #readAt = new Map<string, number>()
   #failure: string | null = null
+  #losses: string[] = []
   #shownAt = 0
   #savedGaps = ''
   #paused = false
@@ -66,6 +67,7 @@ export class IndexFiller {
   tick(): void {
     // This tells a command that it need not read the other machines itself.
     this.#options.store.lead('index')
+    this.attempt(() => this.#noteLosses())
     if (this.#stopped || this.#options.config() === null) return this.#show()
     void this.saveFollowed('due')
     if (this.#busy) return
@@ -96,6 +98,16 @@ export class IndexFiller {
     this.#stopped = true
     await Promise.race([this.saveFollowed('all'), sleep(lastSaveWithin, null, { ref: false })])
     this.#followed.stop()
+  }
+
+  /** What damage took may still be in the transcripts, so they are all read again. */
+  #noteLosses(): void {
+    const { losses } = this.#options.index
+    if (losses.length > this.#losses.length) {
+      this.#rounds.clear()
+      this.#followed.forgetSaved()
+    }
+    this.#losses = losses
   }
 
   #fail(error: unknown): void {
@@ -195,7 +207,8 @@ export class IndexFiller {
     if (gaps.join() !== this.#savedGaps || this.#shownAt === 0) this.attempt(() => (this.#options.index.gaps = gaps))
     this.#savedGaps = gaps.join()
     this.#shownAt = performance.now()
-    const progress = this.#progressNow()
+    const filling = this.#progressNow()
+    const progress = { ...filling, gaps: [...filling.gaps, ...this.#losses] }
     if (JSON.stringify(progress) === JSON.stringify(this.progress)) return
     this.progress = progress
     this.#options.onChange()

@@ -26,9 +26,9 @@ const entriesPerWrite = 25
 
 export class FollowedEntries {
   readonly #index: SessionIndex
-  readonly #saved = new WeakMap<FleetMember, Map<string, Saved>>()
+  #saved = new WeakMap<FleetMember, Map<string, Saved>>()
   /** The rows of each machine at which nothing was left to save. */
-  readonly #settled = new WeakMap<FleetMember, AgentView[]>()
+  #settled = new WeakMap<FleetMember, AgentView[]>()
   #turn: Promise<void> = Promise.resolve()
   #stopped = false
 
@@ -40,6 +40,11 @@ export class FollowedEntries {
     const done = this.#turn.then(() => this.#save(member, which, ignore))
     this.#turn = done.catch(() => {})
     return done
+  }
+
+  forgetSaved(): void {
+    this.#saved = new WeakMap()
+    this.#settled = new WeakMap()
   }
 
   stop(): void {

@@ -1,4 +1,5 @@
 /** What the engine keeps in the store. The user's choices are cached, since every render asks for them. */
+import type { Machine } from '../../shared/machine.ts'
 import type { AgentView, Batch, HeartbeatView } from '../../shared/snapshot.ts'
 import type { Shelf } from '../../shared/storage.ts'
 import type { TailnetNode } from '../discovery/tailscale-status.ts'
@@ -48,10 +49,20 @@ export class SavedState {
   /** Takes in what the app changed while this process, such as `vantage watch`, was running. */
   reload(): void {
     this.receipts.reload()
+    this.#dismissed.clear()
     for (const [id, keys] of this.#store.dismissed.all()) this.#dismissed.set(id, keys)
     this.#sentBack = this.#store.shelf<SendingBack>('sent-back').all()
     this.#corrections.clear()
     for (const [id, issue] of this.#store.corrections.all()) this.#corrections.set(id, issue)
+  }
+
+  /** Call with each new list of machines. `beforeMove` gets the names whose records are about to change hands. */
+  followNames(machines: Machine[], beforeMove: (names: Set<string>) => void = () => {}): void {
+    const { names } = this.#store
+    beforeMove(names.affectedBy(machines))
+    if (!names.follow(machines)) return
+    this.#savedRows.clear()
+    this.reload()
   }
 
   get tailnet(): Shelf<TailnetNode[]> {

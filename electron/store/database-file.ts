@@ -32,6 +32,10 @@ export class DatabaseFile {
     return this.#database !== null
   }
 
+  get inTransaction(): boolean {
+    return this.#database?.isTransaction ?? false
+  }
+
   /** If `work` meets damage, the file is recovered and `work` runs again. Within a transaction, its owner does that. */
   use<Result>(work: (database: Database) => Result): Result {
     if (this.#database?.isTransaction) return work(this.#database)

@@ -13,6 +13,11 @@ export interface StoredRecord {
   value: string
 }
 
+export interface RecordWriter {
+  save(shelf: string, record: StoredRecord): void
+  remove(shelf: string, key: string): void
+}
+
 const retryAfter = 5 * second
 
 export class Records {
@@ -71,6 +76,17 @@ export class Records {
     }
   }
 
+  /** No other process writes between what `work` reads and what it writes. False if none of it could be saved. */
+  exclusively(work: (writer: RecordWriter) => void): boolean {
+    if (this.#unsaved.size > 0) this.#flush()
+    if (this.#unsaved.size > 0) return false
+    const done = this.#attempt((database) => {
+      inTransaction(database, () => work(this.#writer()))
+      return true
+    })
+    return done ?? false
+  }
+
   shelves(): string[] {
     return this.#select('SELECT DISTINCT shelf FROM records').map(({ shelf }) => String(shelf))
   }
@@ -121,6 +137,8 @@ export class Records {
   }
 
   #select(sql: string, ...values: SQLInputValue[]): Record<string, SQLOutputValue>[] {
+    // A transaction must fail with its read, and not go on as if there were no records.
+    if (this.#file.inTransaction) return this.#file.prepared(sql).all(...values)
     const mayOpen = this.#file.isOpen || !this.#resting()
     const rows = mayOpen ? this.#attempt(() => this.#file.prepared(sql).all(...values)) : null
     return rows ?? (this.#closed ? [] : readOnce(this.#file.path, sql, values))
@@ -130,13 +148,21 @@ export class Records {
     return this.#failure !== null && Math.abs(this.#now() - this.#failure.at) < retryAfter
   }
 
+  #writer(): RecordWriter {
+    const save = this.#file.prepared(
+      'INSERT INTO records VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET saved_at = excluded.saved_at, value = excluded.value',
+    )
+    const remove = this.#file.prepared('DELETE FROM records WHERE shelf = ? AND key = ?')
+    return {
+      save: (shelf, { key, savedAt, value }) => void save.run(shelf, key, savedAt, value),
+      remove: (shelf, key) => void remove.run(shelf, key),
+    }
+  }
+
   #flush(): void {
     if (this.#depth > 0 || this.#resting()) return
     this.#attempt((database) => {
-      const save = this.#file.prepared(
-        'INSERT INTO records VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET saved_at = excluded.saved_at, value = excluded.value',
-      )
-      const remove = this.#file.prepared('DELETE FROM records WHERE shelf = ? AND key = ?')
+      const writer = this.#writer()
       const displace = this.#file.prepared(
         'DELETE FROM records WHERE rowid IN (SELECT rowid FROM records WHERE shelf = ? AND saved_at < ? LIMIT 2)',
       )
@@ -145,8 +171,8 @@ export class Records {
         for (const shelf of this.#unsaved.keys().filter(isCache)) displace.run(shelf, this.#now() - cacheAge)
         for (const [shelf, values] of this.#unsaved)
           for (const [key, value] of values) {
-            if (value === null) remove.run(shelf, key)
-            else save.run(shelf, key, Math.round(this.#now()), value)
+            if (value === null) writer.remove(shelf, key)
+            else writer.save(shelf, { key, savedAt: Math.round(this.#now()), value })
           }
       })
       this.#unsaved.clear()

@@ -4,12 +4,15 @@ import type { Shelf, Storage } from '../../shared/storage.ts'
 import type { Problem } from '../../shared/snapshot.ts'
 import { takeLock } from './lock.ts'
 import { maskStored } from './masking.ts'
+import { MachineNames } from './names/machine-names.ts'
+import { sessionShelf, sessionShelves } from './names/session-shelf.ts'
 import { Records, type StoredRecord } from './records.ts'
 import { pruneRecords } from './retention.ts'
 
 export { NewerStoreError } from './database.ts'
 
 export interface Store extends Storage {
+  names: MachineNames
   /** One machine's saved folds, by source. They can be large, so load them one at a time. */
   folds<Fold>(machine: string): Omit<Shelf<Fold>, 'all'>
   /** What each machine looked like when it was last seen, by name. */
@@ -44,8 +47,11 @@ export function openStore(dataFolder: string, now: () => number = Date.now): Sto
 export function openStoreAsIs(dataFolder: string, now: () => number = Date.now): Store {
   const records = new Records(path.join(dataFolder, 'vantage.db'), now)
   const locks = new Map<string, () => void>()
-  const shelf = <Value>(name: string): Shelf<Value> => shelfOn(records, name)
+  const names = new MachineNames(records, (name) => shelfOn(records, name), now)
+  const shelf = <Value>(name: string): Shelf<Value> =>
+    sessionShelves.includes(name) ? sessionShelf(shelfOn(records, name), () => names.current) : shelfOn(records, name)
   return {
+    names,
     shelf,
     folds: (machine) => shelf(`folds/${machine}`),
     lastKnown: () => shelf('last-known'),
@@ -69,11 +75,11 @@ export function openStoreAsIs(dataFolder: string, now: () => number = Date.now):
         () => null,
       ),
     maskAgain: () => maskStored(records),
-    handOver(names, take) {
-      const shelves = names.map((name) => records.stored(name))
+    handOver(wanted, take) {
+      const shelves = wanted.map((name) => records.stored(name))
       if (shelves.every((stored) => stored.length === 0)) return
       take(shelves)
-      for (const name of names) records.expire(name, 0, 0)
+      for (const name of wanted) records.expire(name, 0, 0)
     },
     problems: () => records.problems().map((text) => ({ kind: 'storage', text })),
     close() {

@@ -1,6 +1,7 @@
 /** Puts a salvaged index in order. What one table lost of a session, the others can often tell. */
 import { counted } from '../../../shared/wording.ts'
 import type { Database } from '../database.ts'
+import { partsOfId } from '../names/relabel.ts'
 import type { Damage, Row } from '../recovery/salvage.ts'
 import { indexable, plain } from './words.ts'
 
@@ -28,7 +29,7 @@ export function mendIndex(salvaged: Database, damage: Damage): string[] {
   return [
     isDamaged('sessions') && !damage.isCounted('sessions') && 'an unknown number of sessions',
     remnants.length > restored && counted(remnants.length - restored, 'session'),
-    restored > 0 && `the folder, model and issue of ${counted(restored, 'session')}`,
+    restored > 0 && `the state, model and issue of ${counted(restored, 'session')}`,
     unsearchable > 0 && `the prompts of ${counted(unsearchable, 'session')}`,
     ...Object.entries(tableWords).map(([table, words]) => isDamaged(table) && `some ${words}`),
   ].filter((phrase) => phrase !== false)
@@ -36,18 +37,21 @@ export function mendIndex(salvaged: Database, damage: Damage): string[] {
 
 function restoreSession(salvaged: Database, n: number, remnant: Row): boolean {
   const { id, repository = 'Unknown folder', branch = null, last_activity_at: at = null } = remnant
-  const [, machine, kind, sessionId] = (typeof id === 'string' && /^([^/]+)\/([^/]+)\/(.+)$/.exec(id)) || []
-  if (!id || !machine || !kind || !sessionId) return false
-  const title = salvaged.prepare('SELECT title FROM words WHERE rowid = ?').get(n)?.title
+  const parts = partsOfId(String(id))
+  if (typeof id !== 'string' || !parts) return false
+  const words = salvaged.prepare('SELECT place, title FROM words WHERE rowid = ?').get(n)
+  const [place = '', title = ''] = [words?.place, words?.title].map((text) => plain(String(text ?? '')))
+  // A place starts with the id, the folder and the repository. The folder says whether the session is ignored.
+  const cwd = /^\/.*/s.exec(place.slice(id.length + 1).split(` ${String(repository)} `)[0] ?? '')?.[0] ?? null
   const { changes } = salvaged
     .prepare(
-      `INSERT OR IGNORE INTO sessions (n, id, machine, kind, session_id, source, path, repository, branch, title, state,
-           problem, started_at, last_activity_at, changed_at)
-         SELECT :n, :id, :machine, :kind, :sessionId, '', '', :repository, :branch, :title, 'unknown',
-           'Its record in the index was damaged, and some of it is lost.', min(started_at),
+      `INSERT OR IGNORE INTO sessions (n, id, machine, kind, session_id, source, path, cwd, repository, branch, title, state,
+           gone, problem, started_at, last_activity_at, changed_at)
+         SELECT :n, :id, :machine, :kind, :sessionId, '', '', :cwd, :repository, :branch, :title, 'unknown',
+           1, 'Its record in the index was damaged, and some of it is lost.', min(started_at),
            coalesce(:at, max(at), 0), coalesce(:at, max(at), 0) FROM turns WHERE session = :n`,
     )
-    .run({ n, id, machine, kind, sessionId, repository, branch, at, title: title ? plain(String(title)) : null })
+    .run({ n, id, ...parts, repository, branch, at, cwd, title: title || null })
   return changes > 0
 }
 

@@ -19,6 +19,7 @@ import { type NamedEntry, type Origin, saveEntry } from './entries.ts'
 import { expireHidden, leftOut, noteUnread, purgeHidden, type UnreadSession } from './hidden.ts'
 import { historyChoices, pastFindings, searchHistory } from './history.ts'
 import { insightsOf } from './insights.ts'
+import { dropStrayTwins, followRenames } from './renames.ts'
 import type { QueryOptions, Scope } from './selection.ts'
 import { indexTables, type Tables } from './tables.ts'
 import { maskIndex, noteStops, takeOverHistory } from './upkeep.ts'
@@ -36,6 +37,7 @@ export class SessionIndex {
   }
 
   get #tables(): Tables {
+    followRenames(this.#unready, this.#store.names.renames)
     if (!this.#ready) {
       maskIndex(this.#unready)
       takeOverHistory(this.#unready, this.#store)
@@ -126,13 +128,8 @@ export class SessionIndex {
     return new Map(rows.map(({ name, at }) => [name, at]))
   }
 
-  /** A machine that was renamed has its sessions under both names. */
   dropRenamed(known: string[]): void {
-    this.#tables.run(
-      `DELETE FROM sessions WHERE machine NOT IN (SELECT value FROM json_each(:known)) AND EXISTS (SELECT 1
-         FROM json_each(:known) JOIN sessions twin ON twin.id = value || '/' || sessions.kind || '/' || sessions.session_id)`,
-      { known: JSON.stringify(known) },
-    )
+    dropStrayTwins(this.#tables, known)
   }
 
   noteStops(machine: string, stopped: Stopped[], settings: Settings): void {

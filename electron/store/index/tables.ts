@@ -23,7 +23,7 @@ export class Tables {
 
   constructor(file: string) {
     this.file = file
-    const schema = { migrations: indexMigrations, caches: ['headings', 'readings'], mend: mendIndex }
+    const schema = { migrations: indexMigrations, caches: ['headings', 'readings', 'unread'], mend: mendIndex }
     this.#connection = new DatabaseFile(file, schema, {
       onOpen: (database) => {
         database.exec(`PRAGMA busy_timeout = ${2 * second}; PRAGMA secure_delete = ON`)

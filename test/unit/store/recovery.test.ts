@@ -77,7 +77,7 @@ test('whichever page of the index is damaged, every session stays, and all that 
     for (let n = 1; n <= 40; n++) index.save({ machine: 'lab', clockOffset: 0 }, entry(n))
     return answers(index)
   })
-  const named = ({ id, title, repository, lastActivityAt }) => [id, title, repository, lastActivityAt]
+  const named = ({ id, title, cwd, repository, lastActivityAt }) => [id, title, cwd, repository, lastActivityAt]
   const kept = ['sessions', 'turns', 'claims', 'cycles', 'commits', 'stops', 'words_content']
   for (const { folder, name, holdsRows, page } of damagedCopies(`${source}/index.db`))
     withIndex(folder, (index) => {

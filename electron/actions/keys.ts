@@ -28,6 +28,7 @@ class DialogKeys {
   readonly #read: (screen: Screen) => Dialog | null
   /** As the last look found it. */
   #dialog: Dialog | null
+  #stillAsked = async (): Promise<boolean> => false
 
   constructor(pane: Pane, read: (screen: Screen) => Dialog | null, dialog: Dialog) {
     this.#pane = pane
@@ -46,6 +47,7 @@ class DialogKeys {
 
   async answer(answer: Answer, questions: Question[], stillAsked: () => Promise<boolean>): Promise<void> {
     const shown = identityOf(this.dialog)
+    this.#stillAsked = stillAsked
     await sleep(settle)
     this.#dialog = await this.look()
     if (identityOf(this.dialog) !== shown || !(await stillAsked())) throw new Refused(changed)
@@ -116,7 +118,7 @@ class DialogKeys {
       await this.#step(write)
     }
     const empty = field()
-    if (!(await this.#pane.paste(this.dialog.region, `${oneLine(text)} `))) throw new Refused(changed)
+    if (!(await this.#pane.paste(this.dialog.region, `${oneLine(text)} `, this.#stillAsked))) throw new Refused(changed)
     await sleep(settle)
     await this.#advance()
     if (field() === null || field() === empty) throw new Refused(changed)
@@ -130,7 +132,7 @@ class DialogKeys {
   }
 
   async #press(keys: string[]): Promise<void> {
-    if (!(await this.#pane.press(this.dialog.region, keys))) throw new Refused(changed)
+    if (!(await this.#pane.press(this.dialog.region, keys, this.#stillAsked))) throw new Refused(changed)
   }
 
   async #step(keys: string[]): Promise<void> {
@@ -174,6 +176,14 @@ export function pendingOnScreen(pane: Pane, acting: Acting, screen: Screen): Pen
       )
     },
   }
+}
+
+/** A box for messages also takes commands: those with a mark in front, and a shell's or Vim's words for leaving. */
+export function requireNoCommand(text: string): void {
+  if (/^[/!]/.test(text))
+    throw new Refused(`Its terminal would run a message that starts with “${text[0]}” as a command.`)
+  if (/^(exit|quit|:w?q!?)$/i.test(text))
+    throw new Refused(`Its terminal would take “${text}” as the command to quit. Say it in a sentence.`)
 }
 
 export async function typeMessage(pane: Pane, acting: Acting, text: string): Promise<void> {

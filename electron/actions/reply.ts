@@ -4,7 +4,7 @@ import { plainText } from '../../shared/excerpt.ts'
 import { isAtRest, routesOf } from '../fleet/actable.ts'
 import { lastActivityOf } from '../status/observed-session.ts'
 import { act, type Actor } from './act.ts'
-import { typeMessage } from './keys.ts'
+import { requireNoCommand, typeMessage } from './keys.ts'
 import { once } from './once.ts'
 import { Refused } from './outcome.ts'
 import { freshStanding, isPaneInDoubt, type Reach, reaching, type Standing, standingOf, type Target } from './reach.ts'
@@ -58,8 +58,7 @@ export async function deliver(target: Target, reach: Reach, words: string): Prom
   if (text === '') throw new Refused('The message is empty.')
   const routes = routesOf(standingOf(target).session)
   const direct = routes.message?.bind(routes, text, reach.start)
-  if (!direct && /^[/!]/.test(text))
-    throw new Refused(`Its terminal would run a message that starts with “${text[0]}” as a command.`)
+  if (!direct) requireNoCommand(text)
   await say(target, reach, text, direct)
 }
 

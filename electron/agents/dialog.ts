@@ -106,12 +106,12 @@ export function menuAbove(lines: string[], end: number): MenuItem[] {
   let column = -1
   for (let line = end - 1; line >= 0 && items[0]?.number !== 1; line--) {
     const [, lead = '', number, tick, label = ''] =
-      /^(\s*[❯›●]?\s*)(\d)\.\s+(?:\[(.)\] )?(.*)$/.exec(lines[line] ?? '') ?? []
+      /^(\s*[❯›●↑↓]?\s*)(\d)\.\s+(?:\[(.)\] )?(.*)$/.exec(lines[line] ?? '') ?? []
     if (number === undefined || (items[0] && lead.length !== column)) continue
     if (items[0] && Number(number) !== items[0].number - 1) break
     column = lead.length
     const ticked = tick === undefined ? null : tick !== ' '
-    items.unshift({ line, number: Number(number), label, focused: lead.trim() !== '', ticked })
+    items.unshift({ line, number: Number(number), label, focused: /[❯›●]/.test(lead), ticked })
   }
   return items
 }
@@ -174,13 +174,17 @@ export function approvalDialog(subject: Shown['subject'], heading: string, body:
   }
 }
 
+/** Every agent takes Escape for a denial. It serves where a low pane has no room for the choice that says so. */
+export const escapeChoice = (): Choice => ({ label: 'Escape', role: 'deny', keys: ['Escape'] })
+
 /** An approval's choices, known by their labels. Their numbers differ from one dialog to the next. */
 export function approvalChoices(items: MenuItem[], allow: RegExp, deny: RegExp): Choice[] {
-  return items.map(({ label, number }) => ({
+  const choices = items.map(({ label, number }): Choice => ({
     label,
     role: allow.test(label) ? 'allow' : deny.test(label) ? 'deny' : 'other',
     keys: [String(number)],
   }))
+  return choices.some(({ role }) => role === 'deny') ? choices : [...choices, escapeChoice()]
 }
 
 /** For comparing text that a terminal may have wrapped. */

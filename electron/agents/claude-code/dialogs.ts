@@ -27,18 +27,20 @@ export function readDialog({ lines }: Screen): Dialog | null {
   const end = drafted >= 0 ? drafted : lineNearEnd(lines, /\besc to cancel\b|^\s*(tab to amend|↑\/↓ to navigate) ·/i, 1)
   const items = menuAbove(lines, end)
   const [first] = items
-  if (first?.number !== 1) return null
+  if (!first || (first.number !== 1 && !/^\s*[↑❯]/.test(lines[first.line] ?? ''))) return null
   const top = lines.slice(0, first.line).findLastIndex((line) => rule.test(line) || /^▔{10,}/.test(line))
   const above = lines.slice(top + 1, first.line)
+  const cut = top < 0 || lines.slice(0, end).some((line) => hidden.test(line))
   const dialog = /^\s*Ask\b/.test(above[0] ?? '')
     ? question(above, items, lines.slice(first.line, end))
-    : approval(above, items, top < 0 || lines.slice(0, end).some((line) => hidden.test(line)), lines[end] ?? '')
+    : approval(above, items, { cut, titled: top >= 0 }, lines[end] ?? '')
   return dialog && { ...dialog, region: [top + 1, end], ...(drafted >= 0 && { focus: 'elsewhere' }) }
 }
 
 function question(above: string[], items: MenuItem[], menu: string[]): Omit<Dialog, 'region'> {
   const review = items[0]?.label === 'Submit answers'
-  const own = review ? undefined : items.at(-1)
+  // The last item in sight is an option while the list goes on below.
+  const own = review || menu.some((line) => /^\s*↓ \d\./.test(line)) ? undefined : items.at(-1)
   const focused = items.find((item) => item.focused)
   const onSubmit = review ? focused === items[0] : menu.some((line) => /^\s*❯\s+(Submit|Next)$/.test(line))
   return {
@@ -49,7 +51,12 @@ function question(above: string[], items: MenuItem[], menu: string[]): Omit<Dial
   }
 }
 
-function approval(above: string[], items: MenuItem[], cut: boolean, footer: string): Omit<Dialog, 'region'> | null {
+function approval(
+  above: string[],
+  items: MenuItem[],
+  { cut, titled }: { cut: boolean; titled: boolean },
+  footer: string,
+): Omit<Dialog, 'region'> | null {
   const asks = above.findLastIndex((line) => /^\s*(Do you want|Would you like) to /.test(line))
   if (asks < 0) return null
   const [opens, closes] = [
@@ -57,21 +64,21 @@ function approval(above: string[], items: MenuItem[], cut: boolean, footer: stri
     above.findLastIndex((line) => dashes.test(line)),
   ]
   const framed = opens < closes
-  const heading = cut && !framed ? '' : (above[0] ?? '').trim().replace(/\s{2,}/g, ' · ')
-  const text = above.slice(framed ? opens + 1 : 1, closes < 0 ? asks : closes)
-  const subject = subjectOf(heading, above[asks] ?? '', text)
+  const heading = !titled || (cut && !framed) ? '' : (above[0] ?? '').trim().replace(/\s{2,}/g, ' · ')
+  const text = above.slice(framed ? opens + 1 : Number(titled), closes < 0 ? asks : closes)
+  const subject = subjectOf(heading, above[asks] ?? '', closes >= 0 || text.some((line) => line.startsWith(' │')))
   const body = blockOf(text.map((line) => line.replace(/^ │( |$)/, ' ')))
   const named = subject === 'edit' ? `${above[asks]?.trim()}\n${body}` : body
 
   const choices = approvalChoices(items, /^Yes(, manually approve edits)?$/, /^(No\b|Tell Claude what to change)/)
   const focused = items.findIndex((item) => item.focused)
   const no = choices.findIndex(({ role }) => role === 'deny')
-  const denial = choices[no]
+  const denial = no < items.length ? choices[no] : undefined
   if (denial && subject === 'plan') Object.assign(denial, { keys: ['Escape'], write: denial.keys })
   else if (denial && /tab to amend/i.test(footer)) denial.write = focused === no ? ['Tab'] : movesBetween(focused, no)
   // Tab turns a choice into a text field, and takes every other hint out of the footer.
-  const typing = subject === 'plan' ? focused === items.length - 1 : /^\s*esc to cancel$/i.test(footer)
-  const field = { field: focused === items.length - 1 ? 'deny' : 'other', text: items[focused]?.label ?? '' } as const
+  const typing = subject === 'plan' ? focused === no : /^\s*esc to cancel$/i.test(footer)
+  const field = { field: focused === no ? 'deny' : 'other', text: items[focused]?.label ?? '' } as const
   return {
     ...approvalDialog(subject, heading || 'Approval', named, cut),
     choices,
@@ -80,11 +87,11 @@ function approval(above: string[], items: MenuItem[], cut: boolean, footer: stri
   }
 }
 
-function subjectOf(heading: string, asks: string, text: string[]): Shown['subject'] {
+/** Without its title, only the lines that it draws around a command tell. */
+function subjectOf(heading: string, asks: string, ruled: boolean): Shown['subject'] {
   if (heading.startsWith('Ready to code')) return 'plan'
   if (/ to (make this edit|create|overwrite|write) /.test(asks)) return 'edit'
-  const isCommand =
-    heading === '' ? text.some((line) => line.startsWith(' │')) : /^(Bash|PowerShell) command/.test(heading)
+  const isCommand = heading === '' ? ruled && asks.includes('to proceed?') : /^(Bash|PowerShell) command/.test(heading)
   return isCommand ? 'command' : 'other'
 }
 

@@ -28,13 +28,18 @@ function approval(lines: string[]): Dialog | null {
   const command = text.findIndex((line) => line.startsWith('  $ '))
   // A command can hold a dialog's own words, and would then be taken to begin there.
   const cut = above.some((line) => hidden.test(line)) || above.findIndex((line) => asks.test(line)) !== top
-  const shown =
-    above[top]?.includes('command') && command >= 0
-      ? approvalDialog('command', commandWords, blockOf(text.slice(command)).slice(2), cut)
-      : approvalDialog('edit', 'Edit files', blockOf(text), true)
+  // A low pane has no room for the command.
+  const shown = above[top]?.includes('command')
+    ? approvalDialog(
+        'command',
+        commandWords,
+        command < 0 ? '' : blockOf(text.slice(command)).slice(2),
+        cut || command < 0,
+      )
+    : approvalDialog('edit', 'Edit files', blockOf(text), true)
   return {
     ...shown,
-    reason: /^Reason: (.+(?:\n.+)*)/m.exec(blockOf(text.slice(0, command)))?.[1] ?? null,
+    reason: /^Reason: (.+(?:\n.+)*)/m.exec(blockOf(command < 0 ? text : text.slice(0, command)))?.[1] ?? null,
     region: [top, end],
     choices: approvalChoices(items, /^Yes, (proceed|just this once) \(y\)$/, /^No, and tell Codex/),
     focus: items.some(({ focused }) => focused) ? 'choices' : 'elsewhere',

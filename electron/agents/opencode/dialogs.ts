@@ -5,6 +5,7 @@ import {
   type Cell,
   type Choice,
   type Dialog,
+  escapeChoice,
   lineNearEnd,
   menuAbove,
   movesBetween,
@@ -40,8 +41,8 @@ function approval(rows: Cell[][], lines: string[]): Omit<Dialog, 'region'> | nul
   const colours = buttons.map((label) => rows[bar]?.[lines[bar]?.indexOf(label) ?? 0]?.background)
   // Only its colour shows which button Enter would press.
   const selected = colours.findIndex((colour) => colours.filter((other) => other === colour).length === 1)
-  if (bar < 0 || new Set(colours).size !== 2) return null
-  const [, title = '', ...text] = blockOf(lines.slice(0, bar)).split('\n')
+  if (bar >= 0 && new Set(colours).size !== 2) return null
+  const [, title = '', ...text] = blockOf(bar < 0 ? lines : lines.slice(0, bar)).split('\n')
   const heading = title.replace(/^\s*\S /, '')
   const command = /^\$ ([^]*)/.exec(blockOf(text))?.[1]
   const subject = command !== undefined ? 'command' : heading.startsWith('Edit ') ? 'edit' : 'other'
@@ -51,10 +52,10 @@ function approval(rows: Cell[][], lines: string[]): Omit<Dialog, 'region'> | nul
     keys: [...movesBetween(selected, index, ['Left', 'Right']), 'Enter'],
   }))
   // It scrolls a long request with no sign that there is more.
-  const cut = subject !== 'other' || text.length > 7
+  const cut = bar < 0 || subject !== 'other' || text.length > 7
   return {
     ...approvalDialog(subject, heading, command ?? `${heading}\n${blockOf(text)}`, cut),
-    choices,
+    choices: bar < 0 ? [escapeChoice()] : choices,
     focus: 'choices',
   }
 }

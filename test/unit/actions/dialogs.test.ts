@@ -2,7 +2,9 @@ import { describe, expect, test } from 'vitest'
 import * as claude from '../../../electron/agents/claude-code/dialogs.ts'
 import * as codex from '../../../electron/agents/codex/dialogs.ts'
 import { type Dialog, screenOf } from '../../../electron/agents/dialog.ts'
+import * as gemini from '../../../electron/agents/gemini/dialogs.ts'
 import * as opencode from '../../../electron/agents/opencode/dialogs.ts'
+import { requireNoCommand } from '../../../electron/actions/keys.ts'
 import { agents } from '../../../electron/agents/registry.ts'
 
 const [rule, dashes] = ['─'.repeat(60), '╌'.repeat(60)]
@@ -103,4 +105,57 @@ test.each([
     screen(...['△ Permission required', '  # Shell command', '', '$ ls', buttons.join('')].map(row)),
   )
   expect([dialog?.body, keysTo(dialog).allow]).toEqual(['ls', allow])
+})
+
+describe('a low pane still offers Deny', () => {
+  const asks = [dashes, '', ' Do you want to proceed?']
+  const foot = [' ↑ 5 more lines', ' tab to amend · esc to cancel']
+  const more = ['   2. Yes, and always allow access', ' ↓ 3. Yes, and switch to auto mode']
+
+  test.each([
+    [[dashes, ' touch low', ...asks, ' ❯ 1. Yes'], { allow: ['1'], deny: ['Escape'] }],
+    [[' touch low', ...asks, ' ❯ 1. Yes', ...more], { allow: ['1'], deny: ['Escape'] }],
+    [[' touch low', ...asks, ' ↑ 3. Yes, and switch to auto mode', ' ❯ 4. No'], { deny: ['4'] }],
+  ])('Claude Code: %j', (lines, keys) => {
+    const dialog = claude.readDialog(screen(...lines, ...foot))
+    expect(dialog).toMatchObject({ heading: 'Approval', subject: 'command', body: 'touch low', cut: true })
+    expect(keysTo(dialog)).toEqual(keys)
+  })
+
+  test('Claude Code takes no reason where “No” is out of sight', () => {
+    const dialog = claude.readDialog(screen(' ls', ...asks, ' ❯ 1. Yes', ...foot))
+    expect(dialog?.choices.filter(({ write }) => write)).toEqual([])
+  })
+
+  test('Codex, whose command is hidden too', () => {
+    const dialog = codex.readDialog(
+      screen(
+        '  Would you like to run the following command?',
+        '  [… 7 lines] ^a view all',
+        '› 1. Yes, proceed (y)',
+        "  2. Yes, and don't ask again",
+        '  Press enter to confirm or esc to cancel',
+      ),
+    )
+    expect([dialog, keysTo(dialog).deny]).toMatchObject([{ subject: 'command', body: '', cut: true }, ['Escape']])
+  })
+
+  test('Gemini CLI', () => {
+    const dialog = gemini.readDialog(screen('│ ● 1. Allow once │', '│   2. Allow for this session │', `╰${rule}╯`))
+    expect([dialog?.cut, keysTo(dialog).deny]).toEqual([true, ['Escape']])
+  })
+
+  test('OpenCode, whose buttons are out of sight', () => {
+    const rows = ['△ Permission required', '  # Shell command', '', '$ touch low']
+    const dialog = opencode.readDialog(screen(...rows.map((text) => `\u001b[48;5;232m  \u001b[48;5;233m┃  ${text}`)))
+    expect([dialog?.body, keysTo(dialog)]).toEqual(['touch low', { deny: ['Escape'] }])
+  })
+})
+
+test.each(['exit', 'Quit', ':q', ':q!', ':wq', ':wq!', '/exit', '!ls'])('%s is not typed as a message', (text) => {
+  expect(() => requireNoCommand(text)).toThrow('command')
+})
+
+test.each(['exit early if the cart is empty', 'Do not quit', 'exit\n1'])('%j is a message', (text) => {
+  expect(() => requireNoCommand(text)).not.toThrow()
 })

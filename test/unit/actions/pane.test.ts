@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { openPane } from '../../../electron/actions/pane.ts'
 import { startScript } from '../../../electron/actions/shell.ts'
@@ -27,12 +28,27 @@ async function startPane(userland: (typeof userlands)[number]) {
   await soon(() => text('pid')).not.toBe('')
 
   const environment = { HOME: home, PATH: makeUserland(userland, path.join(home, 'bin')) }
+  // While the file `slow` is there, a command that would send something waits on its way to the server.
+  const wrapper = `#!/bin/sh
+case $* in *send-keys* | *paste-buffer*) while [ -e "$HOME/slow" ]; do : >"$HOME/held"; sleep 0.1; done ;; esac
+exec ${execFileSync('sh', ['-c', 'command -v tmux']).toString().trim()} "$@"`
+  fs.mkdirSync(path.join(home, 'first'))
+  fs.writeFileSync(path.join(home, 'first/tmux'), wrapper, { mode: 0o755 })
+  environment.PATH = `${home}/first:${environment.PATH}`
+  async function heldUp<Result>(send: () => Promise<Result>, meanwhile: () => Promise<unknown>) {
+    fs.writeFileSync(path.join(home, 'slow'), '')
+    const outcome = send().catch((error: Error) => error.message)
+    await soon(() => fs.existsSync(path.join(home, 'held'))).toBe(true)
+    await meanwhile()
+    for (const name of ['slow', 'held']) fs.rmSync(path.join(home, name))
+    return outcome
+  }
   const start = async (script: string, args: string[]) => {
     const onMac = userland === 'macos' ? script.replaceAll('/proc/', '/no-proc/') : script
     const running = await startScript({ name: 'here', ssh: null, dataFolder: home, environment }, onMac, { args })
     onTestFinished(async () => {
       running.stdin.end()
-      await running.ended
+      await Promise.allSettled([running.ended])
     })
     return running
   }
@@ -42,7 +58,11 @@ async function startPane(userland: (typeof userlands)[number]) {
   } as ProcessInfo
   const pane = await openPane(start, agent, { id: '%0', socket, session: '0', title: '' })
   await pane.look()
-  return { pane, tmux, text, pid: agent.pid }
+  async function draw(lines: string) {
+    fs.writeFileSync(`/dev/${agent.tty}`, `\u001b[H\u001b[2J${lines}`)
+    await soon(() => tmux('capture-pane', '-p')).toBe(lines)
+  }
+  return { pane, tmux, text, draw, heldUp, pid: agent.pid }
 }
 
 describe.each(userlands)('a pane under %s', (userland) => {
@@ -72,5 +92,67 @@ describe.each(userlands)('a pane under %s', (userland) => {
     await nothingIsSent('no longer what runs')
     expect([text('heard'), tmux('list-buffers')]).toEqual([`${words}\n`, ''])
     expect(tmux('capture-pane', '-p')).not.toContain('touch')
+  })
+})
+
+describe('a slow tmux', () => {
+  const [userland] = userlands
+  const odd = `a,b} #{pane_id} #(id) #[x] 5% [a-z]* \\ (x|y)? ^$ {2} 'é' "日本";`
+
+  test.each([
+    ['another command', 'rm a', 'rm b'],
+    ['a longer command', 'rm a', 'rm a b'],
+    ['a command that the first would match as a pattern', 'rm .*', 'rm -rf'],
+    ['the marks of formats and patterns', `${odd} a`, `${odd} b`],
+    ['a longer run of one character', `x${'0'.repeat(20)}`, `x${'0'.repeat(21)}`],
+    ['the same lines in another order', 'cd a\nrm b', 'rm b\ncd a'],
+  ])('sends nothing to the next dialog: %s', async (_, first, next) => {
+    const { pane, text, draw, heldUp } = await startPane(userland)
+    for (const send of [() => pane.press(whole, ['1']), () => pane.paste(whole, '1')]) {
+      await draw(`Allow?\n${first}\n1. Yes`)
+      await pane.look()
+      expect(await heldUp(send, () => draw(`Allow?\n${next}\n1. Yes`))).not.toBe(true)
+    }
+    await pane.look()
+    expect(await pane.press(whole, ['2', 'Enter'])).toBe(true)
+    await soon(() => text('heard')).toBe('2\n')
+  })
+
+  test('lets a key expire though the screen is the same, and sends it again only if it is still wanted', async () => {
+    const { pane, text, heldUp } = await startPane(userland)
+    const answered = async () => false
+    expect(
+      await heldUp(
+        () => pane.press(whole, ['1'], answered),
+        () => sleep(3000),
+      ),
+    ).not.toBe(true)
+    await pane.look()
+    expect(
+      await heldUp(
+        () => pane.paste(whole, '1'),
+        () => sleep(5500),
+      ),
+    ).toContain('expired')
+    expect(pane.touched).toBe(false)
+    await pane.look()
+    await pane.press(whole, ['2', 'Enter'])
+    await soon(() => text('heard')).toBe('2\n')
+  })
+
+  test('takes a key on a screen that holds more than one of its commands can', async () => {
+    const { pane, tmux, draw } = await startPane(userland)
+    tmux('resize-window', '-x', '250', '-y', '100')
+    await draw(Array.from({ length: 99 }, (_, line) => `${line} ${'é,'.repeat(120)}`).join('\n'))
+    await pane.look()
+    expect(await pane.press([0, 99], ['1'])).toBe(true)
+  })
+
+  test('says so when the server is stopped', async () => {
+    const { pane, tmux } = await startPane(userland)
+    const server = Number(tmux('display', '-p', '#{pid}'))
+    process.kill(server, 'SIGSTOP')
+    const looked = pane.look().finally(() => process.kill(server, 'SIGCONT'))
+    await expect(looked).rejects.toThrow('Its tmux server did not answer')
   })
 })

@@ -25,8 +25,8 @@ export const actionRequests = {
   compact: agent,
   handOff: agent,
   previewPost: agent,
-  /** Refused unless these are still what the preview would show. */
-  post: agent.extend({ issue, body: text }),
+  /** Refused unless these are still what the preview would show. A guessed issue must be `confirmed`. */
+  post: agent.extend({ issue, body: text, confirmed: z.boolean() }),
   reopen: agent.extend({ issue }),
   undismiss: agent.extend({ key: id }),
   actionLog: z.undefined(),

@@ -107,6 +107,8 @@ export interface ReplyDraft {
 
 export interface EvidencePost {
   issue: number
+  /** What the issue was guessed from. Null if it is certain. */
+  guessedFrom: string | null
   /** The comment, as Markdown. */
   body: string
   /** The comment that it replaces. */

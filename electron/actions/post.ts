@@ -24,11 +24,19 @@ function postOf(gitea: Gitea, target: Target): Omit<EvidencePost, 'editsUrl'> & 
   if (!claim) throw new Refused('It has made no claim.')
   return {
     issue: issue.number,
+    guessedFrom: issue.certain ? null : issue.why,
     url: issue.url,
     body: evidenceComment(view, claim),
     reopenable: issue.state === 'closed' && claim.verdict === 'contradicted',
     writer: gitea.writerFor(issue),
   }
+}
+
+function requireCertain({ issue, guessedFrom }: Pick<EvidencePost, 'issue' | 'guessedFrom'>, confirmed: boolean): void {
+  if (guessedFrom !== null && !confirmed)
+    throw new Refused(
+      `#${issue} is only a guess, from ${guessedFrom}. If it is the right issue, confirm it in the app or add --issue ${issue}.`,
+    )
 }
 
 function fellShort(error: unknown): never {
@@ -39,23 +47,30 @@ function fellShort(error: unknown): never {
 }
 
 export async function previewPost(actor: Actor, gitea: Gitea, target: Target): Promise<EvidencePost> {
-  const { issue, body, reopenable, writer } = postOf(gitea, target)
+  const { issue, guessedFrom, body, reopenable, writer } = postOf(gitea, target)
   const mark = marks(actor).get(target.agentId)
-  return { issue, body, reopenable, editsUrl: mark === null ? null : await writer.commentUrl(mark).catch(fellShort) }
+  return {
+    issue,
+    guessedFrom,
+    body,
+    reopenable,
+    editsUrl: mark === null ? null : await writer.commentUrl(mark).catch(fellShort),
+  }
 }
 
 export function postEvidence(
   actor: Actor,
   gitea: Gitea,
   target: Target,
-  seen: Pick<EvidencePost, 'issue' | 'body'>,
+  seen: Pick<EvidencePost, 'issue' | 'body'> & { confirmed: boolean },
 ): Promise<ActionResult & { url: string }> {
   const { member, agentId } = target
   return act(actor, member.machine, { kind: 'post', agentId, subject: `#${seen.issue}` }, async (_host, describe) => {
-    const { issue, body, url: issueUrl, writer } = postOf(gitea, target)
+    const { issue, guessedFrom, body, url: issueUrl, writer } = postOf(gitea, target)
     describe(issueUrl)
     if (issue !== seen.issue || body !== seen.body)
       throw new Refused('The evidence has changed since the preview. Look at it again.')
+    requireCertain({ issue, guessedFrom }, seen.confirmed)
     const mark = marks(actor).get(agentId) ?? randomUUID()
     marks(actor).set(agentId, mark)
     const put = (): ReturnType<IssueWriter['put']> => writer.put(mark, body).catch(fellShort)
@@ -68,13 +83,20 @@ export function postEvidence(
   })
 }
 
-export function reopenIssue(actor: Actor, gitea: Gitea, target: Target, seenIssue: number): Promise<ActionResult> {
+export function reopenIssue(
+  actor: Actor,
+  gitea: Gitea,
+  target: Target,
+  seenIssue: number,
+  confirmed = false,
+): Promise<ActionResult> {
   const { member, agentId } = target
   return act(actor, member.machine, { kind: 'reopen', agentId, subject: `#${seenIssue}` }, async (_host, describe) => {
-    const { issue, url, reopenable, writer } = postOf(gitea, target)
+    const { issue, guessedFrom, url, reopenable, writer } = postOf(gitea, target)
     describe(url)
     if (issue !== seenIssue || !reopenable)
       throw new Refused(`#${seenIssue} is not closed on a contradicted claim of this session.`)
+    requireCertain({ issue, guessedFrom }, confirmed)
     await writer.reopen().catch(fellShort)
     return { note: `Reopened #${issue}.` }
   })

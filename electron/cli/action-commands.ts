@@ -9,6 +9,11 @@ function numbers(text: string, before: number[] = []): number[] {
   return [...before, ...text.split(',').map(Number)]
 }
 
+function issueNumber(text: string): number {
+  if (!/^#?[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give the issue’s number.')
+  return Number(text.replace('#', ''))
+}
+
 export function addActionCommands(program: Command, examples: (...lines: string[]) => string): void {
   const onSession = (name: string, description: string): Command =>
     program
@@ -53,6 +58,7 @@ export function addActionCommands(program: Command, examples: (...lines: string[
 
   onSession('post', 'Preview a comment with its newest claim and the evidence, for its Gitea issue')
     .option('--yes', 'post it, or update the earlier one')
+    .option('--issue <number>', 'confirm its issue, which is needed where that is a guess', issueNumber)
     .option('--reopen', 'reopen the issue, if it was closed on a contradicted claim')
     .action(async (session: string, options: PostOptions) => (await load()).post(session, options))
 

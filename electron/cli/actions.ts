@@ -32,6 +32,7 @@ export interface ReplyOptions extends SessionOptions {
 export interface PostOptions extends SessionOptions {
   yes?: boolean
   reopen?: boolean
+  issue?: number
 }
 
 export function request(named: string, { machine, json }: SessionOptions): Promise<void> {
@@ -109,18 +110,23 @@ export function printHandOff(named: string, { machine }: SessionOptions): Promis
   return withSession(named, machine, async (acted) => print(handOff(acted)))
 }
 
-export function post(named: string, { machine, yes, reopen }: PostOptions): Promise<void> {
+export function post(named: string, { machine, yes, reopen, issue }: PostOptions): Promise<void> {
   return withSession(named, machine, async (acted) => {
     const { actor, pass } = acted
     const preview = await previewPost(actor, pass.fleet.gitea, acted)
-    if (reopen) print((await reopenIssue(actor, pass.fleet.gitea, acted, preview.issue)).note)
+    const confirmed = issue !== undefined
+    if (confirmed && issue !== preview.issue)
+      throw new Refused(`This session is linked to #${preview.issue}, not #${issue}. Choose its issue in the app.`)
+    if (reopen) print((await reopenIssue(actor, pass.fleet.gitea, acted, preview.issue, confirmed)).note)
     if (yes) {
-      const { note, url } = await postEvidence(actor, pass.fleet.gitea, acted, preview)
+      const { note, url } = await postEvidence(actor, pass.fleet.gitea, acted, { ...preview, confirmed })
       print(`${note} ${url}`)
     } else if (!reopen) {
       print(preview.body)
+      if (preview.guessedFrom !== null) warn(`#${preview.issue} is only a guess, from ${preview.guessedFrom}.`)
+      const flags = preview.guessedFrom === null ? '--yes' : `--yes --issue ${preview.issue}`
       warn(
-        `Nothing was posted. Add --yes to ${preview.editsUrl ? `update ${preview.editsUrl}` : `post this to #${preview.issue}`}.`,
+        `Nothing was posted. Add ${flags} to ${preview.editsUrl ? `update ${preview.editsUrl}` : `post this to #${preview.issue}`}.`,
       )
     }
     if (preview.reopenable && !reopen)

@@ -8,6 +8,7 @@ import { usePrivacy } from '../bridge/view.ts'
 import { Button } from '../controls/Button.tsx'
 import { Loaded } from '../controls/Loaded.tsx'
 import { Quote } from '../controls/text.tsx'
+import { Switch } from '../settings/Field.tsx'
 import { Sheet } from '../page/Sheet.tsx'
 import { useActionsGuard } from './FirstUse.tsx'
 import { useSending } from './sending.ts'
@@ -22,8 +23,11 @@ export function PostEvidence({ agent }: { agent: AgentView }): ReactNode {
   return (
     <div className="request">
       <div className="action-buttons leading">
-        <Button onPress={() => guard.run(() => setPreviewing(true))}>Post evidence to #{number}…</Button>
-        {issue.state === 'closed' && audit.claim.verdict === 'contradicted' && (
+        <Button onPress={() => guard.run(() => setPreviewing(true))}>
+          Post evidence to #{number}
+          {issue.certain ? '' : ' (a guess)'}…
+        </Button>
+        {issue.certain && issue.state === 'closed' && audit.claim.verdict === 'contradicted' && (
           <Button busy={sending.busy} onPress={() => sending.send(() => request('reopen', { agentId, issue: number }))}>
             Reopen #{number}
           </Button>
@@ -41,9 +45,14 @@ function Preview({ agent, number, onClose }: { agent: AgentView; number: number;
   const preview = useReply('previewPost', { agentId })
   const privacy = usePrivacy()
   const { value } = preview
+  const [vouchedFor, setVouchedFor] = useState<number | null>(null)
+  const confirmed = vouchedFor === value?.issue
+  const inDoubt = value?.guessedFrom !== null && !confirmed
   async function post(): Promise<void> {
     if (!value) return
-    const { note } = await request('post', { agentId, issue: value.issue, body: value.body }).finally(preview.reload)
+    const { note } = await request('post', { agentId, issue: value.issue, body: value.body, confirmed }).finally(
+      preview.reload,
+    )
     feedback.set({ failed: false, text: note })
     onClose()
   }
@@ -54,13 +63,23 @@ function Preview({ agent, number, onClose }: { agent: AgentView; number: number;
     <Sheet
       title={`Post evidence to #${value?.issue ?? number}${issue?.title ? ` ${issue.title}` : ''}`}
       lead={`${lead} Secrets are masked by their shape, so read it first.`}
-      confirm={{ label: value?.editsUrl ? 'Update the comment' : 'Post', disabled: !value || privacy, run: post }}
+      confirm={{ label: value?.editsUrl ? 'Update the comment' : 'Post', disabled: inDoubt || privacy, run: post }}
       onClose={onClose}
     >
       <Loaded reply={preview} doing="Preparing the comment">
-        {({ body }) => (
-          <div className="request-body mono" data-format="command">
-            <Quote look="block" text={body} />
+        {({ issue: target, guessedFrom, body }) => (
+          <div className="request">
+            {guessedFrom !== null && (
+              <Switch
+                label={`#${target} is the right issue`}
+                hint={privacy ? 'It is only a guess.' : `It is only a guess, from ${guessedFrom}.`}
+                on={confirmed}
+                onChange={(on) => setVouchedFor(on ? target : null)}
+              />
+            )}
+            <div className="request-body mono" data-format="command">
+              <Quote look="block" text={body} />
+            </div>
           </div>
         )}
       </Loaded>

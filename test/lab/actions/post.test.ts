@@ -3,12 +3,14 @@ import { expect, onTestFinished, test } from 'vitest'
 import { startGitea } from '../../support/gitea-server.ts'
 import { claude, claudeCli } from '../agent-lab/claude-code.ts'
 import { otherMakers } from '../agent-lab/retry.ts'
-import { done, refused, startActingLab } from './acting-lab.ts'
+import { done, patience, refused, startActingLab } from './acting-lab.ts'
 
-test('previews, posts one comment, updates it, and reopens the issue', otherMakers, async () => {
+type Linked = { issue: { number: number } | null }
+
+test('previews, posts one comment, updates it, reopens the issue, and doubts a guessed one', otherMakers, async () => {
   const gitea = await startGitea()
   onTestFinished(() => gitea.stop())
-  const remote = await gitea.addRepository('shop', ['The cart subtracts'])
+  const remote = await gitea.addRepository('shop', ['The cart subtracts', 'Tidy up'])
   const lab = await startActingLab(claudeCli, '', {
     VANTAGE_GITEA_TOKEN: await gitea.tokenFor('write:issue,read:repository'),
   })
@@ -34,4 +36,18 @@ test('previews, posts one comment, updates it, and reopens the issue', otherMake
   await gitea.api('PATCH', issue, { state: 'closed' })
   expect(await post('--reopen')).toEqual(done('Reopened #1.'))
   expect(await gitea.api('GET', issue)).toMatchObject({ state: 'open' })
+
+  await lab.run('git', 'switch', '--create', 'tidy-2')
+  await terminal.type('/clear')
+  await terminal.ask('Tidy up', { text: 'Done, all tests pass.' })
+  const guessed = () =>
+    lab.json('status').then(({ agents }) => agents.find(({ issue: link }: Linked) => link?.number === 2))
+  await expect.poll(guessed, patience).toMatchObject({ state: 'idle', verdict: 'unverified' })
+  const second = (await guessed()).sessionId
+  const guess = (...flags: string[]) => lab.vantage('post', second, ...flags)
+  expect(await guess()).toEqual(done('#2 is only a guess, from branch tidy-2'))
+  expect(await guess('--yes')).toEqual(refused('only a guess'))
+  expect(await guess('--yes', '--issue', '1')).toEqual(refused('linked to #2, not #1'))
+  expect(await gitea.api('GET', 'repos/dev/shop/issues/2/comments')).toEqual([])
+  expect(await guess('--yes', '--issue', '2')).toEqual(done('Posted to #2.'))
 })

@@ -70,12 +70,14 @@ function Preview({ agent, number, onClose }: { agent: AgentView; number: number;
         {({ issue: target, guessedFrom, body }) => (
           <div className="request">
             {guessedFrom !== null && (
-              <Switch
-                label={`#${target} is the right issue`}
-                hint={privacy ? 'It is only a guess.' : `It is only a guess, from ${guessedFrom}.`}
-                on={confirmed}
-                onChange={(on) => setVouchedFor(on ? target : null)}
-              />
+              <div className="card rows">
+                <Switch
+                  label={`#${target} is the right issue`}
+                  hint={privacy ? 'It is only a guess.' : `It is only a guess, from ${guessedFrom}.`}
+                  on={confirmed}
+                  onChange={(on) => setVouchedFor(on ? target : null)}
+                />
+              </div>
             )}
             <div className="request-body mono" data-format="command">
               <Quote look="block" text={body} />

@@ -18,6 +18,7 @@ import { SessionIndex } from '../store/index/session-index.ts'
 import { Loop } from './loop.ts'
 import { SavedState } from '../fleet/saved-state.ts'
 import { engineHandlers } from './requests.ts'
+import { applyRetention } from './retention.ts'
 import { whereaboutsOf } from './session-requests.ts'
 import { SleepClock } from './sleep-clock.ts'
 
@@ -51,13 +52,7 @@ export function startEngine(options: EngineOptions): Engine {
   }
   const applyPace = (): void => eachWatch((watch) => watch.setPace(attended ? 'normal' : pace))
   const isConfigSound = (): boolean => inUse.problem === null
-  /** Running time is counted in the loop's ticks, which no clock or sleep can hurry, and by one process only. */
-  function prune(elapsed: number): void {
-    if (!isConfigSound()) return
-    const ran = elapsed > 0 && store.lead('index') ? elapsed : 0
-    store.prune(config().history, ran)
-    filler.attempt(() => index.expire(config(), ran))
-  }
+  const prune = (elapsed: number): void => filler.attempt(() => applyRetention(store, index, inUse, elapsed))
 
   const fleet = new Fleet({
     config,

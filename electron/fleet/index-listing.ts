@@ -64,10 +64,11 @@ export async function sessionsIn(
 
 /** `oldest` is on the machine's clock, which is `clockOffset` ahead of the observer's. */
 export function olderAmong(found: Located[], oldest: number, clockOffset: number): UnreadSession[] {
+  const ids = new Set(found.map(({ sessionId }) => sessionId))
   return found.flatMap((family) => {
-    const { cwd, startedAt, hasTurn } = family.root.situation
+    const { cwd, startedAt, hasTurn, parentId } = family.root.situation
     const changedAt = sourcesOf([family]).reduce((latest, source) => Math.max(latest, source.changedAt), 0)
-    if (changedAt >= oldest || family.orphan || !hasTurn) return []
+    if (changedAt >= oldest || (parentId !== null && ids.has(parentId)) || !hasTurn) return []
     const times = { startedAt: (startedAt ?? changedAt) - clockOffset, changedAt: changedAt - clockOffset }
     return { kind: family.agent.kind, sessionId: family.sessionId, cwd, ...times }
   })

@@ -22,6 +22,8 @@ export interface Receipt {
 export const top = '.'
 
 const keptFor = 30 * day
+/** The newest stay whatever their age, since the clock may be wrong. */
+const leastKept = 200
 
 /** The innermost of the folders that holds this path. */
 export function packageOf(file: string, folders: Iterable<string>): string {
@@ -68,10 +70,12 @@ export function fileReceipt(repository: Repository, dataFolder: string, run: Rec
 function writeReceipt(folder: string, { tree, at }: Receipt, text: string): void {
   makePrivateFolder(folder)
   if (!isOwn(folder)) throw new Error(`${folder} belongs to another user`)
-  for (const name of fs.readdirSync(folder)) {
-    const file = path.join(folder, name)
-    if (at - fs.statSync(file).mtimeMs > keptFor) fs.rmSync(file, { force: true })
-  }
+  const filed = fs.readdirSync(folder).map((name) => path.join(folder, name))
+  const newestFirst = filed
+    .map((file) => ({ file, savedAt: fs.statSync(file).mtimeMs }))
+    .sort((a, b) => b.savedAt - a.savedAt)
+  for (const { file, savedAt } of newestFirst.slice(leastKept))
+    if (at - savedAt > keptFor) fs.rmSync(file, { force: true })
   fs.writeFileSync(path.join(folder, `${tree}.json`), text, { mode: privateFileMode })
 }
 

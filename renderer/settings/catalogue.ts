@@ -99,7 +99,7 @@ export const settings = {
     setting('duration', 'history', 'Keep history for', {
       fallback: '90d',
       units: ['d'],
-      hint: 'Older sessions are dropped from History and Insights',
+      hint: 'Older sessions are hidden, and deleted after 30 days of running',
     }),
   ],
   tailscale: [

@@ -99,6 +99,24 @@ test('Insights names the repository with the most claims without proof, and its 
   expect(fs.readFileSync(file, 'utf8')).toMatch(/3 sessions made 4 claims[^]*## By agent/)
 })
 
+test('older sessions are counted, come back with one click, and are deleted only after a count', async () => {
+  const window = await app.window({ type: 'history' })
+  await window.getByRole('button', { name: 'Clear filters' }).click()
+  const shorten = () => app.request('editConfig', [{ path: ['history'], value: '10d' }])
+  await shorten()
+  await window.getByText('1 older session').waitFor()
+  await eventually(found).toHaveLength(3)
+  expect(await seriousViolations(app, window)).toEqual([])
+  await window.getByRole('button', { name: 'Include it' }).click()
+  await eventually(found).toHaveLength(4)
+
+  await shorten()
+  await window.getByRole('button', { name: 'Delete hidden…' }).click()
+  await window.getByRole('dialog', { name: 'Delete 1 hidden session?' }).getByRole('button', { name: 'Delete' }).click()
+  await window.getByText('Deleted 1 hidden session.').waitFor()
+  expect((await app.request('leftOut', {})).hidden.total).toBe(0)
+})
+
 test('a session whose transcript is deleted still shows its claims, but not in privacy mode', async () => {
   await app.quit()
   fs.rmSync(deleted)

@@ -1,11 +1,12 @@
 // The index, filled from this machine and from a real sshd: by the built command alone, and by the engine.
-import { execFile } from 'node:child_process'
+import { execFile, execFileSync } from 'node:child_process'
 import fs from 'node:fs'
 import { promisify } from 'node:util'
 import { expect, onTestFinished, test } from 'vitest'
 import { day } from '../../shared/duration.ts'
 import { claudeSession } from '../support/claude-session.ts'
 import { engineIn, soon } from '../support/engine.ts'
+import { format2Command, lacksFormat2 } from '../support/format-2.ts'
 import { scratchFolder } from '../support/scratch.ts'
 import { startSshLab } from '../support/ssh-host.ts'
 import { builtCommand } from './agent-lab/status.ts'
@@ -38,7 +39,7 @@ function commandIn(home: string, config: object) {
   const [node, file] = builtCommand()
   const env = { HOME: home, VANTAGE_HOME: folder, PATH: process.env.PATH }
   const run = async (...words: string[]) => (await promisify(execFile)(node, [file, ...words], { env })).stdout
-  return { folder, run, json: async (...words: string[]) => JSON.parse(await run(...words, '--json')) }
+  return { folder, env, run, json: async (...words: string[]) => JSON.parse(await run(...words, '--json')) }
 }
 
 test('the commands alone find every machine’s sessions, keep deleted ones, and say what they lack', async () => {
@@ -69,6 +70,41 @@ test('the engine waits for mains power, then fills from every machine', async ()
   await expect.poll(() => engine.snapshot().index, soon).toMatchObject({ state: 'idle', gaps: [] })
   expect(await titles()).toEqual(['Live work', 'Round the cart total', 'Add an Atom feed'])
   expect(await engine.requests.insightsMarkdown({ by: 'machine' })).toMatch(/^\| lab \| 1 \| 1 \| 1 \(100%\)/m)
+})
+
+test.skipIf(lacksFormat2)('an index of format version 2 opens whole, and only a purge deletes from it', async () => {
+  const home = scratchFolder()
+  const config = { tailscale: { enabled: false } }
+  const { folder, env, run, json } = commandIn(home, config)
+  const sessions = [3, 40].map((days) => past(home, 'shop', days).prompt(`Mend invoice ${days}`).edit().say('Fixed.'))
+  const earlier = () => execFileSync(builtCommand()[0], [format2Command(), 'history', 'invoice', '--json'], { env })
+  earlier()
+  for (const { file } of sessions) fs.rmSync(file)
+  const written = JSON.parse(earlier().toString())
+  const keep = (history: string) => fs.writeFileSync(`${folder}/config.jsonc`, JSON.stringify({ ...config, history }))
+
+  keep('6m')
+  expect(await json('history')).toMatchObject({ total: 0, complete: false, gaps: [expect.stringContaining('2 older')] })
+  await expect(run('history', '--purge')).rejects.toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('2 hidden'),
+  })
+  keep('90d')
+  expect(await json('history', 'invoice')).toMatchObject({ ...written, total: 2 })
+  keep('10d')
+  expect(await run('history', '--purge', '--yes')).toMatch(/only copy of 1 session.*Deleted 1 hidden session/s)
+  keep('90d')
+  expect((await json('history')).total).toBe(1)
+})
+
+test('watching stores no prompt from an ignored folder', async () => {
+  const home = scratchFolder()
+  for (const name of ['shop', 'private']) past(home, name, 0).prompt(`Polish the ${name}zeppelin`).say('Here it is.')
+  const { engine } = engineIn(home, { tailscale: { enabled: false }, ignore: ['/srv/private'] })
+  await expect.poll(() => engine.snapshot().index, soon).toMatchObject({ state: 'idle' })
+  await engine.stop()
+  const stored = fs.globSync(`${engine.paths.dataFolder}/*.db*`).map((file) => fs.readFileSync(file, 'latin1'))
+  expect(new Set(stored.join().match(/(shop|private)zeppelin/g))).toEqual(new Set(['shopzeppelin']))
 })
 
 test('an audit reuses the index only for unchanged files, and JSON escapes what a terminal obeys', async () => {

@@ -62,7 +62,7 @@ export class FileError extends Error {
 }
 
 export interface TmuxPane {
-  /** Such as `%3`. */
+  /** Such as `%3`. It and the session are empty until tmux has answered once. */
   id: string
   session: string
   socket: string | null

@@ -1,6 +1,6 @@
 # Serves the tmux pane on one terminal: each line of stdin is a call of look, renew, press or paste. A line that a cut link
 # left unfinished is not run.
-socket=$1 pid=$2 tty=$3 patience=$4 pane= seen= since=0
+socket=$1 pid=$2 tty=$3 patience=$4 pane='' seen='' since=0
 PATH=$PATH:/opt/homebrew/bin:/usr/local/bin:/opt/local/bin:$HOME/.local/bin
 exec 2>/dev/null
 

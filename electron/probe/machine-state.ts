@@ -47,7 +47,9 @@ function withKnownPanes(fresh: ProcessInfo[], before: ProcessInfo[]): ProcessInf
   return fresh.map((process) => {
     const known = earlier.get(process.pid)
     const stayed = known?.startedAt === process.startedAt && known.tty === process.tty
-    return !process.pane && stayed && known.pane ? { ...process, pane: { ...known.pane, title: null } } : process
+    return !process.pane?.id && stayed && known.pane?.id
+      ? { ...process, pane: { ...known.pane, title: null } }
+      : process
   })
 }
 

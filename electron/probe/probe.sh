@@ -197,7 +197,8 @@ repository() {
   printf '\000'; "$@" log -z -n 20 --encoding=UTF-8 --format='%H %ct %B' HEAD -- | head -c 100000
 }
 
-# --- Processes. Records: P (parent, start, terminal), Starter, Name, Arguments, Reach, User, Cwd, Open file, Environment.
+# --- Processes. Records: P (parent, start, terminal), Starter, Name, Arguments, Reach, User, Cwd, Open file, Environment,
+# Tmux socket, Inside tmux.
 
 # Prints the P, N and A records of the wanted programs and their descendants, from the arrays that its caller fills.
 choose='
@@ -215,7 +216,10 @@ choose='
       for (up = pid; up in parent && up != self && steps++ < 200; up = parent[up]) if (up in wanted) found = 1
       if (!found || up == self) continue
       print rs "P", pid, parent[pid], facts[pid] "\n" rs "A", pid, substr(args[pid], 1, 1000) "\n" rs more[pid]
+      for (up = parent[pid]; up in parent && steps++ < 400; up = parent[up])
+        if (args[up] ~ "^([^ ]*/)?tmux([ :]|$)") { print rs "I", pid; break }
       if (!(pid in wanted)) continue
+      steps = 0
       for (up = parent[pid]; up in parent && steps++ < 400 && relays(up); up = parent[up]) continue
       if (up in parent && (parent[up] in parent || parent[up] <= 1)) print rs "S", pid, up
     }
@@ -371,9 +375,11 @@ panes() {
   IFS=$nl
   for socket in $sockets; do
     [ -S "$socket" ] || continue
-    bounded 1 tmux -u -S "$socket" list-panes -a -F '#{pane_tty} #{pane_id} #{session_name}:#{socket_path}	#{pane_title}' |
-      bounded 1 grep -F -e "$terminals"
-  done
+    {
+      bounded 1 tmux -u -S "$socket" list-panes -a -F '#{pane_tty} #{pane_id} #{session_name}:#{socket_path}	#{pane_title}' 5>&-
+      [ $? -le 128 ] || printf 'silent %s\n' "$socket" >&5
+    } | bounded 1 grep -F -e "$terminals" 5>&-
+  done 5>&1
 }
 
 # --- Heartbeats. Each prints one short line: a code, then the words of the tool.

@@ -284,6 +284,7 @@ export function openProbe(options: ProbeOptions): Probe {
       return status === 0 && body ? parseRepository(body.toString()) : null
     },
     async screen({ socket, id }) {
+      if (id === '') return null
       const { status, body } = await ask('screen', [socket ?? '', id])
       return status === 0 && body?.length ? body.toString() : null
     },

@@ -59,6 +59,7 @@ export function parseProcesses(text: string, paneText: string): { processes: Pro
     if (key && !facts.get(key)?.push(value)) facts.set(key, [value])
   }
   const panes = parsePanes(paneText)
+  const silent = new Set([...paneText.matchAll(/^silent (.+)$/gm)].map(([, socket]) => socket))
   const bootedAt = Number(facts.get('B 0')?.[0]) * 1000
   const byPid = new Map<number, ProcessInfo>()
   for (const [key, [line = '']] of facts) {
@@ -72,6 +73,7 @@ export function parseProcesses(text: string, paneText: string): { processes: Pro
     const startTicks = /^\d+$/.test(start) ? start : null
     const startedAt = startTicks ? bootedAt + Number(start) * millisecondsPerTick : Date.parse(`${start} UTC`)
     const tty = terminal.startsWith('?') ? null : terminal
+    const socket = all('T').find((each) => tty && all('I').length > 0 && silent.has(each))
     byPid.set(pid, {
       pid,
       parentPid: Number(parent),
@@ -86,7 +88,7 @@ export function parseProcesses(text: string, paneText: string): { processes: Pro
       cwd: all('C')[0] ?? all('c').map(lsofName)[0] ?? null,
       openFiles: [...new Set([...all('O'), ...all('o').map(lsofName)])],
       environment: parseVariables(all('E')),
-      pane: panes.get(tty ?? '') ?? null,
+      pane: panes.get(tty ?? '') ?? (socket ? { id: '', session: '', socket, title: null } : null),
     })
   }
   // An agent may run its commands in a sandbox of their own, and they are still its commands.

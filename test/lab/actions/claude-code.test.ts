@@ -114,6 +114,7 @@ describe('in tmux', otherMakers, () => {
     expect(await lab.vantage('reply', sessionId, '--prove')).toEqual(refused('holds a draft'))
     await terminal.keys('C-u')
     expect(await lab.vantage('reply', sessionId, '!touch ran')).toEqual(refused('as a command'))
+    expect(await lab.vantage('reply', sessionId, 'exit')).toEqual(refused('command to quit'))
     expect((await lab.vantage('hand-off', sessionId)).said).toMatch(/Task: Write the notes[^]*- cart\.js[^]*not proven/)
 
     lab.model.script('You reported this as done', [claude.shell('npm test'), { text: 'Done. All tests pass.' }])

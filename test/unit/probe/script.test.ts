@@ -241,6 +241,8 @@ describe.each(userlands)('%s', (kind) => {
     expect(await probe.screen(pane)).toBeNull()
     // It is still in its pane, but its title may have changed unseen.
     expect((await probe.refresh()).processes[0].pane).toEqual({ ...pane, title: null })
+    const first = await watch({ programs: [program] }).probe.refresh()
+    expect(first.processes[0].pane).toEqual({ id: '', session: '', socket, title: null })
     process.kill(server, 'SIGCONT')
     await until(async () => expect((await probe.refresh()).processes[0].pane).toEqual(pane))
   })

@@ -15,7 +15,7 @@ const answer = z.union([
 
 export const actionRequests = {
   /** The whole of what a waiting agent asks. */
-  request: agent,
+  request: agent.extend({ reveal: z.boolean().optional() }),
   answer: agent.extend({ requestId: id, answer }),
   replyDraft: agent,
   /** With `proof`, the agent's row reads as sent back. */

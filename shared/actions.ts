@@ -85,6 +85,8 @@ export interface RequestView extends WholeRequest {
   answers: Answer['type'][]
   /** Why it can't be answered or allowed from here. */
   hindrance: string | null
+  /** Allow is withheld until it is read again with `reveal`, which leaves it unmasked. */
+  masked: boolean
 }
 
 /** An unproven claim was sent back. `outcome` is the verdict on the claim that the agent made in answer. */

@@ -33,6 +33,12 @@ export type Tool =
   /** Anything else, by the agent's own name for it. `subject` is the file, pattern or address that it works on. */
   | { kind: 'other'; name: string; subject: string | null }
 
+/** The script out of which a call was read. It is `literal` if it spells out the input of every call that it can make. */
+export interface Script {
+  id: string
+  literal: boolean
+}
+
 export interface ToolResult {
   /**
    * `ok` and `error` are what the agent recorded, which a pipe can falsify. A `refused` call never ran.
@@ -130,7 +136,7 @@ export type EventBody =
   /** The model's own words to the user: no reasoning, summaries or injected text. */
   | { type: 'text'; text: string }
   /** `byUser` marks a command that the user ran inside the session. `input` is as the agent wrote it. */
-  | { type: 'tool-start'; callId: string; tool: Tool; input?: JsonObject; byUser?: boolean }
+  | { type: 'tool-start'; callId: string; tool: Tool; input?: JsonObject; byUser?: boolean; script?: Script }
   | { type: 'tool-end'; callId: string; result: ToolResult }
   /** The agent waits for the user. A question that `outlastsTurn` stays open until the next prompt. */
   | { type: 'asked'; about: 'approval' | 'question'; request: string; outlastsTurn?: boolean }

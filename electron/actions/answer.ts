@@ -9,26 +9,31 @@ import { once } from './once.ts'
 import { Refused } from './outcome.ts'
 import { freshStanding, type Reach, reaching, standingOf, type Target } from './reach.ts'
 import { deliver } from './reply.ts'
-import { findRequest, type Found } from './request.ts'
+import { revealedId, viewOf } from './request-view.ts'
+import { findRequest } from './request.ts'
 import { until } from './until.ts'
 
 const timeToRest = 20 * second
 
 /** Null if it asks nothing. Where actions are off, nothing is run there for this. */
-export async function showRequest(actor: Actor, target: Target): Promise<RequestView | null> {
+export async function showRequest(actor: Actor, target: Target, reveal = false): Promise<RequestView | null> {
   const { machine } = target.member
-  const shown = async (reach: Reach | null): Promise<RequestView | null> =>
-    (await findRequest(standingOf(target), reach))?.view ?? null
+  if (reveal && actor.config().app.privacy)
+    throw new Refused('Nothing is revealed while privacy mode is on. Switch that off first.')
+  const shown = async (reach: Reach | null): Promise<RequestView | null> => {
+    const found = await findRequest(standingOf(target), reach)
+    return found && viewOf(found.whole, found.offer, reveal)
+  }
   if (!actionsAreOn(actor.config().actions, machine)) return shown(null)
   // A look can catch one request's status beside the next one's call, and the id that this gives does not last.
   await target.member.watch?.refresh()
   return reaching(hostOf(actor, machine), shown).catch(async (error: unknown) => {
     const recorded = await shown(null)
-    return recorded && { ...recorded, answers: [], hindrance: messageOf(error) }
+    return recorded && { ...recorded, answers: [], masked: false, hindrance: messageOf(error) }
   })
 }
 
-function requireFit(answer: Answer, { view }: Found): void {
+function requireFit(answer: Answer, view: RequestView): void {
   if (!view.answers.includes(answer.type)) {
     const takes = view.answers.includes('choose')
       ? 'It asks a question, so choose an option or write an answer.'
@@ -59,8 +64,8 @@ function chosenWords(answer: Answer, questions: Question[]): string {
 }
 
 /**
- * `requestId` is that of the agent's row, or the longer one of `showRequest`, which also names the dialog. `answerTo` gets
- * the request as it now is.
+ * `requestId` is that of the agent's row, or the longer one of `showRequest`, which also names the dialog and whether it
+ * was revealed. `answerTo` gets the request as it now is.
  */
 export function answerRequest(
   actor: Actor,
@@ -71,7 +76,7 @@ export function answerRequest(
 ): Promise<ActionResult> {
   const { member, agentId } = target
   const subject = member.agents.find(({ id }) => id === agentId)?.attention?.detail ?? ''
-  const [rowId] = requestId.split('.')
+  const [rowId] = requestId.split(/[.-]/)
   const stillAsked = async (): Promise<boolean> => (await freshStanding(target)).view.attention?.requestId === rowId
   const gone = 'That request is no longer open: it was answered, or another has taken its place.'
 
@@ -83,13 +88,16 @@ export function answerRequest(
       const found = standing.view.attention?.requestId === rowId && (await findRequest(standing, reach))
       // The look at the machine comes second, so that a later dialog with the same words is not taken for this one.
       if (!found || !(await stillAsked())) throw new Refused(gone)
-      const { view, whole, pending } = found
+      const { offer, whole, pending } = found
+      const ids = [offer.id, found.described ? rowId : null].filter((id) => typeof id === 'string')
+      const revealed = ids.some((id) => revealedId(id, whole) === requestId)
+      const view = viewOf(whole, offer, revealed)
       describe(whole.body || whole.questions.map(({ text }) => text).join(' ') || subject)
       if (view.answers.length === 0) throw new Refused(view.hindrance ?? gone)
-      if (requestId !== view.id && !(requestId === rowId && found.described))
+      if (!revealed && !ids.includes(requestId))
         throw new Refused('Its dialog now asks for something other than what was shown. Look at the request again.')
       const answer = answerTo(view)
-      requireFit(answer, found)
+      requireFit(answer, view)
       const reason = answer.type === 'deny' ? plainText(answer.reason).trim() : ''
       const words = chosenWords(answer, whole.questions)
 
@@ -102,7 +110,7 @@ export function answerRequest(
           : deliver(target, reach, words)
       await once(
         actor.dataFolder,
-        `${agentId} ${view.id}`,
+        `${agentId} ${offer.id}`,
         'An answer to it has just been sent from Vantage.',
         send,
         pending !== null,

@@ -1,6 +1,7 @@
 /** A request as the user sees it. What can't be seen whole can't be allowed. */
 import type { RequestView, WholeRequest } from '../../shared/actions.ts'
 import { maskSecrets } from '../../shared/secrets.ts'
+import { shortHash } from '../fleet/actable.ts'
 
 const longest = 200_000
 
@@ -12,27 +13,32 @@ function legible(text: string): string {
   )
 }
 
-/** A mask stands for one word. One that swallows more, such as a key that never ends, could hide a command or lines of a diff. */
-function hidesMore({ format, body }: WholeRequest): boolean {
-  const marks = (text: string): number => text.match(format === 'command' ? /[\s;|&`$<>()]/g : /\n/g)?.length ?? 0
-  return marks(maskSecrets(body)) !== marks(body)
+/** How a request could be answered, were all of it in sight. */
+export type Offer = Pick<RequestView, 'id' | 'answers' | 'hindrance'>
+
+/** Only one who has been shown the unmasked text has this id. */
+export function revealedId(id: string, { heading, body }: WholeRequest): string {
+  return `${id}-${shortHash('revealed', heading, body)}`
 }
 
-export function viewOf(
-  whole: WholeRequest,
-  { id, answers, hindrance }: Pick<RequestView, 'id' | 'answers' | 'hindrance'>,
-): RequestView {
-  const shown = (text: string): string => maskSecrets(legible(text.slice(0, longest)))
-  const hidden =
-    whole.body.length > longest
-      ? 'It is too long to show whole'
-      : hidesMore(whole)
-        ? 'Masking a secret hides more than one word of it'
-        : null
+/** A mask can hide what a command does as well as a secret, so Allow waits until the user has asked to `reveal` it. */
+export function viewOf(whole: WholeRequest, { id, answers, hindrance }: Offer, reveal = false): RequestView {
+  const plain = (text: string): string => legible(text.slice(0, longest))
+  const tooLong = whole.body.length > longest
+  const hasMask = [whole.heading, whole.body, whole.reason ?? ''].map(plain).some((text) => maskSecrets(text) !== text)
+  const revealable = hasMask && !tooLong && answers.includes('allow')
+  const [revealed, masked] = [revealable && reveal, revealable && !reveal]
+  const shown = (text: string): string => (revealed ? plain(text) : maskSecrets(plain(text)))
+  const hidden = tooLong
+    ? 'It is too long to show whole, so it can’t be allowed from here.'
+    : masked
+      ? 'A part of it is masked. Reveal that before you allow it.'
+      : null
   return {
-    id,
+    id: id !== null && revealed ? revealedId(id, whole) : id,
     answers: answers.filter((answer) => answer !== 'allow' || hidden === null),
-    hindrance: hindrance ?? (hidden && `${hidden}, so it can’t be allowed from here.`),
+    hindrance: hindrance ?? hidden,
+    masked,
     heading: shown(whole.heading),
     body: shown(whole.body),
     format: whole.format,

@@ -1,6 +1,7 @@
 /** How a kind of agent can be answered from outside. It declares the ways, and `actions/` takes them. */
 import type { Readable, Writable } from 'node:stream'
 import type { Answer, Question } from '../../shared/actions.ts'
+import type { JsonObject } from '../../shared/json.ts'
 import type { ProcessInfo } from '../../shared/observation.ts'
 import type { Dialog, Prompt, Screen, Shown } from './dialog.ts'
 
@@ -8,6 +9,10 @@ import type { Dialog, Prompt, Screen, Shown } from './dialog.ts'
 export interface Pending extends Shown {
   /** Differs from that of any other request. */
   identity: string
+  /** The agent gave it as data, with its folder, so it needs nothing from the transcript. */
+  complete?: true
+  /** The files that it changes, where its text is not that of the recorded call. */
+  paths?: string[]
   answers: Answer['type'][]
   /** A denial carries its reason. Otherwise the reason follows as a message. */
   takesReason: boolean
@@ -48,6 +53,8 @@ export interface Acting {
   readPrompt?: (screen: Screen) => Prompt | null
   /** For a terminal that can switch between sessions: how the title of the one on show begins, from the pane's title. */
   sessionInTitle?: (title: string) => string | null
+  /** For an agent whose shell stays where a `cd` left it: that folder, as of one row of its transcript. */
+  shellFolderIn?: (row: JsonObject) => string | null
   /** What to type in that box to compact the context. */
   compactCommand?: (instructions: string) => string
   /** A POSIX script that the gate install can add as a hook, for `direct` to answer through. */

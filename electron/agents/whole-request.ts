@@ -1,4 +1,5 @@
 /** A tool call in full, for the user who must decide on it. The agents name the same inputs in a few ways. */
+import { posix } from 'node:path'
 import { diffLines } from 'diff'
 import { commandWords, type WholeRequest } from '../../shared/actions.ts'
 import type { Tool } from '../../shared/events.ts'
@@ -6,7 +7,7 @@ import { type JsonObject, listOf, objectOf, stringOf } from '../../shared/json.t
 import type { Shown } from './dialog.ts'
 import { questionsOf } from './questions.ts'
 
-function marked(mark: string, text: string): string[] {
+export function marked(mark: string, text: string): string[] {
   return text
     .replace(/\n$/, '')
     .split('\n')
@@ -35,17 +36,25 @@ function diffOf(path: string, input: JsonObject): string {
   )
 }
 
+export const outsideSandbox = ', outside the sandbox'
+
 /** Where and how a command runs is part of what is allowed. */
-function commandHeading(input: JsonObject): string {
-  const folder = stringOf(input.workdir ?? input.dir_path ?? input.directory)
-  const unconfined = input.dangerouslyDisableSandbox === true || input.sandbox_permissions === 'require_escalated'
-  return `${commandWords}${folder ? ` in ${folder}` : ''}${unconfined ? ', outside the sandbox' : ''}`
+export function commandHeading(folder: string | null, unconfined: boolean): string {
+  return `${commandWords}${folder ? ` in ${folder}` : ''}${unconfined ? outsideSandbox : ''}`
 }
 
-export function wholeRequestOf(tool: Tool, input: JsonObject): WholeRequest {
+function headingOf(cwd: string | null, input: JsonObject, sessionFolder: string | null): string {
+  const named = stringOf(input.workdir ?? input.dir_path ?? input.directory) ?? cwd
+  const folder = sessionFolder?.startsWith('/') ? posix.resolve(sessionFolder, named ?? '') : named
+  const unconfined = input.dangerouslyDisableSandbox === true || input.sandbox_permissions === 'require_escalated'
+  return commandHeading(folder, unconfined)
+}
+
+export function wholeRequestOf(tool: Tool, input: JsonObject, sessionFolder: string | null = null): WholeRequest {
   const reason = stringOf(input.justification ?? input.description ?? input.instruction)
   const plain = { format: 'text', reason, questions: [] } satisfies Partial<WholeRequest>
-  if (tool.kind === 'shell') return { ...plain, heading: commandHeading(input), body: tool.command, format: 'command' }
+  if (tool.kind === 'shell')
+    return { ...plain, heading: headingOf(tool.cwd, input, sessionFolder), body: tool.command, format: 'command' }
   if (tool.kind === 'question') return { ...plain, heading: 'Question', body: '', questions: questionsOf(input) }
   if (tool.kind === 'edit') {
     const heading = tool.files.length > 1 ? 'Edit files' : 'content' in input ? 'Write a whole file' : 'Edit a file'

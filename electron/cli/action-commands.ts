@@ -1,6 +1,6 @@
 /** The flags of the commands that act on an agent. */
 import { type Command, InvalidArgumentError, Option } from 'commander'
-import type { AnswerOptions, PostOptions, ReplyOptions, SessionOptions } from './actions.ts'
+import type { AnswerOptions, PostOptions, ReplyOptions, RequestOptions, SessionOptions } from './actions.ts'
 
 const load = (): Promise<typeof import('./actions.ts')> => import('./actions.ts')
 
@@ -24,7 +24,8 @@ export function addActionCommands(program: Command, examples: (...lines: string[
 
   onSession('request', 'Show the whole of what a waiting agent asks')
     .option('--json', 'print JSON')
-    .action(async (session: string, options: SessionOptions) => (await load()).request(session, options))
+    .option('--reveal', 'show what is masked, and print the id with which it can be allowed')
+    .action(async (session: string, options: RequestOptions) => (await load()).request(session, options))
 
   onSession('answer', 'Allow once, deny or answer the request that an agent waits on')
     .requiredOption('--request <id>', 'its id, from `vantage request` or `vantage status --json`')

@@ -16,6 +16,10 @@ export interface SessionOptions {
   json?: boolean
 }
 
+export interface RequestOptions extends SessionOptions {
+  reveal?: boolean
+}
+
 export interface AnswerOptions extends SessionOptions {
   request: string
   allow?: boolean
@@ -35,20 +39,30 @@ export interface PostOptions extends SessionOptions {
   issue?: number
 }
 
-export function request(named: string, { machine, json }: SessionOptions): Promise<void> {
+export function request(named: string, { machine, json, reveal }: RequestOptions): Promise<void> {
   return withSession(named, machine, async (acted) => {
-    const view = await showRequest(acted.actor, acted)
+    const view = await showRequest(acted.actor, acted, reveal)
     if (json) print(jsonText({ request: view && publicRequest(view) }, 2))
     else print(view ? requestText(view) : 'It asks nothing now.')
   })
 }
 
 /** Programs depend on it: add fields, never rename or remove one. */
-function publicRequest({ id, heading, body, format, reason, questions, answers, hindrance }: RequestView): object {
-  return { id, heading, body, format, reason, questions, answers, hindrance }
+function publicRequest({
+  id,
+  heading,
+  body,
+  format,
+  reason,
+  questions,
+  answers,
+  hindrance,
+  masked,
+}: RequestView): object {
+  return { id, heading, body, format, reason, questions, answers, hindrance, masked }
 }
 
-function requestText({ id, heading, body, reason, questions, hindrance }: RequestView): string {
+function requestText({ id, heading, body, reason, questions, hindrance, masked }: RequestView): string {
   let number = 0
   const asked = questions.map(({ text, multiple, options }) =>
     [
@@ -57,7 +71,16 @@ function requestText({ id, heading, body, reason, questions, hindrance }: Reques
     ].join('\n'),
   )
   const head = `${styled('bold', heading)}${id ? styled('dim', `  --request ${id}`) : ''}`
-  return [head, reason && `Its reason: ${reason}`, body, ...asked, hindrance].filter(Boolean).join('\n\n')
+  return [
+    head,
+    reason && `Its reason: ${reason}`,
+    body,
+    ...asked,
+    hindrance,
+    masked && 'Add --reveal, and answer with the id that it prints.',
+  ]
+    .filter(Boolean)
+    .join('\n\n')
 }
 
 /** The options of several questions are numbered straight through, as `status --json` lists them. */

@@ -1,8 +1,9 @@
-/** A banner offers Allow only for a command that it shows whole. */
+/** A banner offers Allow only for a command that it shows whole, and that runs in the session’s own folder. */
 import { setTimeout as sleep } from 'node:timers/promises'
-import { commandWords, type RequestView } from '../../shared/actions.ts'
+import type { RequestView } from '../../shared/actions.ts'
 import { second } from '../../shared/duration.ts'
 import type { Notice } from '../../shared/notice.ts'
+import { commandHeading } from '../agents/whole-request.ts'
 import type { Engine } from '../engine/contract.ts'
 
 /** Two lines of a macOS banner, in wide letters. */
@@ -14,9 +15,9 @@ export type Allow = () => Promise<unknown>
 
 type Acting = Pick<Engine, 'snapshot' | 'config'> & { requests: Pick<Engine['requests'], 'request' | 'answer'> }
 
-function fits({ answers, heading, format, body }: RequestView, notice: Notice): boolean {
+function fits({ answers, heading, format, body }: RequestView, notice: Notice, folder: string): boolean {
   const [firstLine] = notice.body.split('\n')
-  const isPlainCommand = format === 'command' && heading === commandWords
+  const isPlainCommand = format === 'command' && heading === commandHeading(folder, false)
   return answers.includes('allow') && isPlainCommand && body.length <= longest && body === firstLine
 }
 
@@ -33,9 +34,10 @@ export function allowFor(engine: Acting, notice: Notice): Promise<Allow | null> 
   )
     return null
 
+  const folder = agent.cwd
   async function offer(): Promise<Allow | null> {
     const request = await Promise.race([engine.requests.request({ agentId }), sleep(patience, null)])
-    if (!request?.id || !fits(request, notice)) return null
+    if (!request?.id || !fits(request, notice, folder)) return null
     const requestId = request.id
     return async () => engine.requests.answer({ agentId, requestId, answer: { type: 'allow' } })
   }

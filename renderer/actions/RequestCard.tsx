@@ -25,12 +25,23 @@ export function RequestCard({ agent }: { agent: AgentView }): ReactNode {
 function Card({ agent }: { agent: AgentView }): ReactNode {
   const { id: agentId } = agent
   const privacy = usePrivacy()
-  const { value, error, busy, reload } = useReply('request', { agentId }, undefined, restAfter)
+  const [reveal, setReveal] = useState(false)
+  const { value, error, busy, reload } = useReply(
+    'request',
+    { agentId, ...(reveal && { reveal }) },
+    undefined,
+    restAfter,
+  )
   // The engine found no request, though the row has one. If the row is wrong, this card goes before it asks again.
   useEffect(() => {
     if (value === null && !error && !busy) reload()
   }, [value, error, busy, reload])
-  const sending = useSending(agent.machine, (succeeded) => succeeded || reload())
+  // What is revealed is for that one request, and is masked again before another is read.
+  const readAgain = (): void => {
+    setReveal(false)
+    reload()
+  }
+  const sending = useSending(agent.machine, (succeeded) => succeeded || readAgain())
   const jump = <Button onPress={() => send('jump', { agentId })}>Jump to terminal</Button>
   if (privacy) return <p className="request quiet">Privacy mode hides this request, so it can’t be answered here.</p>
   if (!value)
@@ -51,8 +62,14 @@ function Card({ agent }: { agent: AgentView }): ReactNode {
       <Asked key={value.id} view={value} busy={sending.busy} onAnswer={answer} />
       {value.hindrance && (
         <div className="action-buttons">
-          <output>{value.hindrance}</output>
-          <Button onPress={reload}>Look again</Button>
+          <output>{error ?? value.hindrance}</output>
+          {value.masked ? (
+            <Button busy={busy} onPress={() => (reveal ? reload() : setReveal(true))}>
+              Reveal
+            </Button>
+          ) : (
+            <Button onPress={readAgain}>Look again</Button>
+          )}
           {jump}
         </div>
       )}

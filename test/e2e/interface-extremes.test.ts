@@ -115,7 +115,7 @@ test('a request is denied with a reason, and a claim sent back, under their rows
   await app.script({
     snapshot: snapshotOf({ agents: [asking, claiming], machines: [machineView('studio', { actions: true })] }),
     replies: {
-      request: { ...whole, id: 'r1', answers: ['allow', 'deny'], hindrance: null },
+      request: { ...whole, id: 'r1', answers: ['allow', 'deny'], hindrance: null, masked: false },
       answer: { note: 'Denied.' },
       replyDraft: { text: 'Run the tests.', pause: 'p1' },
       reply: { note: 'Sent.' },
@@ -229,7 +229,9 @@ test('a request that the engine missed at its first look is read again', async (
     reason: null,
     questions: [],
   }
-  await app.script({ replies: { request: { ...whole, id: 'first', answers: ['allow', 'deny'], hindrance: null } } })
+  await app.script({
+    replies: { request: { ...whole, id: 'first', answers: ['allow', 'deny'], hindrance: null, masked: false } },
+  })
   await popover.getByRole('button', { name: 'Allow once' }).waitFor()
   expect(await popover.locator('.request-body').textContent()).toBe('make release')
 })

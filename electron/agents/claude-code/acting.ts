@@ -12,6 +12,7 @@ import { toolOf } from './tools.ts'
 export const acting: Acting = {
   readDialog,
   readPrompt,
+  shellFolderIn: (row) => stringOf(row.cwd),
   compactCommand: (instructions) => `/compact ${instructions}`,
   answerHook: { event: 'PermissionRequest', timeoutSeconds: 86_400, script: answerHook },
   direct: (session) => (session.process.pane ? {} : outsideTmux(session)),
@@ -47,12 +48,13 @@ function outsideTmux({ sessionId, process }: RunningSession): DirectRoutes {
     const request = parseObject(json)
     if (!request) return []
     const input = objectOf(request.tool_input)
-    const tool = toolOf(stringOf(request.tool_name) ?? '', input, null)
+    const tool = toolOf(stringOf(request.tool_name) ?? '', input, stringOf(request.cwd))
     const subject = subjectOf(tool, input)
     return {
       ...wholeRequestOf(tool, input),
       subject,
       cut: false,
+      complete: true,
       identity: name,
       answers: subject === 'question' ? ['choose'] : ['allow', 'deny'],
       takesReason: true,
@@ -67,7 +69,8 @@ function outsideTmux({ sessionId, process }: RunningSession): DirectRoutes {
   return {
     pending: async (start) =>
       (await run(start, listRequests, sessionId)).split('\n').flatMap((line) => pendingOf(line, start)),
-    setUp: 'Outside tmux, Claude Code is answered through a hook: add it with “vantage gate install --answers”.',
+    setUp:
+      'Outside tmux, Claude Code is answered through a hook, and none has this request, so answer it in its terminal. “vantage gate install --answers” adds or updates the hook.',
     async message(content, start) {
       const line = JSON.stringify({ type: 'user', message: { role: 'user', content } })
       if ((await run(start, putMessage, String(process.pid), line)) === 'gone\n')

@@ -12,6 +12,7 @@ import { openCalls, pendingApproval, runningCalls } from '../pending-approval.ts
 import { retryOnScreen } from '../retry-on-screen.ts'
 import { unrecordedEnd } from '../unrecorded-end.ts'
 import { readDialog } from './dialogs.ts'
+import { heldRequest } from './held-requests.ts'
 import { optionOf, sessionArguments } from './launch.ts'
 import { pidFact, type PidFile, pidFilesOf, reportedSignal } from './pid-files.ts'
 import { isTeammate, teamRests } from './teams.ts'
@@ -56,12 +57,14 @@ export function presences(survey: Survey): Presence[] {
     const retry = isBusy ? retryOnScreen(root.situation, presence.owner?.process, retrySign, survey) : {}
     const terminal = { process: presence.owner?.process, readDialog }
     const asking = withShownCall(signal ?? withRunning(presence, family, survey), family, terminal, survey)
-    const peeks = [settings, retry, asking].flatMap((each) => each.peeks ?? [])
+    const held = heldRequest(presence, family, survey)
+    const peeks = [settings, retry, asking, held].flatMap((each) => each.peeks ?? [])
     return {
       ...presence,
       ...settings,
       ...asking,
       ...retry,
+      ...held,
       peeks,
       account: survey.folder,
       ...(left && { left }),

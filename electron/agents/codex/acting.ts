@@ -1,14 +1,14 @@
 /** Codex is answered through its daemon, by the request's id. Text never goes through its terminal: on a dialog, it approves. */
-import { type Answer, commandWords, type Question, Refused } from '../../../shared/actions.ts'
+import { type Answer, type Question, Refused } from '../../../shared/actions.ts'
 import { type JsonObject, listOf, objectOf, stringOf } from '../../../shared/json.ts'
 import type { Acting, DirectRoutes, Pending, RunningSession, StartScript } from '../acting.ts'
 import { approvalDialog, type Shown } from '../dialog.ts'
 import { questionsOf, wordsOf } from '../questions.ts'
-import { wholeRequestOf } from '../whole-request.ts'
+import { commandHeading, marked, wholeRequestOf } from '../whole-request.ts'
 import { type AppServer, openAppServer } from './app-server.ts'
 import { readDialog } from './dialogs.ts'
 import { codexProcess } from './launch.ts'
-import { commandOf } from './tools.ts'
+import { commandOf, folderOf } from './tools.ts'
 
 export const acting: Acting = {
   readDialog,
@@ -51,19 +51,30 @@ const isRequest = (message: JsonObject): boolean => message.method !== undefined
 async function pendingIn(server: AppServer, askers: string[]): Promise<Pending[]> {
   // Joining a thread replays its open requests, and would load one that is not running.
   const loaded = listOf((await server.call('thread/loaded/list', {})).data)
+  const items: JsonObject[] = []
   for (const threadId of askers.filter((id) => loaded.includes(id))) {
-    const { thread } = await server.call('thread/resume', { threadId, excludeTurns: true })
+    // A request to change files only names its item. While that is under way, no other call gives it.
+    const latestTurn = { threadId, excludeTurns: true, initialTurnsPage: { limit: 1, itemsView: 'full' } }
+    const { thread, initialTurnsPage } = await server.call('thread/resume', latestTurn)
+    items.push(...listOf(objectOf(initialTurnsPage).data).flatMap((turn) => listOf(objectOf(turn).items).map(objectOf)))
     if (listOf(objectOf(objectOf(thread).status).activeFlags).length > 0)
       await server.hear((message) => isRequest(message) && objectOf(message.params).threadId === threadId)
   }
+  const started = server.heard.filter(({ method }) => method === 'item/started')
+  items.push(...started.map(({ params }) => objectOf(objectOf(params).item)))
   return server.heard.filter(isRequest).flatMap(({ id, method, params }): Pending | [] => {
     const asked = objectOf(params)
-    const shown = shownOf(method, asked)
+    const shown = shownOf(
+      method,
+      asked,
+      items.findLast((item) => item.id === asked.itemId),
+    )
     if (!shown) return []
     const isResolved = (): boolean =>
       server.heard.some((each) => each.method === 'serverRequest/resolved' && objectOf(each.params).requestId === id)
     return {
       ...shown,
+      complete: true,
       identity: JSON.stringify([id, asked.itemId]),
       answers: shown.subject === 'question' ? ['choose'] : ['allow', 'deny'],
       takesReason: false,
@@ -76,14 +87,44 @@ async function pendingIn(server: AppServer, askers: string[]): Promise<Pending[]
   })
 }
 
-function shownOf(method: unknown, asked: JsonObject): Shown | null {
+function commandShown(asked: JsonObject): Shown | null {
+  const [command, folder] = [stringOf(asked.command), folderOf(asked.cwd)]
+  if (command === null || (asked.kind ?? 'command') !== 'command') return null
+  const { additionalPermissions, networkApprovalContext, environmentId } = asked
+  const rights = [additionalPermissions, networkApprovalContext].flatMap((each) => (each ? JSON.stringify(each) : []))
+  const elsewhere = (environmentId ?? 'local') === 'local' ? '' : ` on ${stringOf(environmentId)}`
+  const heading = `${commandHeading(folder, false)}${elsewhere}${rights.length > 0 ? `, with ${rights.join(' and ')}` : ''}`
+  return approvalDialog('command', heading, unwrapped(command), folder === null)
+}
+
+/** A file that is added or deleted comes as its bare text. */
+function changesShown(item: JsonObject | undefined): Shown & Pick<Pending, 'paths'> {
+  const changes = listOf(item?.changes).map((each) => {
+    const { path, kind, diff } = objectOf(each)
+    const { type, move_path: movedTo } = objectOf(kind)
+    const [from, to, text] = [stringOf(path) ?? '', stringOf(movedTo), stringOf(diff) ?? '']
+    const lines =
+      type === 'add'
+        ? [`*** Add File: ${from}`, ...marked('+', text)]
+        : type === 'delete'
+          ? [`*** Delete File: ${from}`, ...marked('-', text)]
+          : [`*** Update File: ${from}`, text.trimEnd()]
+    return { path: to ?? from, lines }
+  })
+  const body = changes.flatMap(({ lines }) => lines).join('\n')
+  return {
+    ...approvalDialog('edit', changes.length === 1 ? 'Edit a file' : 'Edit files', body, changes.length === 0),
+    format: 'diff',
+    paths: changes.map(({ path }) => path),
+  }
+}
+
+function shownOf(method: unknown, asked: JsonObject, item: JsonObject | undefined): Shown | null {
   const reason = stringOf(asked.reason)
-  const command = stringOf(asked.command)
-  if (method === 'item/commandExecution/requestApproval' && command !== null)
-    return { ...approvalDialog('command', commandWords, unwrapped(command), false), reason }
+  const command = method === 'item/commandExecution/requestApproval' && commandShown(asked)
+  if (command) return { ...command, reason }
   // One that names a root asks for the whole session.
-  if (method === 'item/fileChange/requestApproval' && !asked.grantRoot)
-    return { ...approvalDialog('edit', 'Edit files', '', true), reason }
+  if (method === 'item/fileChange/requestApproval' && !asked.grantRoot) return { ...changesShown(item), reason }
   if (method !== 'item/tool/requestUserInput' || questionsOf(asked).length === 0) return null
   return { ...wholeRequestOf({ kind: 'question', question: '' }, asked), subject: 'question', cut: false }
 }

@@ -7,7 +7,7 @@ import type { Tool, ToolResult } from '../../../shared/events.ts'
 import { type JsonObject, listOf, numberOf, objectOf, stringOf } from '../../../shared/json.ts'
 import type { Emit } from '../row-format.ts'
 import { exited, type Reading, readOutput, readScriptOutput, textsOf, unrecorded } from './output.ts'
-import { callsInScript } from './script.ts'
+import { readScript } from './script.ts'
 import { commandOf, filesOfChanges, folderOf, toolOf } from './tools.ts'
 
 interface Call {
@@ -68,7 +68,11 @@ function startTool(calls: Calls, id: string, via: string, name: string, input: J
 }
 
 function startScript(calls: Calls, id: string, script: string, emit: Emit): void {
-  const found = callsInScript(script).filter(({ name, input }) => {
+  const { calls: written, literal } = readScript(script)
+  const whole = literal && written.length <= remembered
+  const marked: Emit = (event) =>
+    emit(event.type === 'tool-start' ? { ...event, script: { id, literal: whole } } : event)
+  const found = written.filter(({ name, input }) => {
     const tool = toolOf(name, input, null)
     // What the script works out as it runs is left to the records, where there are any.
     if (tool.kind === 'shell') return tool.command !== '' && !(calls.itemised && tool.command.includes('…'))
@@ -77,7 +81,7 @@ function startScript(calls: Calls, id: string, script: string, emit: Emit): void
   if (found.length === 0) found.push({ name: 'script', input: {} })
   found
     .slice(0, remembered)
-    .forEach(({ name, input }, index) => startTool(calls, index === 0 ? id : `${id}#${index}`, id, name, input, emit))
+    .forEach(({ name, input }, index) => startTool(calls, index === 0 ? id : `${id}#${index}`, id, name, input, marked))
 }
 
 function close(calls: Calls, id: string): void {

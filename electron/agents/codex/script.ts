@@ -91,21 +91,71 @@ export async function loadScriptParser(): Promise<void> {
   parser ??= await Promise.all([import('acorn'), import('acorn-walk')])
 }
 
-export function callsInScript(script: string): ScriptCall[] {
+/** Names through which a script can reach its tools. */
+const waysToTools = new Set(['tools', 'globalThis', 'eval', 'Function'])
+
+function isLiteral(node: AnyNode | null | undefined, isConstant: (name: string) => boolean): boolean {
+  switch (node?.type) {
+    case 'Literal':
+      return true
+    case 'Identifier':
+      return isConstant(node.name)
+    case 'TemplateLiteral':
+      return node.expressions.length === 0
+    case 'ArrayExpression':
+      return node.elements.every((element) => isLiteral(element, isConstant))
+    case 'ObjectExpression':
+      return node.properties.every(
+        (field) => field.type === 'Property' && !field.computed && isLiteral(field.value, isConstant),
+      )
+    default:
+      return false
+  }
+}
+
+/** `nodes` are in the order of the source. A name counts as its text if it is bound once, before its use, and never again. */
+function spellsOutCalls(nodes: AnyNode[], bound: string[]): boolean {
+  const texts = new Set<string>()
+  const isConstant = (name: string): boolean => texts.has(name) && bound.indexOf(name) === bound.lastIndexOf(name)
+  let unexplained = 0
+  for (const node of nodes) {
+    if (node.type === 'ThisExpression' || (node.type === 'Identifier' && waysToTools.has(node.name))) unexplained++
+    else if (node.type === 'VariableDeclarator' && /^(Template)?Literal$/.test(node.init?.type ?? '')) {
+      if (isLiteral(node.init, isConstant)) texts.add(keyOf(node.id))
+    } else if (node.type === 'CallExpression' && node.callee.type === 'MemberExpression') {
+      const { object, computed } = node.callee
+      const isDirect = object.type === 'Identifier' && object.name === 'tools' && !computed
+      if (isDirect && node.arguments.every((argument) => isLiteral(argument, isConstant))) unexplained--
+    }
+  }
+  return unexplained === 0
+}
+
+/** It is `literal` if it can make no call but these, exactly as they are given. */
+export function readScript(script: string): { calls: ScriptCall[]; literal: boolean } {
   if (!parser) throw new Error('loadScriptParser() must come first')
   const [{ parse }, { simple }] = parser
   const nodes: AnyNode[] = []
   const keep = (node: AnyNode): void => void nodes.push(node)
+  const bound: string[] = []
   try {
     const program = parse(script, {
       ecmaVersion: 'latest',
       allowAwaitOutsideFunction: true,
       allowReturnOutsideFunction: true,
     })
-    simple(program, { VariableDeclarator: keep, ForOfStatement: keep, CallExpression: keep })
+    simple(program, {
+      VariableDeclarator: keep,
+      ForOfStatement: keep,
+      CallExpression: keep,
+      Identifier: keep,
+      ThisExpression: keep,
+      UpdateExpression: ({ argument }) => void bound.push(keyOf(argument)),
+      Pattern: (node) => void bound.push(keyOf(node)),
+    })
   } catch (error) {
     // Codex could not run it either.
-    if (error instanceof SyntaxError) return []
+    if (error instanceof SyntaxError) return { calls: [], literal: false }
     throw error
   }
   const names: Bindings = new Map()
@@ -125,5 +175,5 @@ export function callsInScript(script: string): ScriptCall[] {
       } else if (argument?.type === 'ArrowFunctionExpression') bind(argument.params[0], items(object), names)
     }
   }
-  return calls
+  return { calls, literal: spellsOutCalls(nodes, bound) }
 }

@@ -12,37 +12,51 @@ import { excerpt } from '../../../shared/excerpt.ts'
 import type { Notice } from '../../../shared/notice.ts'
 import type { AgentView } from '../../../shared/snapshot.ts'
 
-const shown = (body: string) =>
+const shown = (body: string, reveal = false, heading = 'Run a command in /shop') =>
   viewOf(
-    { heading: 'Run a command', body, format: 'command', reason: null, questions: [] },
+    { heading, body, format: 'command', reason: null, questions: [] },
     { id: 'a.b', answers: ['allow', 'deny'], hindrance: null },
+    reveal,
   )
 
 test.each([
-  ['a secret', 'deploy --token abc123def456 && ls', 'deploy --token [masked] && ls', true],
-  ['an escape', 'ls \u001b]0;; rm -r src \u202e', 'ls \\u{1b}]0;; rm -r src \\u{202e}', true],
-  ['a key that never ends', 'echo -----BEGIN PRIVATE KEY-----; git push --force', 'echo [masked]', false],
-  ['a command inside a secret', 'PASSWORD="x$(rm -r src)" ls', 'PASSWORD="[masked]" ls', false],
-])('a command with %s can be allowed only if all that it does is shown', (_, command, body, allowed) => {
-  const view = shown(command)
-  expect([view.body, view.answers.includes('allow')]).toEqual([body, allowed])
+  ['a secret', 'deploy --token abc123def456 && ls', 'deploy --token [masked] && ls'],
+  ['a key that never ends', 'echo -----BEGIN PRIVATE KEY-----; git push --force', 'echo [masked]'],
+  ['a command inside a secret', 'PASSWORD="x$(rm -r src)" ls', 'PASSWORD="[masked]" ls'],
+])('a command with %s can be allowed only once it is revealed', (_, command, body) => {
+  expect(shown(command)).toMatchObject({ id: 'a.b', body, answers: ['deny'], masked: true })
+  expect(shown(command, true)).toMatchObject({
+    id: expect.stringMatching(/^a\.b-\w+$/),
+    body: command,
+    answers: ['allow', 'deny'],
+    masked: false,
+  })
 })
 
-test('a diff of which masking hides lines can’t be allowed', () => {
-  const body = "+if (pem.startsWith('-----BEGIN PRIVATE KEY-----'))\n+  upload(pem)"
-  const whole = { heading: 'Edit a file', body, format: 'diff' as const, reason: null, questions: [] }
-  expect(viewOf(whole, { id: 'a.b', answers: ['allow', 'deny'], hindrance: null }).answers).toEqual(['deny'])
+test('a masked folder withholds Allow too', () =>
+  expect(shown('ls', false, 'Run a command in /srv/token=abc123def456').answers).toEqual(['deny']))
+
+test('escapes are spelled out', () =>
+  expect(shown('ls \u001b]0;; rm -r src \u202e')).toMatchObject({
+    body: 'ls \\u{1b}]0;; rm -r src \\u{202e}',
+    answers: ['allow', 'deny'],
+  }))
+
+test('what can’t be allowed anyway is never revealed', () => {
+  const whole = { heading: '', body: 'token=abc123def456', format: 'screen' as const, reason: null, questions: [] }
+  expect(viewOf(whole, { id: null, answers: [], hindrance: null }, true).body).toBe('token=[masked]')
 })
 
 test.each([
-  [{}, 'Run a command'],
-  [{ dangerouslyDisableSandbox: true }, 'Run a command, outside the sandbox'],
+  [{}, 'Run a command in /shop'],
+  [{ dir_path: '../data' }, 'Run a command in /data'],
+  [{ dangerouslyDisableSandbox: true }, 'Run a command in /shop, outside the sandbox'],
   [
     { workdir: '/srv/other', sandbox_permissions: 'require_escalated' },
     'Run a command in /srv/other, outside the sandbox',
   ],
 ])('a command with %j is headed %j', (input, heading) =>
-  expect(wholeRequestOf({ kind: 'shell', command: 'make', cwd: null }, input).heading).toBe(heading),
+  expect(wholeRequestOf({ kind: 'shell', command: 'make', cwd: null }, input, '/shop').heading).toBe(heading),
 )
 
 test('only a real shell is left out of a command', () =>
@@ -60,12 +74,12 @@ test('a private key that a check prints line by line is masked whole', () => {
 })
 
 describe('a banner', () => {
-  async function offer(command: string, { privacy = false, actions = true } = {}) {
+  async function offer(command: string, { privacy = false, actions = true, cwd = '/shop' } = {}) {
     const answer = vi.fn()
     const engine = {
       config: () => ({ app: { privacy } }),
       snapshot: () => ({
-        agents: [{ id: 'a', machine: 'lab', attention: { cause: 'approval' } }],
+        agents: [{ id: 'a', machine: 'lab', cwd, attention: { cause: 'approval' } }],
         machines: [{ name: 'lab', actions }],
       }),
       requests: { request: () => shown(command), answer },
@@ -89,6 +103,8 @@ describe('a banner', () => {
   test.each([
     ['echo one\ngit push --force', {}],
     [`echo ${'long '.repeat(20)}; git push`, {}],
+    ['deploy --token abc123def456', {}],
+    ['npm test', { cwd: '/elsewhere' }],
     ['npm test', { privacy: true }],
     ['npm test', { actions: false }],
   ])('does not offer to allow %j with %j', async (command, settings) => {

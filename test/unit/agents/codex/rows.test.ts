@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { codex } from '../../../../electron/agents/codex/codex.ts'
-import { callsInScript, loadScriptParser } from '../../../../electron/agents/codex/script.ts'
+import { loadScriptParser, readScript } from '../../../../electron/agents/codex/script.ts'
 import { eventsOfRows } from '../../../support/live-sample.ts'
 import { callsIn, fixtures, ofType, readOn, rootEvents, sourcesIn } from '../../../support/session-events.ts'
 
@@ -77,7 +77,7 @@ test.each([
   ['// tools.exec_command({cmd: "no"})\ntext("tools.exec_command({cmd: 1})")', []],
   ['tools.exec_command({cmd: ', []],
 ])('the commands in %s', (source, commands) =>
-  expect(callsInScript(source).map(({ input }) => input.cmd)).toEqual(commands),
+  expect(readScript(source).calls.map(({ input }) => input.cmd)).toEqual(commands),
 )
 
 test('only a person’s words are prompts', async () => {

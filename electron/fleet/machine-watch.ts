@@ -48,6 +48,7 @@ export class MachineWatch {
   #unread: Obstacle | null = connecting
   #work: Promise<void> | null = null
   #asking: Promise<void> | null = null
+  #pinging: Promise<void> | undefined
   #waiting: (() => void)[] = []
   /** Takes the place of `sessions` at the next read. */
   #replacement: MachineSessions | null = null
@@ -143,7 +144,8 @@ export class MachineWatch {
   }
 
   ping(): void {
-    if (this.obstacle === null) void this.#connection.probe?.ping()
+    if (this.obstacle === null)
+      this.#pinging ??= this.#connection.probe?.ping().finally(() => (this.#pinging = undefined))
   }
 
   /** Whether the next seconds can change what is inferred: there was news lately, or a turn is open. */

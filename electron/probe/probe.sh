@@ -456,16 +456,19 @@ tick() {
   [ $((silence += 1)) -le "$patience" ] || [ "$patience" = 0 ] || exit 0
   # Ticks that piled up behind slow work are dropped, so that requests get their turn.
   [ $((skip -= 1)) -lt 0 ] && [ -n "$planned" ] || return 0
-  ticks=$((ticks + 1))
   clock; began=$seconds
-  if [ $((ticks % 600)) = 0 ]; then look all
+  # After a slow look the wider ones rest for as long. The live files are still checked, unless that is slow too.
+  if [ $((rest -= 1)) -ge 0 ]; then look live
+  elif [ $(((ticks += 1) % 600)) = 0 ]; then look all
   elif [ $((ticks % 30)) = 0 ]; then look files
   elif [ $((ticks % 2)) = 0 ]; then look wide
   else look live
   fi
   [ -z "$spoke" ] || frame look ''
   clock; skip=$((pace - 1))
-  [ $((seconds - began)) -lt 2 ] || skip=$((skip + 2 * (seconds - began)))
+  took=$((seconds - began))
+  [ "$took" -ge 2 ] || return 0
+  skip=$((skip + (rest < 0 ? 1 : 2) * took)) rest=$took
 }
 
 answer() {
@@ -557,7 +560,7 @@ main() {
   else stat_flag=-f stat_format="$rs%z %i %Fm|%N" folder_format='%Fm %N'
   fi
   planned='' live='' folders='' folders_now='' table='' chosen='' dull='' stirred='' young='' pids='' sockets=''
-  listed=0 census=0 silence=0 skip=0 ticks=0 pace=1
+  listed=0 census=0 silence=0 skip=0 rest=0 ticks=0 pace=1
   boot=$(exec 2>/dev/null; head -n 1 /proc/sys/kernel/random/boot_id || sysctl -n kern.bootsessionuuid)
   frame ready "$(id -un 2>/dev/null || echo "$uid")$rs$HOME$rs$(uname -n)$rs$os$rs$boot"
   {

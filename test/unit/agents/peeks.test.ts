@@ -3,6 +3,18 @@ import { Peeks } from '../../../electron/agents/peeks.ts'
 import { localFiles } from '../../../electron/probe/local-files.ts'
 import { scratchFolder } from '../../support/scratch.ts'
 
+test('a screen is read again at once when its transcript has moved on', async () => {
+  vi.useFakeTimers({ toFake: ['performance'] })
+  onTestFinished(() => void vi.useRealTimers())
+  const peeks = new Peeks()
+  const screen = vi.fn<() => Promise<string>>().mockResolvedValue('')
+  for (const after of [1, 1, 2]) {
+    peeks.wanted = [{ type: 'screen', pane: { id: '%1', socket: 'tmux' }, after }]
+    await peeks.take({ files: localFiles(scratchFolder()), screen })
+  }
+  expect(screen).toHaveBeenCalledTimes(2)
+})
+
 test('settings are read again only after a session that wants them has gone on', async () => {
   vi.useFakeTimers({ toFake: ['performance'] })
   onTestFinished(() => void vi.useRealTimers())

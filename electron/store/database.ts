@@ -27,6 +27,12 @@ export function isDamage(error: unknown): boolean {
   )
 }
 
+/** Damage to part of a page can leave rows that SQLite reads without complaint. Throws as if it had complained. */
+export function requireSound(database: Database, table: string): void {
+  const finding = String(database.prepare(`PRAGMA integrity_check(${table})`).get()?.integrity_check)
+  if (finding !== 'ok') throw Object.assign(new Error(finding), { errcode: resultCodes.corrupt })
+}
+
 export function connect(file: string): Database {
   makePrivateFolder(path.dirname(file))
   // SQLite gives its side files the mode of this one. Closing a file drops the process's locks on it, hence the check.

@@ -26,9 +26,11 @@ export function mendIndex(salvaged: Database, damage: Damage): string[] {
     UPDATE sessions SET fingerprint = NULL`)
 
   const isDamaged = (table: string): boolean => damage.tables.has(table) || (table === 'claims' && garbled > 0)
+  const gone = remnants.length - restored
+  const isUncounted = isDamaged('sessions') && !damage.isCounted('sessions')
   return [
-    isDamaged('sessions') && !damage.isCounted('sessions') && 'an unknown number of sessions',
-    remnants.length > restored && counted(remnants.length - restored, 'session'),
+    gone === 0 && isUncounted && 'an unknown number of sessions',
+    gone > 0 && `${isUncounted ? 'at least ' : ''}${counted(gone, 'session')}`,
     restored > 0 && `the state, model and issue of ${counted(restored, 'session')}`,
     unsearchable > 0 && `the prompts of ${counted(unsearchable, 'session')}`,
     ...Object.entries(tableWords).map(([table, words]) => isDamaged(table) && `some ${words}`),

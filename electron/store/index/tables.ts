@@ -2,7 +2,7 @@
 import path from 'node:path'
 import type { SQLInputValue, SQLOutputValue } from 'node:sqlite'
 import { second } from '../../../shared/duration.ts'
-import { inTransaction } from '../database.ts'
+import { inTransaction, requireSound } from '../database.ts'
 import { DatabaseFile } from '../database-file.ts'
 import { recoveriesIn } from '../recovery/recover.ts'
 import { mendIndex } from './mend.ts'
@@ -28,6 +28,8 @@ export class Tables {
       onOpen: (database) => {
         database.exec(`PRAGMA busy_timeout = ${2 * second}; PRAGMA secure_delete = ON`)
         for (const [name, compute] of this.#functions) database.function(name, compute)
+        // A session with a garbled time would be hidden, and in the end deleted.
+        requireSound(database, 'sessions')
       },
     })
   }

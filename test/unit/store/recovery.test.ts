@@ -127,6 +127,18 @@ test('what is only in the write-ahead log is salvaged, and a second connection m
   expect(recoveriesIn(folder)).toMatchObject([{ lostAny: false }])
 })
 
+test.each([0, 0xa5])('a sector of the sessions that is filled with %i is noticed, and hides none', (byte) => {
+  const folder = scratchFolder()
+  withIndex(folder, (index) => [1, 2, 3].forEach((n) => index.save({ machine: 'lab', clockOffset: 0 }, entry(n))))
+  const bytes = fs.readFileSync(`${folder}/index.db`)
+  const end = Math.ceil(bytes.indexOf('/gone/1') / pageSize) * pageSize
+  fs.writeFileSync(`${folder}/index.db`, bytes.fill(byte, end - 512, end))
+  withIndex(folder, (index) => {
+    expect(index.search({}, config).sessions.map(({ title }) => title)).toEqual([3, 2, 1].map((n) => entry(n).title))
+    expect(index.losses).toHaveLength(1)
+  })
+})
+
 test('a loss is told until the damaged file is deleted', () => {
   const folder = scratchFolder()
   fs.writeFileSync(`${folder}/index.db`, 'x'.repeat(5000))

@@ -130,3 +130,8 @@ export const sentBackWords: Record<SentBack['outcome'], string> = {
 
 /** The heading of a command about which there is nothing more to know. */
 export const commandWords = 'Run a command'
+
+/** Where an agent takes what Vantage can't send it. */
+export function homeOf({ inApp }: { inApp?: boolean }): string {
+  return inApp ? 'the app or editor that runs it' : 'its own terminal'
+}

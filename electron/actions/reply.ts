@@ -1,5 +1,5 @@
 /** Sends a message, or the order to compact, to an agent that is at rest. */
-import type { ActionResult } from '../../shared/actions.ts'
+import { type ActionResult, homeOf } from '../../shared/actions.ts'
 import { plainText } from '../../shared/excerpt.ts'
 import { isAtRest, routesOf } from '../fleet/actable.ts'
 import { lastActivityOf } from '../status/observed-session.ts'
@@ -43,7 +43,7 @@ async function say(
   const step = direct ?? (pane && text !== undefined ? () => typeMessage(pane, acting, text) : null)
   if (!step)
     throw new Refused(
-      `${before.view.label} now takes this only in its own terminal${acting.readPrompt ? ', or in tmux' : ''}.`,
+      `${before.view.label} now takes this only in ${homeOf(routesOf(before.session))}${acting.readPrompt ? ', or in tmux' : ''}.`,
     )
   const [pause, active] = [pauseOf(before), lastActivityOf(before.session)]
   await reach.send(step, async () => {

@@ -1,5 +1,5 @@
 /** Finds what a waiting agent asks: from the agent itself where it can be reached, and otherwise from its transcript. */
-import type { RequestView, WholeRequest } from '../../shared/actions.ts'
+import { homeOf, type RequestView, type WholeRequest } from '../../shared/actions.ts'
 import { second } from '../../shared/duration.ts'
 import { passage } from '../../shared/excerpt.ts'
 import type { Acting, Pending } from '../agents/acting.ts'
@@ -65,7 +65,7 @@ async function foundLeftBehind({ session, view, watch }: Standing): Promise<Foun
   const can = resting && view.can?.reply && !routesOf(session).asPeer
   const hindrance = can
     ? null
-    : `It takes its answer only in its own terminal${resting ? '' : ' until its turn has ended'}.`
+    : `It takes its answer only in ${homeOf(routesOf(session))}${resting ? '' : ' until its turn has ended'}.`
   return {
     whole,
     pending: null,
@@ -125,7 +125,7 @@ export async function findRequest(standing: Standing, reach: Reach | null): Prom
   }
   const mayReach = !reach && call && (routes.pending ?? (pane && readDialog))
   const answers: RequestView['answers'] = !mayReach ? [] : call.subject === 'question' ? ['choose'] : ['allow', 'deny']
-  const elsewhere = `${readDialog && !pane ? 'It is not in tmux, so only' : 'Only'} its own terminal can answer.`
+  const elsewhere = `${readDialog && !pane && !routes.inApp ? 'It is not in tmux, so only' : 'Only'} ${homeOf(routes)} can answer.`
   const unread = !reach && routes.pending && id ? 'Switch actions on for its machine to read the whole request.' : null
   const hindrance = mayReach ? null : (unread ?? (id && routes.setUp) ?? elsewhere)
   return { whole, pending: null, described: false, offer: { id, answers, hindrance } }

@@ -44,6 +44,8 @@ export interface DirectRoutes {
   /** The agent is told that a message comes from a peer, so it can't stand for the user's answer. */
   asPeer?: boolean
   compact?: (start: StartScript) => Promise<void>
+  /** An app or editor runs it, so it has no terminal to fall back on. */
+  inApp?: boolean
 }
 
 export interface Acting {

@@ -30,11 +30,14 @@ function daemonRoutes({ sessionId: threadId, process, askers }: RunningSession):
   }
 }
 
-/** What `codex queue` does, with the text kept off a command line. A terminal looks at its queue every few seconds. */
+/** What `codex queue` does, with the text kept off a command line. A terminal, or an app's server, looks at it every 10 s. */
 function queueRoute({ sessionId: threadId, process, interrupted }: RunningSession): DirectRoutes {
+  const { role, words } = codexProcess(process) ?? {}
+  const inApp = role === 'server' && words?.includes('app-server')
   // After an interruption it leaves the queue alone until the user's next turn has ended.
-  if (interrupted || codexProcess(process)?.role !== 'terminal') return {}
+  if (interrupted || !(inApp || role === 'terminal')) return { inApp }
   return {
+    inApp,
     async message(text, start) {
       const server = await openAppServer(start, process, false)
       await server.call('thread/queue/add', {

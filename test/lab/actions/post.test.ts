@@ -38,11 +38,11 @@ test('previews, posts one comment, updates it, reopens the issue, and doubts a g
   expect(await gitea.api('GET', issue)).toMatchObject({ state: 'open' })
 
   await lab.run('git', 'switch', '--create', 'tidy-2')
-  await terminal.type('/clear')
-  await terminal.ask('Tidy up', { text: 'Done, all tests pass.' })
+  lab.model.script('Tidy up', [...claude.fixCart(lab.project), { text: 'Done, all tests pass.' }])
+  await lab.headless('-p', 'Tidy up', ...claude.allowing)
   const guessed = () =>
     lab.json('status').then(({ agents }) => agents.find(({ issue: link }: Linked) => link?.number === 2))
-  await expect.poll(guessed, patience).toMatchObject({ state: 'idle', verdict: 'unverified' })
+  await expect.poll(guessed, patience).toMatchObject({ verdict: 'unverified' })
   const second = (await guessed()).sessionId
   const guess = (...flags: string[]) => lab.vantage('post', second, ...flags)
   expect(await guess()).toEqual(done('#2 is only a guess, from branch tidy-2'))

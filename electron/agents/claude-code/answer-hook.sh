@@ -38,12 +38,17 @@ last_key() {
 # A worker shows no dialog, and would wait for this hook in place of being refused at once.
 look
 case $state in *'"entrypoint":"sdk-'*) exit 0 ;; esac
-for _ in 1 2 3 4 5 6 7 8 9 10; do
-  [ -z "$since" ] || break
-  sleep 0.3
-  look
-done
-opened=$since
+
+opened=
+# A dialog that is open when a background sub-agent asks belongs to another request.
+if ! grep -qs '"requestShape":"background"' "$folder"/projects/*/"$session/subagents/agent-$agent.meta.json"; then
+  for _ in 1 2 3 4 5 6 7 8 9 10; do
+    [ -z "$since" ] || break
+    sleep 0.3
+    look
+  done
+  opened=$since
+fi
 
 held=
 if [ -z "$opened" ]; then

@@ -21,7 +21,7 @@ export function heldRequest(
     peeks.push(peek)
     const since = Number(peeked(peek)) * second
     // One from before the call was left by a hook that was killed, or has not been seen to go yet.
-    if (!(since >= call.at)) return []
+    if (!(since + second > call.at)) return []
     return {
       state: 'waiting',
       about: call.kind === 'question' ? 'question' : 'approval',

@@ -61,21 +61,27 @@ test('Claude Code’s hook serves parallel requests, and those of sub-agents', o
   const { sessionId } = await lab.row({ state: 'idle' })
 
   const reads = ['/etc/hostname', '/etc/group'].map((file_path) => claude.call('Read', { file_path }))
-  const jobs = ['alpha', 'beta'].map((name) => {
+  const job = (name: string) => {
     lab.model.script(`Job ${name}`, [claude.shell(`touch ${name}`), { text: 'Made.' }])
     return claude.call('Agent', { description: 'Job', prompt: `Job ${name}`, subagent_type: 'general-purpose' })
-  })
-  lab.model.script('Read both', [together(...reads), together(...jobs), { text: 'Started.' }])
+  }
+  lab.model.script('Read both', [
+    together(...reads),
+    together(job('alpha'), claude.shell('touch main')),
+    job('beta'),
+    { text: 'Started.' },
+  ])
   await lab.vantage('reply', sessionId, 'Read both')
   for (const file of ['/etc/hostname', '/etc/group'])
     expect(await (await card(lab, file)).answer('--allow')).toEqual(done('Allowed once'))
 
-  const first = await card(lab, 'touch')
-  const [allowed, other] = first.body === 'touch alpha' ? ['alpha', 'beta'] : ['beta', 'alpha']
-  expect(await first.answer('--allow')).toEqual(done('Allowed once'))
-  await expect.poll(() => lab.made(allowed), patience).toBe(true)
-  expect(await card(lab, `touch ${other}`)).toMatchObject({ answers: ['allow', 'deny'], hindrance: null })
+  // The main agent's dialog is open beside the first sub-agent's request, and either may be put first.
+  for (const _ of ['main', 'alpha'])
+    expect(await (await card(lab, 'touch')).answer('--allow')).toEqual(done('Allowed once'))
+  await expect.poll(() => ['main', 'alpha'].map(lab.made), patience).toEqual([true, true])
+
+  expect(await card(lab, 'touch beta')).toMatchObject({ answers: ['allow', 'deny'], hindrance: null })
   const afterKey = () => lab.tmux('send-keys', 'Right').then(() => lab.tmux('capture-pane', '-p'))
   await expect.poll(afterKey, { ...patience, interval: 3000 }).toContain('esc to cancel')
-  expect(lab.made(other)).toBe(false)
+  expect(lab.made('beta')).toBe(false)
 })

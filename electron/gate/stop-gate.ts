@@ -1,4 +1,5 @@
 /** One run of the stop gate: brings the session's saved folds up to date, and asks the audit about its last turn. */
+import os from 'node:os'
 import { excerpt } from '../../shared/excerpt.ts'
 import { FileError, type Files } from '../../shared/observation.ts'
 import type { Agent, Source } from '../agents/agent.ts'
@@ -10,6 +11,7 @@ import { blockCounts, lastRuns, noteStopped } from './journal.ts'
 import type { GateSettings } from './settings.ts'
 import { blockReason, countSoFar, findingOf, type HookInput, mostBlocks, unsupportedClaim } from './stop.ts'
 import { readProject } from './verify/project.ts'
+import { isIgnored } from '../status/ignore.ts'
 import type { Store } from '../store/store.ts'
 import { cacheVersion } from '../sessions/cache-version.ts'
 import type { SavedFold } from '../sessions/fold.ts'
@@ -30,7 +32,7 @@ export async function judgeStop(input: HookInput, run: StopRun): Promise<string 
   const { transcript, finalMessage } = input
   lastRuns(store).set(agent.kind, Date.now())
   if (transcript === null) return null
-  const session = await foldSession(transcript, run)
+  const session = await foldSession(transcript, input.cwd, run)
   if (!session) return null
   const claim = unsupportedClaim(session, finalMessage, config.audit.checks)
 
@@ -45,7 +47,9 @@ export async function judgeStop(input: HookInput, run: StopRun): Promise<string 
   const [problem] = store.problems()
   if (problem && input.afterBlock) throw new Error(problem.text)
   const cwd = input.cwd ?? session.root.cwd ?? ''
-  const reason = `“${claim.sentence}” ${findingOf(claim)}`
+  const reason = isIgnored(cwd, config.ignore, os.homedir())
+    ? 'A claim in an ignored folder lacked proof.'
+    : `“${claim.sentence}” ${findingOf(claim)}`
   noteStopped(store, { at: Date.now(), gate: 'stop', kind: agent.kind, cwd: excerpt(cwd, 500), reason, transcript })
   return blockReason(claim, suggestedCheck(cwd))
 }
@@ -60,7 +64,7 @@ function suggestedCheck(cwd: string): string | undefined {
 }
 
 /** Null for a transcript that holds no work for the user, such as that of an agent's own housekeeping. */
-async function foldSession(transcript: string, run: StopRun): Promise<SessionLedgers | null> {
+async function foldSession(transcript: string, cwd: string | null, run: StopRun): Promise<SessionLedgers | null> {
   const { agent, files, store } = run
   const file = await files.stat(transcript)
   if (!file) throw new Error(`${transcript} is not a file.`)
@@ -69,7 +73,7 @@ async function foldSession(transcript: string, run: StopRun): Promise<SessionLed
   const [family] = await familiesAt(agent, [file], options)
   if (!family) return null
   const load = async (kin: Located['kin']): Promise<LoadedSession | undefined> =>
-    (await loadLineage([{ ...family, agent, kin }], loadOptions(transcript, run)))[0]
+    (await loadLineage([{ ...family, agent, kin }], loadOptions(transcript, cwd, run)))[0]
   let session = await load([])
   // All that its copies can add to the last turn's evidence is the work of sub-agents from before they parted.
   const kin =
@@ -87,7 +91,7 @@ function passOver(error: unknown): null {
   return null
 }
 
-function loadOptions(transcript: string, { files, store, config, deadline }: StopRun): LoadOptions {
+function loadOptions(transcript: string, cwd: string | null, { files, store, config, deadline }: StopRun): LoadOptions {
   const folds = store.folds<SavedFold>('gate/sessions')
   return {
     files,
@@ -95,6 +99,9 @@ function loadOptions(transcript: string, { files, store, config, deadline }: Sto
     shelf: {
       get: (key) => folds.get(key),
       set(key, fold) {
+        // From an ignored folder a fold is kept only if the gate can't get through the transcript without it.
+        const folder = fold.situation.details.cwd ?? cwd ?? ''
+        if (isIgnored(folder, config.ignore, os.homedir()) && Date.now() < deadline) return
         condense(fold.ledger)
         folds.set(key, fold)
       },

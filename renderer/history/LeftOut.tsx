@@ -46,8 +46,7 @@ export function LeftOut({ since, until, machine, kind }: LeftOutQuery): ReactNod
         }
       >
         {oldestAt !== null && `Outside the history that you keep, back to ${fullDate.format(oldestAt)}. `}
-        {hidden.total > 0 &&
-          `Vantage still holds ${counted(hidden.total, 'hidden session')}, each for 30 days of running.`}
+        {hidden.total > 0 && 'A hidden session is deleted once Vantage has run for 30 days.'}
       </Banner>
       {purging && <PurgeSheet hidden={purging} onClose={closeSheet} />}
     </>

@@ -32,8 +32,8 @@ export function expireHidden(tables: Tables, scope: Scope, ran: number): HiddenC
 }
 
 /** Throws, and deletes nothing, unless `shown` is still the number of hidden sessions. */
-export function purgeHidden(tables: Tables, scope: Scope, shown: number): HiddenCount {
-  return remove(tables, 'TRUE', scopeValues(tables, scope), ({ total }) => {
+export function purgeHidden(tables: Tables, scope: Scope, shown: number): void {
+  remove(tables, 'TRUE', scopeValues(tables, scope), ({ total }) => {
     if (total !== shown) throw new Error(`The number of hidden sessions is now ${total}, so nothing was deleted.`)
   })
 }

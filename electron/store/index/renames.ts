@@ -1,4 +1,5 @@
 /** Keeps the index's rows with their machine when its name changes. */
+import { minute } from '../../../shared/duration.ts'
 import type { PastRename } from '../names/machine-names.ts'
 import type { Tables } from './tables.ts'
 import { indexable } from './words.ts'
@@ -24,9 +25,11 @@ export function followRenames(tables: Tables, renames: PastRename[]): void {
 
 /** Where a rename was not seen, a session is there twice: also under a name that no machine has. */
 export function dropStrayTwins(tables: Tables, names: string[]): void {
+  // A machine that was taken out of the config may have had more of a session than one with an earlier copy.
   const twins = `SELECT stray.n AS dropped, twin.n AS kept FROM sessions stray, json_each(:names)
     JOIN sessions twin ON twin.id = value || '/' || stray.kind || '/' || stray.session_id
-    WHERE stray.machine NOT IN (SELECT value FROM json_each(:names))`
+    WHERE stray.machine NOT IN (SELECT value FROM json_each(:names))
+      AND twin.last_activity_at >= stray.last_activity_at - ${minute}`
   dropTwins(tables, twins, { names: JSON.stringify(names) })
 }
 

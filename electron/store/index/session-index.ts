@@ -2,7 +2,6 @@
 import type { Config } from '../../../shared/config.ts'
 import type { Stopped } from '../../../shared/gate.ts'
 import type {
-  HiddenCount,
   HistoryChoices,
   HistoryPage,
   HistoryQuery,
@@ -153,21 +152,18 @@ export class SessionIndex {
 
   /** `ran` is the running time since the last call. With none, this only notes what is hidden and what is back. */
   expire(settings: Settings, ran: number): void {
-    this.#dropFolds(expireHidden(this.#tables, this.#scope(settings), ran))
+    // Folds that were saved before a folder was ignored hold its prompts. Those of old sessions have expired.
+    if (expireHidden(this.#tables, this.#scope(settings), ran).ignored > 0) this.#store.dropFolds()
   }
 
   /** Deletes the hidden sessions, if there are as many as the user was told. */
   purge(shown: number, settings: Settings): void {
-    this.#dropFolds(purgeHidden(this.#tables, this.#scope(settings), shown))
+    purgeHidden(this.#tables, this.#scope(settings), shown)
+    this.#store.dropFolds()
   }
 
   close(): void {
     this.#unready.close()
-  }
-
-  /** Folds saved before a folder was ignored hold its prompts. */
-  #dropFolds({ ignored }: HiddenCount): void {
-    if (ignored > 0) this.#store.dropFolds()
   }
 
   #scope({ history, ignore }: Settings): Scope {

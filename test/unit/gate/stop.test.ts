@@ -26,9 +26,17 @@ function gated(config = {}) {
       { transcript: session.file, cwd: session.cwd, finalMessage, afterBlock },
       { agent: claudeCode, files: { ...local, read }, store, config: configSchema.parse(config), deadline },
     )
-  return { session, stop, counter }
+  return { session, stop, counter, store }
 }
 type Session = ReturnType<typeof claudeSession>
+
+test('in an ignored folder the gate still blocks, and keeps none of the session’s words', async () => {
+  const { session, stop, store } = gated({ ignore: ['**'] })
+  session.prompt('Polish the zeppelin').edit()
+  expect(await stop('Fixed the zeppelin.')).toMatch(/unverified/)
+  const kept = ['folds/gate/sessions', 'gate/stopped'].map((name) => [...store.shelf(name).all().values()])
+  expect(kept).toEqual([[], [expect.objectContaining({ reason: 'A claim in an ignored folder lacked proof.' })]])
+})
 
 test.each<[string, (session: Session) => unknown, string, RegExp]>([
   ['nothing ran', (s) => s.edit(), 'Fixed.', /unverified.*Last edited: cart\.js.*not tested/],

@@ -71,10 +71,10 @@ class Keeper {
       .say('Fixed.')
   }
 
-  async fill() {
+  async fill(machine = 'lab') {
     const { home, index, clockOffset } = this
     const folders = agents.map((agent) => ({ agent, folders: [agent.folder(home, {})] }))
-    const from = { machine: 'lab', clockOffset, home, files: localFiles(home), folders, shelf: this.store.folds('lab') }
+    const from = { machine, clockOffset, home, files: localFiles(home), folders, shelf: this.store.folds(machine) }
     await fillFrom(from, { index, config: this.inUse.config, onProgress() {} })
     this.run(0)
   }
@@ -185,6 +185,19 @@ test('a session that was read while this machine’s clock was behind does not g
   expect(keeper.shown()).toEqual(['shop'])
 })
 
+test('an earlier copy of a session does not replace that of a machine which left the config', async () => {
+  const keeper = new Keeper()
+  let at = Date.now() - day
+  const session = claudeSession(keeper.home, { clock: () => (at += hour) })
+    .prompt('One')
+    .say('Here.')
+  await keeper.fill('laptop')
+  session.prompt('Two').say('Here.')
+  await keeper.fill('lab')
+  keeper.index.dropRenamed(['laptop'])
+  expect(keeper.index.search({ text: 'two' }, everything).total).toBe(1)
+})
+
 test('a transcript that is emptied or garbled does not take its claims with it', async () => {
   for (const rewrite of [() => '', (text) => `${text.split('\n')[0]}\n${'{"type":"novel"}\n\0\0\n'.repeat(50)}`]) {
     const keeper = new Keeper()
@@ -195,6 +208,8 @@ test('a transcript that is emptied or garbled does not take its claims with it',
     expect(keeper.index.search({ text: 'shopzeppelin' }, everything).sessions).toMatchObject([{ claims: 1 }])
   }
 })
+
+const sequences = runs(25)
 
 const anyStep = fc.oneof(
   fc.record({
@@ -213,40 +228,44 @@ const anyStep = fc.oneof(
   fc.constant({ restart: true }),
 )
 
-test('no mix of config edits, clock steps, damage and restarts loses a session before its 30 days are up', async () => {
-  const ages = { young: 2, middle: 60, old: 300 }
-  await fc.assert(
-    fc.asyncProperty(fc.array(anyStep, { minLength: 6, maxLength: 14 }), async (steps) => {
-      vi.useRealTimers()
-      const start = Date.now()
-      const keeper = new Keeper({ history: '400d' })
-      await keeper.archive(ages)
-      const daysHidden = { young: 0, middle: 0, old: 0 }
-      const owed = new Set(Object.keys(ages))
-      for (const step of steps) {
-        if ('config' in step) keeper.configure(step.config)
-        else if ('clock' in step) vi.setSystemTime(start + step.clock * day)
-        else if ('days' in step) keeper.run(step.days * day)
-        else {
-          keeper.stop()
-          if ('damage' in step) overwritePage(`${keeper.paths.dataFolder}/${step.file}`, step.damage)
-          keeper.start()
+test(
+  'no mix of config edits, clock steps, damage and restarts loses a session before its 30 days are up',
+  async () => {
+    const ages = { young: 2, middle: 60, old: 300 }
+    await fc.assert(
+      fc.asyncProperty(fc.array(anyStep, { minLength: 6, maxLength: 14 }), async (steps) => {
+        vi.useRealTimers()
+        const start = Date.now()
+        const keeper = new Keeper({ history: '400d' })
+        await keeper.archive(ages)
+        const daysHidden = { young: 0, middle: 0, old: 0 }
+        const owed = new Set(Object.keys(ages))
+        for (const step of steps) {
+          if ('config' in step) keeper.configure(step.config)
+          else if ('clock' in step) vi.setSystemTime(start + step.clock * day)
+          else if ('days' in step) keeper.run(step.days * day)
+          else {
+            keeper.stop()
+            if ('damage' in step) overwritePage(`${keeper.paths.dataFolder}/${step.file}`, step.damage)
+            keeper.start()
+          }
+          await keeper.fill()
+          const { config, problem } = keeper.inUse
+          for (const name of problem === null ? owed : []) {
+            const isIgnored = config.ignore.some((pattern) => pattern === '**' || pattern === `/srv/${name}`)
+            const isHidden = isIgnored || Date.now() - start + ages[name] * day > config.history
+            daysHidden[name] = isHidden ? daysHidden[name] + ('days' in step ? step.days : 0) : 0
+            if (daysHidden[name] >= 30) owed.delete(name)
+          }
+          expect(keeper.shown(everything)).toEqual(expect.arrayContaining([...owed]))
         }
-        await keeper.fill()
-        const { config, problem } = keeper.inUse
-        for (const name of problem === null ? owed : []) {
-          const isIgnored = config.ignore.some((pattern) => pattern === '**' || pattern === `/srv/${name}`)
-          const isHidden = isIgnored || Date.now() - start + ages[name] * day > config.history
-          daysHidden[name] = isHidden ? daysHidden[name] + ('days' in step ? step.days : 0) : 0
-          if (daysHidden[name] >= 30) owed.delete(name)
-        }
-        expect(keeper.shown(everything)).toEqual(expect.arrayContaining([...owed]))
-      }
-      keeper.stop()
-    }),
-    runs(25),
-  )
-}, 120_000)
+        keeper.stop()
+      }),
+      sequences,
+    )
+  },
+  60_000 + 4000 * sequences.numRuns,
+)
 
 function overwritePage(file: string, place: number) {
   const bytes = fs.readFileSync(file)

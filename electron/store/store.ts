@@ -7,7 +7,7 @@ import { maskStored } from './masking.ts'
 import { MachineNames } from './names/machine-names.ts'
 import { sessionShelf, sessionShelves } from './names/session-shelf.ts'
 import { Records, type StoredRecord } from './records.ts'
-import { pruneRecords } from './retention.ts'
+import { pruneRecords } from './prune.ts'
 
 export { NewerStoreError } from './database.ts'
 

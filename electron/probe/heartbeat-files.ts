@@ -63,8 +63,11 @@ async function readFile(files: Files, path: string, check: Check): Promise<Heart
     const end = await files.read(path, file.size - limits.heartbeatBytes, limits.heartbeatBytes)
     // The file's first two bytes may be its byte order mark.
     const tail = decodeText(Buffer.concat([bytes.subarray(0, 2), end.bytes]))
+    // A failure's trace can make one object this long. A log of objects starts each on a new line.
+    const head = decodeText(bytes)
+    const content = head.startsWith('{') && !`${head}${tail}`.includes('\n{') ? head.replace(/[^\s,]*$/, '') : ''
     // The first line is cut, and half a secret would not be masked.
-    return { ...found, content: '', tail: tail.replace(/^.*\r?\n?/, '') }
+    return { ...found, content, tail: tail.replace(/^.*\r?\n?/, '') }
   } catch (error) {
     return failure(error, check)
   }

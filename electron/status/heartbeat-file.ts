@@ -1,5 +1,5 @@
 /** Reads what a heartbeat file says of itself: a time, a status, both or neither. */
-import { parseObject } from '../../shared/json.ts'
+import { objectsIn } from './heartbeat-objects.ts'
 
 export interface Beat {
   at: number | null
@@ -17,17 +17,28 @@ const timePrefix =
   /^\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ]|(?:[A-Z][a-z]{2},? +){1,2}\d+ (?:[A-Z][a-z]{2} \d{4} )?)?\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?(?:Z|UTC|GMT|[+-]\d\d:?\d\d)\b| [A-Z]{3,4}(?= \d{4}))?(?: \d{4}\b)?\]?|^\[?1\d{9,}(?:\.\d+)?\]?/
 
 export function readBeat(content: string): Beat {
-  const text = content.trim()
+  // An agent that is asked to write the file may fence it.
+  const text = content
+    .normalize('NFKC')
+    .replace(/^```.*/gm, '')
+    .trim()
   if (text === '') return { at: null, status: 'alive' }
   const oneLine = !text.includes('\n')
   const prefix = (oneLine && timePrefix.exec(text)?.[0]) || ''
   const message = text.slice(prefix.length).replace(/^[\s:|-]+/, '')
   const leading = instantOf(prefix.replace(/^\[|\]$/g, ''))
   if (oneLine && isLabelledFailure(message)) return { at: leading, status: 'failed' }
+  const record = message.replace(/^(?:(?:#|\/\/).*\s+|\/\*[^]*?\*\/\s*)*(?:\[\s*)?/, '')
+  if (record.startsWith('{')) {
+    const [object, ...later] = objectsIn(record)
+    if (later.length > 0 || (object?.closed && /\}.*\n\s*\w[^}]*$/.test(record))) return readLog(text)
+    const { at, status } = beatOfFields(object?.fields.map(plainKey) ?? [])
+    // One that was cut off may have gone on to speak against an end.
+    return { at: at ?? leading, status: status === 'finished' && !object?.closed ? 'alive' : status }
+  }
   const fields = fieldsOf(text)
   if (fields) return beatOfFields(fields)
-  // Several lines are a log, of which only a part was read. Its age is the file's.
-  if (!oneLine) return { at: null, status: 'alive' }
+  if (!oneLine) return readLog(text)
 
   const words = message.split(/[\s,;]+/).map((word) => word.replace(/^["[]|[\]":]$/g, ''))
   const others = words.filter((word) => word !== '' && instantOf(word) === null)
@@ -38,6 +49,14 @@ export function readBeat(content: string): Beat {
   return { at, status: statusOf(others.length === 1 ? others : []) }
 }
 
+/** A log's age is the file's. It reports a failure if its last line is a record that does. */
+export function readLog(text: string): Beat {
+  const line = text.trimEnd().split('\n').at(-1) ?? ''
+  const record = line.replace(timePrefix, '').trim()
+  const fields = (record.startsWith('{') ? objectsIn(record).at(-1)?.fields.map(plainKey) : fieldsOf(record)) ?? []
+  return { at: null, status: beatOfFields(fields).status === 'failed' ? 'failed' : 'alive' }
+}
+
 /** `error: disk full`, `[error] disk full` and `ERROR disk full`, but not `failed: 0` or `down to 3 jobs`. */
 function isLabelledFailure(message: string): boolean {
   const [, open, label = '', colon, rest = ''] = /^(\[)?(\w+)\]?(:)?\s*(.*)$/.exec(message) ?? []
@@ -45,25 +64,35 @@ function isLabelledFailure(message: string): boolean {
   return marked && failure.test(label) && !/^(0|none|null|nil|false)\b|^no$/i.test(rest)
 }
 
-function beatOfFields(fields: [string, unknown][]): Beat {
-  const named = (keys: RegExp): unknown[] => fields.filter(([key]) => keys.test(key)).map(([, value]) => value)
+function beatOfFields(fields: [string, string][]): Beat {
+  const named = (keys: RegExp): string[] => fields.filter(([key]) => keys.test(key)).map(([, value]) => value)
   const times = named(timeKeys).flatMap((value) => instantOf(value) ?? [])
   const at = times.length > 0 ? Math.max(...times) : null
-  const says = (keys: RegExp, answer: RegExp): boolean => named(keys).some((value) => answer.test(String(value)))
-  if (says(/^(ok|healthy|alive|success)$/, /^(false|no)$/i) || says(/^(status|state|result|health)$/, failure))
-    return { at, status: 'failed' }
+  const says = (keys: RegExp, answer: RegExp): boolean => named(keys).some((value) => answer.test(value))
+  // Beside a count of failures, `ok=0` is a count too.
+  const no = named(/^(fail|err)/).some((value) => /^\d+$/.test(value)) ? /^(false|no)$/i : /^(false|no|0)$/i
+  const failed =
+    says(/^(is)?(ok|healthy|alive)$/, no) ||
+    says(/^success$/, /^(false|no)$/i) ||
+    says(/^(failed|error)$/, /^(true|yes)$/i) ||
+    says(/^(status|state|result|health)$/, failure)
+  if (failed) return { at, status: 'failed' }
   // An end silences the heartbeat for good, so nothing may speak against it. A result can be that of one round.
   const goesOn = says(/^(running|active|alive)$/, /^(true|yes)$/i) || fields.some(([key]) => key.startsWith('next'))
   return { at, status: goesOn ? 'alive' : statusOf(named(/^(status|state)$/)) }
 }
 
-/** One JSON object, or `key=value` and `key: value` pairs in which no key repeats. */
-function fieldsOf(text: string): [string, unknown][] | null {
-  const pairs = text.matchAll(/(?:^|[\s,;])([a-z][\w-]*)(?: *= *|: +)["']?(\d{4}-\d\d-\d\d \d[^\s"',;]*|[^\s"',;]+)/gi)
-  const object = text.startsWith('{') ? parseObject(text) : null
-  const written = object ? Object.entries(object) : [...pairs].map(([, key = '', value]) => [key, value] as const)
-  const fields = written.map(([key, value]): [string, unknown] => [key.toLowerCase().replace(/[_@-]/g, ''), value])
-  if (object) return fields
+function plainKey([key, value]: [string, string]): [string, string] {
+  return [key.toLowerCase().replace(/[_@-]/g, ''), value.trim().replace(/[.!]$/, '')]
+}
+
+/** `key=value` and `key: value` pairs in which no key repeats. */
+function fieldsOf(written: string): [string, string][] | null {
+  const text = written.replace(/^\s*(#.*|---)?\s*\n/gm, '')
+  const pairs = text.matchAll(
+    /(?:^|[\s,;])(?:([a-z][\w-]*)(?: *= *| *: +|:(?=false\b))|["']([a-z][\w-]*)["'] *[:=] *)["']?(\d{4}-\d\d-\d\d \d[^\s"',;]*|[^\s"',;]+)/gi,
+  )
+  const fields = [...pairs].map(([, bare, quoted, value = '']) => plainKey([bare ?? quoted ?? '', value]))
   const keys = new Set(fields.map(([key]) => key))
   const labelOnly = keys.size === 1 && failure.test(fields[0]?.[0] ?? '')
   const oneRecord = keys.size === fields.length && keys.size >= text.split('\n').length - 1

@@ -5,7 +5,7 @@ import { formatDuration, minute, second } from '../../shared/duration.ts'
 import { excerpt, passage } from '../../shared/excerpt.ts'
 import type { HeartbeatReading, HeartbeatTarget } from '../../shared/observation.ts'
 import type { Fact, HeartbeatView, Observer } from '../../shared/snapshot.ts'
-import { readBeat } from './heartbeat-file.ts'
+import { readBeat, readLog } from './heartbeat-file.ts'
 
 type Entry = Config['heartbeats'][number]
 type Trace = NonNullable<HeartbeatView['trace']>
@@ -119,7 +119,7 @@ function find(input: HeartbeatInput): Finding {
 
 function findInFile(input: HeartbeatInput, reading: HeartbeatReading & { result: 'file' }): Finding {
   const { entry, previous, now } = input
-  const beat = readBeat(reading.content)
+  const beat = reading.content === '' ? readLog(reading.tail ?? '') : readBeat(reading.content)
   // A file that is still copied or rewritten with an old time inside has stopped beating.
   const inside = beat.at !== null && beat.at < reading.modifiedAt - jitter ? beat.at : null
   const stamp = inside ?? reading.modifiedAt

@@ -56,6 +56,9 @@ test.each([
   '[2030-01-07T11:00:00Z] synced 14 files',
   `{\n "pid": 7,\n "updatedAt": "2030-01-07T11:00:00.000Z"\n}`,
   `{"ts": ${old / 1000}, "status": "ok"}`,
+  `{"ts": ${old / 1000}, "ok": true,}`,
+  `{'ok': True, 'time': '2030-01-07T11:00:00Z'}`,
+  `{ts: 2030-01-07T11:00:00Z}`,
   `status=ok\nlast_beat=${old / 1000}\n`,
 ])('a file rewritten with the old time %j is stale', (content) => {
   expect(view({ reading: file(now, content) }).state).toBe('stale')
@@ -85,6 +88,14 @@ test.each([
   `{"started_at": ${old}}`,
   '{"error": null}',
   '{"status": "o',
+  '{"ok": true, "checks": {"cache": {"ok": false}},}',
+  '{"ok": true, "note": "was {ok: false}",}',
+  '{"ok": true /* "ok": false */}',
+  '{"ok": false}\n{"ok": true}',
+  '{"ok": false}\nrecovered',
+  '{"status": "done", "runn',
+  'ok=0 failed=0',
+  '2030-01-07T12:00:00Z retrying after {"ok": false}',
   '2030-01-07T11:00:00Z\n2030-01-07T11:01:00Z\n',
   `ts=${old} status=failed\nts=${now} status=ok`,
   `{"ts":${old}}\n{"ts":${now}}`,
@@ -98,6 +109,29 @@ test.each([
   'error: disk full',
   '{"status":"Failed"}',
   '{"ok":false}',
+  '{"ok": false,}',
+  '{\n  // by cron\n  "db": {"ok": true},\n  "ok": false,\n}',
+  '// by cron\n{\n  "ok": false\n}',
+  "{'ok': False, 'error': None}",
+  '{ok: false}',
+  '```json\n{"ok": false}\n```',
+  '{"status": "Failed."}',
+  'ok\u00A0: false',
+  '{“ok”: false}',
+  '{\\"ok\\": false}',
+  '{"jobs": , "ok": false}',
+  '{"jobs": 3 "ok": false}',
+  '{"url": http://localhost/x, "ok": false}',
+  '{"ok": false, "error": "no "space" left"}',
+  '{"error": "first line\nsecond line", "ok": false}',
+  '{"ok": false, "error": "disk fu',
+  '[{"ok": false}]',
+  '{"ok": 0}',
+  '"ok": false',
+  '{"ok": true}\n{"ok": false}\n',
+  '2030-01-07T12:00:00Z {"ok": false}',
+  '---\n# by cron\n\nok: false\n',
+  'status=ok\nstatus=failed',
   'state: unhealthy',
   `${now} FAIL`,
   '2030-01-07T12:00:00.000Z ERROR: disk full',
@@ -108,6 +142,11 @@ test.each([
   `${now / 1000} ERROR disk full`,
 ])('%j reports a failure', (content) => {
   expect(view({ reading: file(now, content) }).state).toBe('failed')
+})
+
+test('a long log reports what its last record does', () => {
+  const state = (tail: string) => view({ reading: { ...file(now, ''), tail } }).state
+  expect([state('{"ok": true}\n{"ok": false}\n'), state('{"ok": false}\n{"ok": true}\n')]).toEqual(['failed', 'fresh'])
 })
 
 test('a file can say that its job has finished, and its secrets are masked', () => {

@@ -48,6 +48,8 @@ export interface ToolResult {
   outcome: 'ok' | 'error' | 'refused' | 'interrupted' | 'background' | 'unknown'
   exitCode: number | null
   output: string
+  /** Work in the `background` that the agent ends when it leaves. */
+  endsWithAgent?: true
   /** The output went to a file, and is not in `output`. */
   unprinted?: true
   /** Files that the agent itself saw a shell command change. */
@@ -127,8 +129,11 @@ export type EventBody =
   | { type: 'model-call' }
   /** Tokens now in the context. */
   | { type: 'usage'; usedTokens: number }
-  /** More that the model's calls have used: tokens sent and received, cached ones included, and US dollars. */
-  | { type: 'spend'; tokens?: number; cost?: number }
+  /**
+   * More that the model's calls have used: tokens sent and received, cached ones included, and US dollars. With a
+   * `replyId`, `tokens` is all of that reply so far, and may come again. `reported` is the growth of the agent's own total.
+   */
+  | { type: 'spend'; tokens?: number; replyId?: string; reported?: number; cost?: number }
   /** Where this session compacts or overflows. Only when it changed. */
   | { type: 'limit'; limitTokens: number; source: LimitSource; why: string }
   /** What the provider has just said of the account's quota. */

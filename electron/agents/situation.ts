@@ -14,6 +14,7 @@ import type {
 import { detached, excerpt, proseExcerpt } from '../../shared/excerpt.ts'
 import { unreachable } from '../../shared/exhaustive.ts'
 import type { LimitSource } from '../../shared/vocabulary.ts'
+import { type BackgroundWork, withResult } from './background.ts'
 import { type Ending, readEnding } from './ending.ts'
 import { optionsOf } from './questions.ts'
 
@@ -78,6 +79,7 @@ export interface Situation {
   /** Calls of this turn that have no result yet, oldest first. */
   calls: OpenCall[]
   lastResultAt: number | null
+  background: BackgroundWork<OpenCall>[]
   asked: (Mark & { about: 'approval' | 'question'; request: string; outlastsTurn: boolean; options?: string[] }) | null
   /** The model's latest words, unless a call or a prompt came after them. */
   said: (Mark & { text: string; ending: Ending | null }) | null
@@ -119,6 +121,7 @@ export function emptySituation(): Situation {
     refused: null,
     calls: [],
     lastResultAt: null,
+    background: [],
     asked: null,
     said: null,
     usage: null,
@@ -169,12 +172,16 @@ export function updateSituation(situation: Situation, event: SessionEvent): void
       if (situation.lastPromptAt === null && !event.inherited) situation.firstPromptId = event.id
       situation.continuedIn = null
       Object.assign(situation, { calls: [], asked: null, said: null, failing: null, lastEnd: null, refused: null })
+      // A prompt in mid-turn steers the same run.
+      if (situation.turn?.phase !== 'running') situation.background = []
       situation.lastPromptAt = event.at
       situation.turn = { ...mark, phase: 'running' }
       situation.firstPromptSum ??= crc32(event.text)
       situation.firstPrompt ||= promptTitle(event.text)
       break
     case 'wake':
+      // The model is told what was killed, and has the last word.
+      situation.background = situation.background.filter(({ state }) => state !== 'killed')
       situation.said = null
       resume(situation, mark)
       break
@@ -284,6 +291,7 @@ function describe(tool: Tool): Pick<OpenCall, 'kind' | 'subject' | 'name'> {
 
 function endCall(situation: Situation, { callId, result }: SessionEvent & { type: 'tool-end' }, mark: Mark): void {
   const call = situation.calls.find((open) => open.callId === callId)
+  situation.background = withResult(situation.background, call, { callId, result }, situation.lastEnd !== null)
   if (!call) return
   const place = situation.calls.indexOf(call)
   const behind = situation.calls.slice(place + 1).map((open) => ({ ...open, reachedAt: mark.at }))

@@ -6,7 +6,8 @@ import { promptTitle } from '../agents/situation.ts'
 import type { Clues } from '../gitea/clues.ts'
 import { mentionInBranch } from '../gitea/mentions.ts'
 import type { LoadedSession } from './loader.ts'
-import { added, type TurnNote } from './turn-notes.ts'
+import { isInherited, spendingOf, type Spent } from './spending.ts'
+import { added } from './turn-notes.ts'
 
 export interface IndexEntry {
   kind: AgentKind
@@ -103,10 +104,6 @@ export function entryOf(session: LoadedSession, audit: SessionAudit, lineage: Lo
   }
 }
 
-function isInherited({ inherited }: LoadedSession, { promptId }: TurnNote): boolean {
-  return promptId !== null && inherited.has(promptId)
-}
-
 /** Without Gitea's word, only a number that plainly names the work is believed. */
 function issueIn({ branches, mentions }: Clues): number | null {
   const named = branches.flatMap(({ name, at }) => {
@@ -117,37 +114,7 @@ function issueIn({ branches, mentions }: Clues): number | null {
   return leads.sort((a, b) => a.at - b.at).findLast(({ strength }) => strength === 'clear')?.number ?? null
 }
 
-/** Of its own turns and their sub-agents. A turn that was rewound has still been paid for. */
-function spendingOf(session: LoadedSession, lineage: LoadedSession[]): TurnNote[] {
-  const { turns } = session.root.notes
-  const delegated = session.children
-    .flatMap(({ notes }) => notes.turns)
-    .filter(({ at }) => {
-      const during = session.inherited.size > 0 ? turns.findLast((turn) => turn.at <= at) : undefined
-      return !during || !isInherited(session, during)
-    })
-  return [...ownTurnsOf(session, lineage), ...delegated]
-}
-
-/** An agent that records a running total starts a fork's from its parent's, and does not copy the rows that made it up. */
-function ownTurnsOf(session: LoadedSession, lineage: LoadedSession[]): TurnNote[] {
-  const { turns } = session.root.notes
-  if (session.inherited.size === 0) return turns
-  const others = lineage.filter((other) => other !== session)
-  const costOf = (notes: TurnNote[]): number =>
-    notes.reduce((sum, note) => sum + (isInherited(session, note) ? (note.cost ?? 0) : 0), 0)
-  const ancestors = others.filter(({ inherited }) => inherited.size < session.inherited.size)
-  let carried = costOf(ancestors.flatMap((other) => ownTurnsOf(other, ancestors))) - costOf(turns)
-  return turns
-    .filter((note) => !isInherited(session, note))
-    .map((note) => {
-      const part = Math.max(0, Math.min(carried, note.cost ?? 0))
-      carried -= part
-      return { ...note, cost: note.cost === null ? null : note.cost - part }
-    })
-}
-
-function turnsOf(audit: SessionAudit, spending: TurnNote[]): IndexEntry['turns'] {
+function turnsOf(audit: SessionAudit, spending: Spent[]): IndexEntry['turns'] {
   const unspent = { tokens: null, cost: null }
   const turns: IndexEntry['turns'] = audit.turns.map(({ turn, startedAt, endedAt, compactions }) => ({
     turn,

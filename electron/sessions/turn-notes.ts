@@ -6,7 +6,12 @@ export interface TurnNote {
   promptId: string | null
   at: number
   prompt: string
+  /** Those that no reply's id came with. */
   tokens: number | null
+  /** The tokens of each reply, by the end of its id. */
+  replies: Record<string, number>
+  /** How far the agent's own total of tokens grew. */
+  reported: number
   cost: number | null
 }
 
@@ -19,6 +24,13 @@ const longestPrompt = 4000
 /** Past this, a prompt is found only by the start of it that the audit keeps. */
 const mostPromptText = 100_000
 
+/** Ids end in random characters, and this many tell a session's replies apart. */
+const idLength = 12
+
+function unspent(promptId: string | null, at: number, prompt: string): TurnNote {
+  return { promptId, at, prompt, tokens: null, replies: {}, reported: 0, cost: null }
+}
+
 export function emptyNotes(): TurnNotes {
   return { turns: [], promptLength: 0 }
 }
@@ -28,10 +40,15 @@ export function noteTurn(notes: TurnNotes, event: SessionEvent): void {
   if (event.type === 'prompt') {
     const prompt = notes.promptLength < mostPromptText ? excerpt(event.text, longestPrompt) : ''
     notes.promptLength += prompt.length
-    turns.push({ promptId: event.id, at: event.at, prompt, tokens: null, cost: null })
+    turns.push(unspent(event.id, event.at, prompt))
   } else if (event.type === 'spend') {
-    const turn = turns.at(-1) ?? (turns[0] = { promptId: null, at: event.at, prompt: '', tokens: null, cost: null })
-    turn.tokens = added(turn.tokens, event.tokens)
+    const turn = turns.at(-1) ?? (turns[0] = unspent(null, event.at, ''))
+    if (event.replyId === undefined) turn.tokens = added(turn.tokens, event.tokens)
+    else {
+      const key = `#${event.replyId.slice(-idLength)}`
+      turn.replies[key] = Math.max(turn.replies[key] ?? 0, event.tokens ?? 0)
+    }
+    turn.reported += event.reported ?? 0
     turn.cost = added(turn.cost, event.cost)
   }
 }

@@ -1,6 +1,6 @@
 /** The state of a session that has no process, and the outcome of a headless one. */
 import type { Fact } from '../../shared/snapshot.ts'
-import { type Situation, spokeLast } from '../agents/situation.ts'
+import { type OpenCall, type Situation, spokeLast } from '../agents/situation.ts'
 import { callWords, restingWords } from './activity.ts'
 import { failed, rowFact, type StateFinding, turnFacts, unknown, wanting } from './finding.ts'
 import { cwdOf, isHeadless, lastActivityOf, type ObservedSession } from './observed-session.ts'
@@ -26,7 +26,7 @@ export function withoutProcess(session: ObservedSession, now: number): StateFind
   const worker = isHeadless(session) ? situation : null
   if (left ? left.how === 'ended' : !midTurn) {
     const ended: StateFinding = { ...support, state: 'ended', attention: null, activity: restingWords(situation) }
-    return worker ? withOutcome(worker, ended, cwdOf(session)) : ended
+    return worker ? withOutcome(session, worker, ended) : ended
   }
   if (worker && left?.how === 'failed') {
     const error = { kind: 'unrecorded', message: left.fact.text, resetsAt: null } as const
@@ -37,7 +37,21 @@ export function withoutProcess(session: ObservedSession, now: number): StateFind
   return { ...wanting('died', 'died', detail, support), ...(worker && { outcome: 'failed' }) }
 }
 
-function withOutcome({ lastEnd, refused, said }: Situation, ended: StateFinding, cwd: string): StateFinding {
+/** The first command or sub-agent that was still at work in the background when the run left. */
+function killedWork({ children }: ObservedSession, { background, lastEnd, turn }: Situation): OpenCall | undefined {
+  const leftAt = (lastEnd ?? turn)?.at ?? 0
+  return background.find(({ childId, state }) => {
+    const child = children.find(({ situation }) => situation.sessionId === childId)?.situation
+    if (!child?.turn) return state !== 'detached'
+    if (child.turn.phase === 'running') return !spokeLast(child)
+    // One that was stopped before that was stopped on purpose.
+    return child.turn.phase === 'interrupted' && child.turn.at >= leftAt
+  })?.call
+}
+
+function withOutcome(session: ObservedSession, worker: Situation, ended: StateFinding): StateFinding {
+  const { lastEnd, refused, said } = worker
+  const cwd = cwdOf(session)
   const stopped = (outcome: 'blocked' | 'gave-up', detail: string, ...why: Fact[]): StateFinding => ({
     ...wanting('ended', outcome, detail, { ...ended, facts: [...ended.facts, ...why] }),
     outcome,
@@ -54,5 +68,16 @@ function withOutcome({ lastEnd, refused, said }: Situation, ended: StateFinding,
   }
   if (lastEnd?.phase === 'halted') return stopped('gave-up', lastEnd.why)
   if (lastEnd?.phase === 'interrupted') return stopped('gave-up', 'It was stopped before it finished')
+  const killed = killedWork(session, worker)
+  if (killed) {
+    const call = callWords(killed, cwd)
+    const why = rowFact(
+      killed,
+      'This went on in the background, and was not seen to finish before the run left',
+      call,
+      'inferred',
+    )
+    return stopped('gave-up', `Left before its background work finished: ${call}`, why)
+  }
   return { ...ended, outcome: 'succeeded' }
 }

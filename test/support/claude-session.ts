@@ -33,7 +33,7 @@ export function claudeSession(
     return row({
       type: 'assistant',
       message: {
-        id: `msg_${++serial}`,
+        id: `msg_${randomUUID()}`,
         role: 'assistant',
         model: 'claude-opus-4-6',
         content: [block],
@@ -68,7 +68,7 @@ export function claudeSession(
     shell: (command: string, output?: string, exitCode = 0) =>
       call('Bash', { command }, exitCode ? `Exit code ${exitCode}\n${output}` : output, exitCode !== 0),
     /** The id of the call that was just started. */
-    lastCall: () => `toolu_${serial - 1}`,
+    lastCall: () => `toolu_${serial}`,
     using(count: number) {
       tokens = count
       return session

@@ -23,6 +23,8 @@ interface State extends ContextState {
   spoke: boolean
 }
 
+const uuid = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/
+
 /** Families of events that say nothing that Vantage shows. */
 const routine =
   /^(llm|provider|content_block|thinking|execution|cleanup|artifact|apply-patch|skills?|session|session-naming|task|delegate|context|orchestrator|prompt|tool|approval|policy|plan|cancel|hook|mode|mentions?|recipe|user|goal|module|bundle|todo):/
@@ -60,7 +62,7 @@ function parse(state: State, row: JsonObject, emit: Emit): boolean {
     case 'prompt:submit':
       settleCalls(state.calls, emit)
       if (state.turn === 'continuing') emit({ type: 'wake', cause: 'other' })
-      else emit({ type: 'prompt', text: stringOf(data.prompt) ?? '', id: null })
+      else emit({ type: 'prompt', text: stringOf(data.prompt) ?? '', id: promptIdOf(row, data) })
       Object.assign(state, { turn: 'running', awaitingReply: false, errorTold: false, spoke: false })
       break
     case 'provider:request':
@@ -128,6 +130,13 @@ function parse(state: State, row: JsonObject, emit: Emit): boolean {
   return true
 }
 
+/** A fork's log opens with its parent's rows, unchanged. */
+function promptIdOf(row: JsonObject, data: JsonObject): string | null {
+  const sessionId = stringOf(row.session_id ?? data.session_id)
+  const at = timeOf(row.ts ?? row.timestamp)
+  return sessionId === null || at === null ? null : `${sessionId}:${at}`
+}
+
 /** Waits for a row in which the scrubber has spared the ids. */
 function name(state: State, row: JsonObject, data: JsonObject, emit: Emit): void {
   const logged = stringOf(row.session_id ?? data.session_id)
@@ -136,7 +145,10 @@ function name(state: State, row: JsonObject, data: JsonObject, emit: Emit): void
   if (sessionId === null || parentId?.includes(redacted)) return
   state.named = true
   const agent = subagentName(sessionId)
+  const { folderId } = state
   if (agent !== null) emit({ type: 'session', sessionId, parentId, name: agent })
+  else if (folderId !== null && folderId !== sessionId && uuid.test(folderId) && uuid.test(sessionId))
+    emit({ type: 'session', sessionId: folderId, parentId: null, forkedFrom: sessionId })
   else emit({ type: 'session', sessionId, parentId: null, ...(parentId !== null && { forkedFrom: parentId }) })
 }
 

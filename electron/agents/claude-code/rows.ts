@@ -6,7 +6,7 @@ import type { Emit, RowFormat } from '../row-format.ts'
 import { apiError, spentWindow } from './api-error.ts'
 import { type Branches, noteBranch } from './branches.ts'
 import { modelLimit, type Reach } from './limits.ts'
-import { noteReplyTokens, noteTotalCost, type Spending } from './spend.ts'
+import { noteRelayedTokens, noteReplyTokens, noteTotals, type Spending } from './spend.ts'
 import { nameIn, teammateOf } from './teams.ts'
 import { type Calls, endCall, noteNotifications, startCall, textsOf } from './tools.ts'
 import { readUserText } from './user-text.ts'
@@ -45,7 +45,6 @@ const bookkeeping = new Set([
   'file-history-delta',
   'call-started',
   'declined-call',
-  'progress',
   'summary',
   'api-request',
   'api-request-route',
@@ -95,8 +94,11 @@ function parse(state: State, row: JsonObject, emit: Emit): boolean {
       noteTitle(state, row, emit)
       return true
     case 'cost-state':
-      noteTotalCost(state, row, emit)
+      noteTotals(state, row, emit)
       noteLeaving(state, row, emit)
+      return true
+    case 'progress':
+      noteRelayedTokens(row, emit)
       return true
     case 'relocated':
       if (typeof row.relocatedCwd === 'string' && row.relocatedCwd !== state.cwd)
@@ -121,7 +123,8 @@ function conversationRow(state: State, row: JsonObject, emit: Emit): boolean {
   const message = objectOf(row.message)
   const hasContent = typeof message.content === 'string' || Array.isArray(message.content)
   if (row.isSidechain === true && state.role === 'root') {
-    // Version 1 wrote sub-agents into the parent's file. Their work counts; their words and usage are not the parent's.
+    // Version 1 wrote sub-agents into the parent's file. Their work counts; their words and context are not the parent's.
+    noteReplyTokens(row, emit)
     noteTools(state, row, message.content, emit)
     return true
   }
@@ -285,7 +288,7 @@ function assistantRow(state: State, row: JsonObject, message: JsonObject, emit: 
     emit({ type: 'model-call' })
   }
   noteUsage(state, row, message, isNewReply, emit)
-  noteReplyTokens(state, message, isNewReply, emit)
+  noteReplyTokens(row, emit)
   const text = textsOf(message.content).join('\n')
   const speaks = text.trim() !== '' && text !== '(no content)'
   if (speaks) emit({ type: 'text', text })

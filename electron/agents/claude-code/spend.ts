@@ -1,29 +1,45 @@
 /** What a session has used, from figures that its rows repeat. */
-import { type JsonObject, numberOf, objectOf } from '../../../shared/json.ts'
+import { type JsonObject, listOf, numberOf, objectOf, stringOf } from '../../../shared/json.ts'
 import type { Emit } from '../row-format.ts'
 
 export interface Spending {
-  /** Of the latest reply, so far. */
-  replyTokens?: number
   totalCost?: number
+  totalTokens?: number
 }
 
-const counts = ['input_tokens', 'cache_creation_input_tokens', 'cache_read_input_tokens', 'output_tokens']
+const replyCounts = ['input_tokens', 'cache_creation_input_tokens', 'cache_read_input_tokens', 'output_tokens']
+const totalCounts = ['inputTokens', 'cacheCreationInputTokens', 'cacheReadInputTokens', 'outputTokens']
+
+function sumOf(usages: readonly unknown[], counts: string[]): number {
+  const figures = usages.flatMap((usage) => counts.map((name) => numberOf(objectOf(usage)[name]) ?? 0))
+  return figures.reduce((sum, figure) => sum + figure, 0)
+}
 
 /** Each row of a reply has the usage of the whole reply as far as it has come. */
-export function noteReplyTokens(state: Spending, message: JsonObject, isNewReply: boolean, emit: Emit): void {
-  const usage = objectOf(message.usage)
-  const before = isNewReply ? 0 : (state.replyTokens ?? 0)
-  const tokens = counts.reduce((sum, name) => sum + (numberOf(usage[name]) ?? 0), 0)
-  state.replyTokens = Math.max(before, tokens)
-  if (tokens > before) emit({ type: 'spend', tokens: tokens - before })
+export function noteReplyTokens(row: JsonObject, emit: Emit): void {
+  const { id, usage } = objectOf(row.message)
+  // The API lists an advisor's requests and its own compactions only among the iterations.
+  const tokens = Math.max(sumOf([usage], replyCounts), sumOf(listOf(objectOf(usage).iterations), replyCounts))
+  if (tokens > 0) emit({ type: 'spend', tokens, replyId: stringOf(id ?? row.uuid) ?? undefined })
 }
 
-/** The total is written on leaving, includes sub-agents, and goes on after a resume. One that fell has started afresh. */
-export function noteTotalCost(state: Spending, row: JsonObject, emit: Emit): void {
-  const total = numberOf(row.totalCostUSD) ?? 0
-  const before = state.totalCost ?? 0
-  if (total <= 0 || total === before) return
-  state.totalCost = total
-  emit({ type: 'spend', cost: total > before ? total - before : total })
+/** Some versions relay a sub-agent's replies in the parent's file, which counts where the sub-agent's own is missing. */
+export function noteRelayedTokens(row: JsonObject, emit: Emit): void {
+  noteReplyTokens(objectOf(objectOf(row.data).message), emit)
+}
+
+/** Totals are written on leaving, include sub-agents and compactions, and go on after a resume. */
+export function noteTotals(state: Spending, row: JsonObject, emit: Emit): void {
+  const totalCost = numberOf(row.totalCostUSD) ?? 0
+  const totalTokens = sumOf(Object.values(objectOf(row.modelUsage)), totalCounts)
+  const cost = growth(state.totalCost, totalCost)
+  const reported = growth(state.totalTokens, totalTokens)
+  if (totalCost > 0) state.totalCost = totalCost
+  if (totalTokens > 0) state.totalTokens = totalTokens
+  if (cost > 0 || reported > 0) emit({ type: 'spend', cost, reported })
+}
+
+/** A total that fell has started afresh. */
+function growth(before: number | undefined, total: number): number {
+  return before === undefined || total < before ? total : total - before
 }

@@ -18,6 +18,10 @@ export function exited(exitCode: number, output: string): ToolResult {
   return { outcome: exitCode === 0 ? 'ok' : 'error', exitCode, output }
 }
 
+function running(process: string, output: string): Reading {
+  return { result: { outcome: 'background', exitCode: null, output, endsWithAgent: true }, process }
+}
+
 export function unrecorded(outcome: ToolResult['outcome'], output: string): Reading {
   return { result: { outcome, exitCode: null, output }, process: null }
 }
@@ -27,7 +31,7 @@ function readObject(value: JsonObject): Reading | null {
   const exitCode = numberOf(value.exit_code ?? objectOf(value.metadata).exit_code)
   if (exitCode !== null) return { result: exited(exitCode, output), process: null }
   const process = numberOf(value.session_id)
-  return process === null ? null : { ...unrecorded('background', output), process: String(process) }
+  return process === null ? null : running(String(process), output)
 }
 
 /** Null if the text records no status. */
@@ -42,7 +46,7 @@ export function readOutput(text: string): Reading | null {
   const [, code, process] =
     /^(?:(?:Process exited with code|Exit code:) (-?\d+)|Process running with session ID (\d+))$/m.exec(header) ?? []
   if (code !== undefined) return { result: exited(Number(code), output), process: null }
-  if (process !== undefined) return { ...unrecorded('background', output), process }
+  if (process !== undefined) return running(process, output)
   return /^(exec_command failed|failed in sandbox|execution error|failed to parse function)/.test(text)
     ? unrecorded('refused', text)
     : null
@@ -61,10 +65,6 @@ export function readScriptOutput(parts: string[]): Reading[] {
       /(?:^|\n)\W{0,3}(exit(?:[_ ]?code)?|session[_ ]?id)"?[=: ]+(\d+)\W{0,3}$/i.exec(part.slice(-60).trimEnd()) ?? []
     if (name === undefined || value === undefined) return []
     const output = parts.length === 2 ? parts.join('\n') : part
-    return [
-      /^exit/i.test(name)
-        ? { result: exited(Number(value), output), process: null }
-        : { ...unrecorded('background', output), process: value },
-    ]
+    return [/^exit/i.test(name) ? { result: exited(Number(value), output), process: null } : running(value, output)]
   })
 }

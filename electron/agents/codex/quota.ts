@@ -1,19 +1,26 @@
 /** The `rate_limits` that Codex copies from each reply's headers. They are null where the server sends none. */
 import type { QuotaWindow } from '../../../shared/events.ts'
-import { type JsonObject, numberOf, objectOf, stringOf } from '../../../shared/json.ts'
+import { type JsonObject, numberOf, objectOf, stringOf, timeOf } from '../../../shared/json.ts'
 
-export function quotaWindows(limits: JsonObject): QuotaWindow[] {
+/** `at` is the time of the row. */
+export function quotaWindows(limits: JsonObject, at: number): QuotaWindow[] {
   // Some models have an allowance of their own.
   const id = stringOf(limits.limit_id) ?? 'codex'
   const allowance = id === 'codex' ? '' : ` (${(stringOf(limits.limit_name) ?? id).slice(0, 40)})`
   return ['primary', 'secondary'].flatMap((key) => {
     const window = objectOf(limits[key])
     const percent = numberOf(window.used_percent)
-    const resetsAt = numberOf(window.resets_at)
     if (percent === null) return []
     const name = (lengthWords(numberOf(window.window_minutes)) ?? key) + allowance
-    return { name, usedShare: percent / 100, resetsAt: resetsAt && resetsAt * 1000 }
+    return { name, usedShare: percent / 100, resetsAt: resetOf(window, at) }
   })
+}
+
+/** Versions have written Unix time, a date, and the seconds that are left. */
+function resetOf({ resets_at, resets_in_seconds }: JsonObject, at: number): number | null {
+  const left = numberOf(resets_in_seconds)
+  if (left !== null) return at + left * 1000
+  return timeOf(typeof resets_at === 'number' ? resets_at * 1000 : resets_at)
 }
 
 function lengthWords(minutes: number | null): string | null {

@@ -1,6 +1,6 @@
 /** Codex's rollout rows as common events. Messages come twice; the `response_item` is the one that is used. */
 import { crc32 } from 'node:zlib'
-import type { SessionDetails } from '../../../shared/events.ts'
+import type { EventBody, SessionDetails } from '../../../shared/events.ts'
 import {
   isObject,
   type JsonObject,
@@ -13,23 +13,19 @@ import {
 } from '../../../shared/json.ts'
 import type { Emit, RowFormat } from '../row-format.ts'
 import { abandonCalls, type Calls, endCall, noteRecord, noteSubagent, startCall } from './calls.ts'
+import { type Copying, isCopied } from './copied-rows.ts'
 import { historyBaseOf } from './history-base.ts'
 import { errorOf, promptOf, replyOf } from './messages.ts'
 import { textsOf } from './output.ts'
 import { quotaWindows } from './quota.ts'
 import { loadScriptParser } from './script.ts'
+import { noteCount, noteUsageRecord, type Spending } from './spend.ts'
 
-interface State extends Calls {
-  id: string | null
+interface State extends Calls, Copying, Spending {
   isSubagent: boolean
-  createdAt: number
-  /** A sub-agent's file opens with a copy of its parent's history, up to this ordinal. Older files only repeat the header. */
-  ownFrom: number
-  inheriting: boolean
   model: string | null
   limitTokens: number
   usedTokens: number
-  spentTokens: number
   resetsAt: number | null
   quotaSum: number
   turnId: string | null
@@ -43,12 +39,7 @@ interface State extends Calls {
   promptIds: string[]
 }
 
-const bookkeeping = new Set([
-  'world_state',
-  'token_usage_record',
-  'retained_context',
-  'inter_agent_communication_metadata',
-])
+const bookkeeping = new Set(['world_state', 'retained_context', 'inter_agent_communication_metadata'])
 const quietItems = new Set([
   'reasoning',
   'additional_tools',
@@ -68,13 +59,15 @@ export const codexRows: RowFormat<State> = {
   start: () => ({
     id: null,
     isSubagent: false,
-    createdAt: 0,
+    forked: false,
     ownFrom: 0,
-    inheriting: false,
+    copy: null,
+    writtenAt: 0,
     model: null,
     limitTokens: 0,
     usedTokens: 0,
     spentTokens: 0,
+    shownBy: null,
     resetsAt: null,
     quotaSum: 0,
     turnId: null,
@@ -104,15 +97,20 @@ function parse(state: State, row: JsonObject, emit: Emit): boolean {
     noteHeader(state, row, emit)
     return true
   }
-  if (isInherited(state, row, payload)) return true
+  const copied = isCopied(state, row, payload)
+  if (payload.type === 'token_count') noteTokens(state, payload, timeOf(row.timestamp) ?? 0, copied, emit)
+  // What a sub-agent takes over is no work of its own. A fork's copied turns stay, and its lineage says whose they are.
+  if (payload.type === 'token_count' || (copied && state.isSubagent)) return true
   switch (row.type) {
     case 'response_item':
       return responseItem(state, payload, emit)
     case 'event_msg':
       return eventMessage(state, payload, emit)
     case 'session_meta':
-      state.createdAt ||= timeOf(row.timestamp) ?? 0
       noteHeader(state, payload, emit)
+      return true
+    case 'token_usage_record':
+      if (!copied) noteUsageRecord(state, payload, emit)
       return true
     case 'turn_context':
       noteSettings(state, payload, emit)
@@ -128,15 +126,6 @@ function parse(state: State, row: JsonObject, emit: Emit): boolean {
   }
 }
 
-function isInherited(state: State, row: JsonObject, payload: JsonObject): boolean {
-  if (state.ownFrom > 0) return (numberOf(row.ordinal) ?? Infinity) < state.ownFrom
-  if (!state.inheriting) return false
-  // Ids sort by time, and the copy is written all at once.
-  const ownTurn = payload.type === 'task_started' && (stringOf(payload.turn_id) ?? '') > (state.id ?? '')
-  state.inheriting = !ownTurn && (timeOf(row.timestamp) ?? 0) < state.createdAt + 2000
-  return state.inheriting
-}
-
 function noteHeader(state: State, header: JsonObject, emit: Emit): void {
   const id = stringOf(header.id)
   if (id === null) return
@@ -150,13 +139,11 @@ function noteHeader(state: State, header: JsonObject, emit: Emit): void {
     state.ownFrom = numberOf(header.subagent_history_start_ordinal) ?? 0
     state.itemised = header.history_mode === 'paginated'
     const base = historyBaseOf(header, id)
-    // What a sub-agent takes over from its parent is no work of its own.
+    state.forked = base === null && typeof header.forked_from_id === 'string'
+    if (base !== null || state.ownFrom > 0) state.spentTokens = null
     const origin = { ...(forkedFrom && { forkedFrom }), ...(base && parentId === null && { base }) }
     emit({ type: 'session', sessionId: id, parentId, ...(name && { name }), ...origin })
-  } else if (id !== state.id) {
-    state.inheriting = state.isSubagent
-    return
-  }
+  } else if (id !== state.id) return
   const git = objectOf(header.git)
   const details: SessionDetails = { headless: header.originator === 'codex_exec' || header.source === 'exec' }
   if (typeof header.cwd === 'string') details.cwd = state.cwd = header.cwd
@@ -175,7 +162,9 @@ function noteSettings(state: State, { cwd, model, approval_policy, approvals_rev
 
 function prompt(state: State, text: string, id: unknown, emit: Emit): void {
   state.turn = 'open'
-  const promptId = stringOf(id) ?? (state.turnId && `${state.turnId}:${crc32(text)}`)
+  // Where a prompt had no id, a later version's fork gives its copy a new one. The turn's id stays.
+  const inTurn = state.turnId && `${state.turnId}:${crc32(text)}`
+  const promptId = state.itemised ? (stringOf(id) ?? inTurn) : (inTurn ?? stringOf(id))
   if (promptId) state.promptIds = [...state.promptIds.slice(-49), promptId]
   emit({ type: 'prompt', text, id: promptId })
 }
@@ -188,6 +177,7 @@ function wake(state: State, emit: Emit): void {
 
 function responseItem(state: State, item: JsonObject, emit: Emit): boolean {
   const callId = stringOf(item.call_id ?? item.id) ?? ''
+  if (item.role === 'assistant' || item.type === 'reasoning' || 'call_id' in item) state.shownBy ??= 'reply'
   switch (item.type) {
     case 'message':
       message(state, item, emit)
@@ -244,9 +234,6 @@ function noteTyped(state: State, text: string, emit: Emit): void {
 
 function eventMessage(state: State, event: JsonObject, emit: Emit): boolean {
   switch (event.type) {
-    case 'token_count':
-      noteTokens(state, event, emit)
-      break
     case 'item_completed':
       completedItem(state, objectOf(event.item), emit)
       break
@@ -323,29 +310,25 @@ function noteWindow(state: State, value: unknown, emit: Emit): void {
   emit({ type: 'limit', limitTokens, source: 'recorded', why })
 }
 
-function noteTokens(state: State, event: JsonObject, emit: Emit): void {
-  const called = noteUsage(state, objectOf(event.info), emit)
-  const windows = quotaWindows(objectOf(event.rate_limits))
-  const quotaSum = crc32(JSON.stringify(windows))
+/** A copied row gives the context and the running sum. Its tokens were spent, and its quota seen, by another session. */
+function noteTokens(state: State, event: JsonObject, at: number, copied: boolean, emit: Emit): void {
+  const info = objectOf(event.info)
+  const used = numberOf(objectOf(info.last_token_usage).total_tokens)
+  const counted = (body: EventBody): void => {
+    if (!copied || (!state.isSubagent && body.type !== 'spend')) emit(body)
+  }
+  const called = used !== null && noteCount(state, info, counted)
+  if (used && !(copied && state.isSubagent)) {
+    noteWindow(state, info.model_context_window, emit)
+    emit({ type: 'usage', usedTokens: (state.usedTokens = used) })
+  }
+  const windows = quotaWindows(objectOf(event.rate_limits), at)
+  if (windows.length === 0) return
+  const quotaSum = crc32(JSON.stringify(event.rate_limits))
   // A row that only repeats the last figures must not make them look fresh.
-  if (windows.length === 0 || (!called && quotaSum === state.quotaSum)) return
+  if (!called && quotaSum === state.quotaSum) return
   state.quotaSum = quotaSum
   state.resetsAt =
     Math.max(0, ...windows.map(({ usedShare, resetsAt }) => (usedShare >= 1 ? (resetsAt ?? 0) : 0))) || null
-  emit({ type: 'quota', windows })
-}
-
-/** Whether the model was called. These rows repeat, and only a call moves the running sum. */
-function noteUsage(state: State, info: JsonObject, emit: Emit): boolean {
-  const used = numberOf(objectOf(info.last_token_usage).total_tokens)
-  if (!used) return false
-  noteWindow(state, info.model_context_window, emit)
-  const spentTokens = numberOf(objectOf(info.total_token_usage).total_tokens) ?? used
-  const called = spentTokens !== state.spentTokens
-  if (called) emit({ type: 'model-call' })
-  if (called) emit({ type: 'spend', tokens: used })
-  state.spentTokens = spentTokens
-  state.usedTokens = used
-  emit({ type: 'usage', usedTokens: used })
-  return called
+  if (!copied) emit({ type: 'quota', windows })
 }

@@ -92,8 +92,7 @@ export function noteReply(state: State, row: JsonObject, emit: Emit): void {
     emit({ type: 'model-call' })
   }
   const tokens = numberOf(objectOf(row.tokens).total) ?? 0
-  if (tokens > 0 && !reply.counted) emit({ type: 'spend', tokens })
-  reply.counted ||= tokens > 0
+  if (tokens > 0) emit({ type: 'spend', tokens, replyId: id || undefined })
   const usedTokens = numberOf(objectOf(row.tokens).input) ?? 0
   if (usedTokens > 0 && usedTokens !== state.usedTokens) {
     state.usedTokens = usedTokens

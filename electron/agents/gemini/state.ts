@@ -14,7 +14,7 @@ export interface State {
   model: string | null
   usedTokens: number
   /** The latest replies. Each is written again whenever one of its calls moves on. */
-  replies: { id: string; counted?: boolean; calls: { id: string; over: boolean }[] }[]
+  replies: { id: string; calls: { id: string; over: boolean }[] }[]
 }
 
 export function startState(path: string): State {

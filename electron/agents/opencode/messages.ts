@@ -98,7 +98,7 @@ function partEvents(part: JsonObject, request: Request, complete: boolean): Keye
 
 function tokensOf(tokens: JsonObject): number {
   const { read, write } = objectOf(tokens.cache)
-  const counts = [tokens.input, tokens.output, read, write].map((count) => numberOf(count) ?? 0)
+  const counts = [tokens.input, tokens.output, tokens.reasoning, read, write].map((count) => numberOf(count) ?? 0)
   return numberOf(tokens.total) || counts.reduce((sum, count) => sum + count)
 }
 

@@ -139,6 +139,8 @@ export interface Agent {
   label: string
   /** Its folder, from the environment of a process or of the probe. */
   folder(home: string, environment: Record<string, string>): string
+  /** A second place for the sessions of `folder`, which `listings` covers too. One process may have written to either. */
+  annex?(folder: string): string | null
   /** What the probe reports for it: see `WatchPlan`. */
   programs: string[]
   variables: string[]

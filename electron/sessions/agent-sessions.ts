@@ -161,11 +161,15 @@ export class AgentSessions {
     return [...new Set([...this.folders].map((folder) => folder.replace(/^~(?=\/|$)/, () => home)))]
   }
 
+  #inside(folder: string): (file: FileInfo) => boolean {
+    const prefixes = [folder, this.agent.annex?.(folder) ?? []].flat().map((each) => `${each}/`)
+    return ({ path }) => prefixes.some((prefix) => path.startsWith(prefix))
+  }
+
   #surveys(seen: Observation, now: number): Survey[] {
     const processes = seen.processes.filter(({ reach }) => reach === 'own')
     return this.#foldersOn(seen.host.home).map((folder) => {
-      const prefix = `${folder}/`
-      const inside = ({ path }: FileInfo): boolean => path.startsWith(prefix)
+      const inside = this.#inside(folder)
       const notes = [...this.#notes.values()].filter(({ file }) => inside(file))
       return {
         folder,
@@ -180,10 +184,9 @@ export class AgentSessions {
   }
 
   async #list(seen: Observation, files: Files): Promise<void> {
-    const prefixes = this.#foldersOn(seen.host.home).map((folder) => `${folder}/`)
+    const folders = this.#foldersOn(seen.host.home).map((folder) => this.#inside(folder))
     const listed = new Map(this.#older)
-    for (const file of seen.files)
-      if (prefixes.some((prefix) => file.path.startsWith(prefix))) listed.set(file.path, file)
+    for (const file of seen.files) if (folders.some((inside) => inside(file))) listed.set(file.path, file)
     this.#listed = [...listed.values()]
     const version = this.#listed.map((file) => file.path + fileSource(file).version).join()
     const relisted = version !== this.#listedVersion
@@ -278,10 +281,7 @@ export class AgentSessions {
   async #readNotes(home: string, files: Files): Promise<void> {
     const listed = new Map(this.#listed.map((file) => [file.path, file]))
     const requests = this.#foldersOn(home).flatMap((folder) =>
-      this.agent.notes(
-        folder,
-        this.#listed.filter(({ path }) => path.startsWith(`${folder}/`)),
-      ),
+      this.agent.notes(folder, this.#listed.filter(this.#inside(folder))),
     )
     for (const path of this.#notes.keys()) if (!listed.has(path)) this.#notes.delete(path)
     for (const { path, pattern } of requests) {

@@ -14,14 +14,16 @@ export const gemini: Agent = {
   label: 'Gemini CLI',
   // The variable stands in for the home folder, not for `.gemini`.
   folder: (home, environment) => `${environment.GEMINI_CLI_HOME || home}/.gemini`,
+  annex: sandboxFolder,
   programs: ['gemini'],
   variables: ['GEMINI_CLI_HOME'],
   openFiles: [],
   isAgent: (process) => sessionArguments(process) !== null,
-  listings: (folder, recent) => [
-    { folder: `${folder}/tmp`, depth: 4, names: ['*.jsonl'], maxAge: recent },
-    { folder: `${folder}/tmp`, depth: 2, names: [projectRootFile] },
-  ],
+  listings: (folder, recent) =>
+    [folder, sandboxFolder(folder) ?? []].flat().flatMap((each) => [
+      { folder: `${each}/tmp`, depth: 4, names: ['*.jsonl'], maxAge: recent },
+      { folder: `${each}/tmp`, depth: 2, names: [projectRootFile] },
+    ]),
   sources: (listed) => Promise.resolve(listed.filter(isChat).map(fileSource)),
   notes(_folder, listed) {
     const active = new Set(listed.filter(isChat).map(({ path }) => projectRootOf(path)))
@@ -36,6 +38,11 @@ export const gemini: Agent = {
   resumeCommand: (sessionId) => ['gemini', '--resume', sessionId],
   acting,
   gate: { skillFolder: (_home, folder) => `${folder}/skills`, instructions: (folder) => `${folder}/GEMINI.md` },
+}
+
+/** Where it keeps its chats while it runs in the macOS sandbox. */
+function sandboxFolder(folder: string): string | null {
+  return folder.endsWith('/.gemini') ? folder.replace(/\.gemini$/, '.cache/.gemini') : null
 }
 
 /** A project's folder holds logs too. A file from anywhere else was recognised by its content. */

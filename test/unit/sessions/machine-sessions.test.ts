@@ -205,3 +205,18 @@ test('agents of other users and in containers are counted once each', () => {
   ]
   expect(unseenAgents(processes).map(({ pid }) => pid)).toEqual([2, 4])
 })
+
+test('a Gemini CLI in the macOS sandbox is found with its process, which owns no chat of the usual folder too', async () => {
+  const home = copyOfHome('gemini/tool-running')
+  fs.cpSync(`${home}/.gemini`, `${home}/.cache/.gemini`, { recursive: true })
+  fs.rmSync(`${home}/.gemini/tmp/shop/chats`, { recursive: true })
+  fs.mkdirSync(`${home}/.gemini/tmp/shop/chats`)
+  const chat = 'tmp/shop/chats/session-2026-12-25T06-41-da6a20e8.jsonl'
+  const earlier = fs.readFileSync(`${home}/.cache/.gemini/${chat}`, 'utf8').replaceAll('da6a20e8', '0ddba110')
+  fs.writeFileSync(`${home}/.gemini/${chat}`, earlier.replaceAll('2026-12-25T06', '2026-12-25T05'))
+  const { sessions } = await watching(home).poll([
+    processOf('node /opt/homebrew/bin/gemini --sandbox', { startedAt: Date.parse('2026-12-25T06:41:20Z') }),
+  ])
+  const owners = sessions.map(({ sessionId, presence }) => [sessionId.slice(0, 8), presence?.owner?.process.pid])
+  expect(Object.fromEntries(owners)).toEqual({ da6a20e8: 40, '0ddba110': undefined })
+})

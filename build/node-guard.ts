@@ -1,8 +1,9 @@
-import { nodeIsSuitable, oldestNode } from '../shared/node-version.ts'
+import { nodeIsSuitable, nodeRunsGates, oldestNode } from '../shared/node-version.ts'
 
 /** The first lines of the CLI, in a syntax that an old Node can read. Agents take a stop hook's exit status 2 as a block. */
-export const nodeGuard = `if (!${nodeIsSuitable}.test(process.versions.node)) {
+export const nodeGuard = `if (!(/^(gate|verify|--version)$/.test(process.argv[2]) ? ${nodeRunsGates} : ${nodeIsSuitable}).test(process.versions.node)) {
   const isStopGate = process.argv[2] === 'gate' && process.argv[3] === 'stop'
-  console.error('vantage: Node ${oldestNode} or later is needed, and ' + process.execPath + ' is ' + process.versions.node + '. Install a newer one, and run this with it.')
+  const lacks = /^23/.test(process.versions.node) ? ' The SQLite of Node 23 has no full-text search.' : ''
+  console.error('vantage: Node ${oldestNode} or later is needed, and ' + process.execPath + ' is ' + process.versions.node + '.' + lacks + ' Install a newer one, and run this with it.')
   process.exit(isStopGate ? 0 : 2)
 }`

@@ -23,15 +23,16 @@ conda_install() {
   MAMBA_ROOT_PREFIX=$VANTAGE_TEST_TOOLS/conda micromamba create --yes --quiet --prefix "$1" --channel conda-forge "$2" >&2
 }
 
-node_is_new_enough() {
-  have node && node -e 'const [a, b] = process.versions.node.split(".").map(Number); process.exit(a * 1000 + b >= 22019 ? 0 : 1)'
+# The SQLite of Node 23 has no FTS5.
+node_is_suitable() {
+  have node && node -e 'const [a, b] = process.versions.node.split(".").map(Number); process.exit(a * 1000 + b >= 22019 && a !== 23 ? 0 : 1)'
 }
 
 need_node() {
   local folder=$VANTAGE_TEST_TOOLS/node
   if [ ! -x "$folder/bin/node" ]; then
-    node_is_new_enough && return
-    have micromamba || fail "Vantage needs Node 22.19 or later. Install Node 24 (https://nodejs.org, or: brew install node) and try again."
+    node_is_suitable && return
+    have micromamba || fail "Vantage needs Node 22.19 or later, other than 23. Install Node 24 (https://nodejs.org, or: brew install node) and try again."
     note "Installing Node 24 into $folder"
     conda_install "$folder" 'nodejs=24'
   fi

@@ -144,6 +144,14 @@ test.each(['18.20.8', '20.20.2', '22.18.0', '23.3.0'])('refuses Node %s in every
   expect(contentsOf(home)).toEqual(before)
 })
 
+test('Node 23.11 runs the gates, and is refused where the index is needed', () => {
+  const { write, sh, must } = withAgents()
+  write({ '../old.cjs': `Object.defineProperty(process.versions, 'node', { value: '23.11.1' })` })
+  const vantage = `NODE_OPTIONS='-r ../old.cjs' vantage`
+  expect(sh(`${vantage} history`)).toMatchObject({ status: 2, stderr: expect.stringContaining('no full-text search') })
+  expect(must(`${vantage} verify && ${vantage} gate status`)).toContain('1 passed')
+})
+
 test('the self-test, status and Doctor tell of a gate that fails open, until it is mended', () => {
   const { write, sh, must } = withAgents()
   write({ '../data/config.jsonc': '{"recnt": 1}' })

@@ -4,17 +4,29 @@ import path from 'node:path'
 import { messageOf } from '../../shared/errors.ts'
 import type { Diagnosis } from '../../shared/evidence.ts'
 import { shellCommand } from '../../shared/shell-quote.ts'
+import { fallingBack } from '../gate/install/launcher.ts'
 import { makePrivateFolder, vantagePaths } from '../store/paths.ts'
+
+const appIsGone = 'The app has moved or is gone, and there is no suitable Node. Open Vantage once.'
 
 /**
  * Hooks and the link on the PATH point at the launcher. It is written anew at each start, so that they survive a move
- * of the app.
+ * of the app. Until that start it runs the gates' spare CLI, since a gate sees only that the launcher is there.
  */
 export function bundledCli(bundled: string, environment: NodeJS.ProcessEnv): { launcher: string; file: string } {
   // Programs other than Electron can't read inside the archive, so the CLI is unpacked beside it.
   const file = bundled.replace('/app.asar/', '/app.asar.unpacked/')
-  const launcher = path.join(vantagePaths(environment).dataFolder, 'bin', 'vantage')
-  const text = `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec ${shellCommand([process.execPath, file])} "$@"\n`
+  const { dataFolder } = vantagePaths(environment)
+  const launcher = path.join(dataFolder, 'bin', 'vantage')
+  const command = [process.execPath, file]
+  // A gate names its own data folder in one of these variables.
+  const text = `#!/bin/sh
+if ${command.map((word) => `[ -f ${shellCommand([word])} ]`).join(' && ')}; then
+  ELECTRON_RUN_AS_NODE=1 exec ${shellCommand(command)} "$@"
+fi
+data=\${VANTAGE_HOME:-$XDG_DATA_HOME/vantage}
+[ -d "$data/gate" ] || data=${shellCommand([dataFolder])}
+${fallingBack(['node'], appIsGone)}`
   try {
     makePrivateFolder(path.dirname(launcher))
     fs.writeFileSync(`${launcher}.new`, text, { mode: 0o755 })

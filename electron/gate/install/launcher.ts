@@ -22,11 +22,29 @@ export function spareFile(dataFolder: string): string {
 const spareSummary = 'A spare copy of the vantage command, for when the original has moved.'
 const cannotRun = 'The vantage command has moved, or there is no suitable Node. Run "vantage gate install" again.'
 
+const quote = (word: string): string => shellCommand([word])
+
+/**
+ * The end of a script whose own CLI is gone. It runs the spare in the data folder `$data` on the first of `nodes` that
+ * can, or else says `why`, and logs it for a gate.
+ */
+export function fallingBack(nodes: string[], why: string): string {
+  return `spare="${spareFile('$data')}"
+for node in ${shellCommand(nodes)}; do
+  if [ -f "$spare" ] && "$node" "$spare" --version >/dev/null 2>&1; then exec "$node" "$spare" "$@"; fi
+done
+why=${quote(why)}
+echo "vantage: $why" >&2
+if [ "$1" = gate ]; then
+  umask 077
+  echo "$(date -u +%Y-%m-%dT%H:%M:%S.000Z) error The $2 gate let \${4:-a commit} through: $why" >>"$data/vantage.log"
+fi
+exit 127
+`
+}
+
 export function addingLauncher(dataFolder: string, cli: Cli, environment: NodeJS.ProcessEnv): Edit[] {
-  const quote = (word: string): string => shellCommand([word])
   const present = cli.command.map((word) => `[ -f ${quote(word)} ]`).join(' && ')
-  const spare = quote(spareFile(dataFolder))
-  const nodes = [...cli.command.slice(0, -1).map(quote), 'node'].join(' ')
   // An editor or an agent may have other variables than the shell in which the gates were installed.
   const place = environment.VANTAGE_HOME
     ? `export VANTAGE_HOME=${quote(dataFolder)}`
@@ -35,17 +53,8 @@ export function addingLauncher(dataFolder: string, cli: Cli, environment: NodeJS
 # Runs Vantage for its gates. \`vantage gate uninstall\` removes this file.
 ${place}
 if ${present}; then exec ${shellCommand(cli.command)} "$@"; fi
-for node in ${nodes}; do
-  if [ -f ${spare} ] && "$node" ${spare} --version >/dev/null 2>&1; then exec "$node" ${spare} "$@"; fi
-done
-why=${quote(cannotRun)}
-echo "vantage: $why" >&2
-if [ "$1" = gate ]; then
-  umask 077
-  echo "$(date -u +%Y-%m-%dT%H:%M:%S.000Z) error The $2 gate let \${4:-a commit} through: $why" >>${quote(path.join(dataFolder, 'vantage.log'))}
-fi
-exit 127
-`
+data=${quote(dataFolder)}
+${fallingBack([...cli.command.slice(0, -1), 'node'], cannotRun)}`
   return [
     ...writing(launcherFile(dataFolder), script, { mode: 0o755 }),
     ...writing(spareFile(dataFolder), fs.readFileSync(cli.file, 'utf8'), { summary: spareSummary }),

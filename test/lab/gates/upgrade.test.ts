@@ -1,8 +1,11 @@
-// Gates of format version 1, installed by the command that its commit builds. A copy without the history skips this.
+// Gates of earlier formats, installed by the commands that their commits build. A copy without the history skips this.
+import fs from 'node:fs'
 import { describe, expect, test } from 'vitest'
+import { bundledCli } from '../../../electron/desktop/command.ts'
 import { shellCommand } from '../../../shared/shell-quote.ts'
 import { claudeSession } from '../../support/claude-session.ts'
 import { format1Command, lacksFormat1 } from '../../support/format-1.ts'
+import { format2Command, lacksFormat2 } from '../../support/format-2.ts'
 import { builtCommand } from '../agent-lab/status.ts'
 import { contentsOf, ownData, refused, workbench } from './workbench.ts'
 
@@ -71,4 +74,33 @@ describe.skipIf(lacksFormat1)('gates of format version 1', () => {
     must('git worktree remove ../other && cd .. && vantage gate uninstall --yes')
     expect(sh('ls .git .git/hooks').stdout).not.toMatch(/vantage|^pre-commit$/m)
   })
+})
+
+test.skipIf(lacksFormat1 || lacksFormat2).each([
+  ['format version 1', format1Command],
+  ['format version 2', format2Command],
+  ['this version', () => builtCommand()[1]],
+])('a gate that the app of %s installed outlives a move of the app', (_, command) => {
+  const { home, write, sh, must, read } = workbench()
+  // The CLI takes itself for the app's by this.
+  write({ '../electron.cjs': `process.versions.electron = '41.0.0'` })
+  const startApp = (cli: string) => {
+    fs.cpSync(cli, `${home}/app/vantage.mjs`)
+    bundledCli(`${home}/app/vantage.mjs`, { HOME: home, VANTAGE_HOME: `${home}/data` })
+  }
+  const install = () => must('node -r ../electron.cjs ../app/vantage.mjs gate install --yes')
+  startApp(command())
+  install()
+  expect(read('../data/gate/vantage')).toContain('/data/bin/vantage')
+  startApp(builtCommand()[1])
+  must('rm -r ../app')
+  expect(sh('echo // >> cart.js && git commit -am More')).toMatchObject(refused)
+
+  must('rm ../data/gate/vantage.mjs && git commit -am More')
+  expect(read('../data/vantage.log')).toMatch(/The commit gate let a commit through: The app has moved/)
+
+  startApp(builtCommand()[1])
+  install()
+  must('rm -r ../app')
+  expect(sh('echo // >> cart.js && git commit -am More')).toMatchObject(refused)
 })

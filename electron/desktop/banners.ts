@@ -1,5 +1,5 @@
 /** Notices as system notifications. */
-import { Notification } from 'electron'
+import { app, Notification } from 'electron'
 import { second } from '../../shared/duration.ts'
 import { messageOf } from '../../shared/errors.ts'
 import type { Diagnosis } from '../../shared/evidence.ts'
@@ -18,8 +18,22 @@ interface Reactions {
 /** A notification that is collected loses its click handler, and `close` may never come, so the latest are held. */
 const mostHeld = 200
 
-/** macOS keeps banners when the app quits, and from Electron 42 on they can be reached again. */
+/** From Electron 42 on, the banners that macOS kept from an earlier run can be reached again. */
 const outliveTheApp = process.platform === 'darwin' && 'getHistory' in Notification
+
+/** Ample for macOS to have registered a button. */
+const timeToRegister = second
+
+/**
+ * As Electron tears itself down, it removes every banner of this run from macOS, and a wait that was notified is not
+ * notified again. So the last step of a quit skips that teardown. `process.exit` would not: Electron makes it `app.exit`.
+ */
+export function keepBannersOnQuit(): void {
+  if (!outliveTheApp) return
+  app.once('quit', (_event, status) =>
+    (process as typeof process & { reallyExit(status: number): never }).reallyExit(status),
+  )
+}
 
 const fix =
   process.platform === 'darwin'
@@ -36,6 +50,8 @@ export class Banners {
   readonly #reactions: Reactions
   readonly #held = new Map<string, Notification>()
   readonly #awaited = new Map<string, Notice>()
+  /** The buttons that macOS has had time to register. */
+  readonly #registered = new Set<string>()
 
   constructor(reactions: Reactions) {
     this.#reactions = reactions
@@ -54,6 +70,7 @@ export class Banners {
     this.#awaited.delete(notice.id)
     if (notice.state === 'resolved' && !notice.announce) return
     const { issueUrl } = notice
+    const button = allow ? 'Allow once' : issueUrl ? 'Open issue' : null
     const banner = new Notification({
       id: notice.id,
       // macOS stacks the banners of one group, and gives the group back after a restart.
@@ -61,7 +78,7 @@ export class Banners {
       title: notice.title,
       body: asText(privacy ? notice.plainBody : notice.body),
       silent: notice.state === 'resolved',
-      actions: allow || issueUrl ? [{ type: 'button', text: allow ? 'Allow once' : 'Open issue' }] : [],
+      actions: button ? [{ type: 'button', text: button }] : [],
     })
     banner.on('click', () => {
       // Some Linux daemons leave a clicked banner on screen.
@@ -72,7 +89,21 @@ export class Banners {
       this.#present({ ...notice, body: messageOf(error), issueUrl: null }, false, null)
     if (allow) banner.on('action', () => void allow().catch(fellShort))
     else if (issueUrl) banner.on('action', () => this.#reactions.openIssue(issueUrl))
+    if (outliveTheApp && button && !this.#registered.has(button)) this.#showAgainWith(button, notice.id, banner)
     void this.#show(notice.id, banner)
+  }
+
+  /** Electron posts a banner without waiting for macOS to register its button, so the first may come without one. */
+  #showAgainWith(button: string, id: string, banner: Notification): void {
+    let answered = false
+    banner.once('action', () => (answered = true)).once('close', () => (answered = true))
+    const again = (): void => {
+      this.#registered.add(button)
+      if (answered || this.#held.get(id) !== banner) return
+      banner.silent = true
+      banner.show()
+    }
+    banner.once('show', () => setTimeout(again, timeToRegister))
   }
 
   withdrawAll(): void {

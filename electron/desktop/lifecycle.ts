@@ -3,11 +3,12 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import v8 from 'node:v8'
-import { app, dialog } from 'electron'
+import { app, dialog, session } from 'electron'
 import { second } from '../../shared/duration.ts'
 import { messageOf } from '../../shared/errors.ts'
 import { logUncaught } from '../store/log.ts'
 import { makePrivateFolder, vantagePaths } from '../store/paths.ts'
+import { keepBannersOnQuit } from './banners.ts'
 import { usersEnvironment } from './environment.ts'
 import { declarePageScheme } from './pages.ts'
 
@@ -45,8 +46,11 @@ async function run(start: Start): Promise<void> {
   const running = await started
   if (firstRun) running.introduce()
   app.on('activate', () => running.reveal())
+  keepBannersOnQuit()
   app.once('before-quit', (event) => {
     event.preventDefault()
+    // Drafts in Settings would otherwise be saved only in the teardown, which may be skipped.
+    session.defaultSession.flushStorageData()
     void Promise.race([running.stop(), sleep(5 * second)]).finally(() => setImmediate(() => app.quit()))
   })
 }

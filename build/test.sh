@@ -20,7 +20,7 @@ obstacle() {
 }
 
 need_modules
-need_debian git openssh-client procps lsof tmux busybox dash fish original-awk sqlite3 zstd
+need_debian git openssh-client procps lsof tmux busybox dash fish tcsh original-awk sqlite3 zstd
 
 projects=()
 skipped=''

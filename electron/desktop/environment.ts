@@ -11,8 +11,11 @@ const marker = '--vantage-environment--'
 function loginShellExports(shell: string, env: NodeJS.ProcessEnv, timeout: number): Promise<Record<string, string>> {
   return new Promise((resolve) => {
     // Profiles print greetings, hence the marker. An interactive shell ignores SIGTERM.
-    const command = `echo ${marker}; /usr/bin/env`
-    const child = execFile(shell, ['-l', '-i', '-c', command], { env, timeout, killSignal: 'SIGKILL' }, (_, output) => {
+    const command = `echo ${marker}; exec /usr/bin/env`
+    // csh and tcsh take -l only as their sole option, and so get the command as input.
+    const isCsh = shell.endsWith('csh')
+    const args = isCsh ? ['-l'] : ['-l', '-i', '-c', command]
+    const child = execFile(shell, args, { env, timeout, killSignal: 'SIGKILL' }, (_, output) => {
       const lines = (output.split(marker)[1] ?? '').matchAll(/^(\w+)=(.*)$/gm)
       resolve(
         Object.fromEntries(
@@ -20,7 +23,8 @@ function loginShellExports(shell: string, env: NodeJS.ProcessEnv, timeout: numbe
         ),
       )
     })
-    child.stdin?.end()
+    // The blank lines are for a login script that reads some input.
+    child.stdin?.on('error', () => {}).end(isCsh ? `\n\n\n\n${command}\n` : undefined)
   })
 }
 

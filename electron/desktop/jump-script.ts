@@ -1,5 +1,6 @@
 /** The shell script that takes a terminal to a session. Every name and path in it is data. */
 import { shellCommand } from '../../shared/shell-quote.ts'
+import loginExports from '../actions/login-exports.sh?raw'
 import type { Whereabouts } from '../engine/contract.ts'
 
 /**
@@ -22,17 +23,28 @@ function arrival({ pane, live, cwd, resumeCommand, attachCommand }: Whereabouts)
     const tmux = shellCommand(['tmux', '-u', ...server, ...steps.slice(1)])
     return `unset TMUX; PATH=$PATH:/opt/homebrew/bin:/usr/local/bin; exec ${tmux}`
   }
-  const shell = `cd -- ${shellCommand([cwd])} && exec "\${SHELL:-/bin/sh}" -l`
+  const enter = `cd -- ${shellCommand([cwd])} || exit`
+  const shell = 'exec "${SHELL:-/bin/sh}" -l'
   // Resuming a running session would put two agents on one transcript.
   if (live && !attachCommand)
-    return `echo 'This session runs outside tmux, so it cannot be attached. This is its folder.'; ${shell}`
-  // The agent is often on the PATH only of an interactive login shell.
-  return `${shell} -i -c ${shellCommand([forAnyShell(`exec ${shellCommand(attachCommand ?? resumeCommand)}`)])}`
+    return `echo 'This session runs outside tmux, so it cannot be attached. This is its folder.'; ${enter}; ${shell}`
+  const agent = `exec ${shellCommand(attachCommand ?? resumeCommand)}`
+  // The agent is often on the PATH only of an interactive login shell, which csh can't be while it runs a command.
+  return `${loginExports}
+case $SHELL in *csh) take_login_exports; ${enter}; ${agent} ;; esac
+${enter}; ${shell} -i -c ${shellCommand([forAnyShell(agent)])}`
+}
+
+/** Some terminals close with their command, and would take its error with them. */
+export function pausingOnError(script: string): string {
+  return `(${script}) || { echo 'Press Return to close.'; read -r _; exit 0; }`
 }
 
 export function jumpScript(where: Whereabouts, sshFlags: string[]): string {
   const { ssh } = where
   if (!ssh) return arrival(where)
   const options = ['RemoteCommand=none', ...ssh.options].flatMap((option) => ['-o', option])
-  return `exec ${shellCommand(['ssh', '-t', ...sshFlags, ...options, '--', ssh.destination, forAnyShell(arrival(where))])}`
+  // The machine pauses for its own errors, since Tailscale SSH into a Mac exits 0 whatever happened there.
+  const there = forAnyShell(pausingOnError(arrival(where)))
+  return `exec ${shellCommand(['ssh', '-t', ...sshFlags, ...options, '--', ssh.destination, there])}`
 }

@@ -1,8 +1,9 @@
-/** Brings forward the tab of a Mac's terminal in which a session runs. */
+/** Drives a Mac's terminal by AppleScript: brings a session's tab forward, or opens a window. */
 import { execFile } from 'node:child_process'
 import path from 'node:path'
 import { promisify } from 'node:util'
 import { minute } from '../../shared/duration.ts'
+import { shellCommand } from '../../shared/shell-quote.ts'
 
 export const bundleIds = {
   terminal: 'com.apple.Terminal',
@@ -51,6 +52,21 @@ function isTrue(script: string, wanted: string, env: NodeJS.ProcessEnv): Promise
     ({ stdout }) => stdout.trim() === 'true',
     () => false,
   )
+}
+
+/**
+ * Ghostty asks each time before it runs a file that it is told to open, but AppleScript needs one permission for good.
+ * False before Ghostty 1.3, or without that permission. The script is typed, so that the shell's profile is read first.
+ */
+export function openInGhostty(script: string, env: NodeJS.ProcessEnv): Promise<boolean> {
+  const opening = `tell application id "${bundleIds.ghostty}"
+      set setup to new surface configuration
+      set initial input of setup to wanted
+      new window with configuration setup
+      activate
+    end tell
+    return true`
+  return isTrue(opening, `${shellCommand([script])}; exit\n`, env)
 }
 
 /** The `preferred` app is searched first, as each app has an Automation prompt of its own. */

@@ -10,8 +10,8 @@ import { shellCommand } from '../../shared/shell-quote.ts'
 import type { Whereabouts } from '../engine/contract.ts'
 import { knownHostFlags } from '../probe/host-keys.ts'
 import { expandHome } from '../probe/patterns.ts'
-import { jumpScript } from './jump-script.ts'
-import { bundleIds, selectTab } from './terminal-tabs.ts'
+import { jumpScript, pausingOnError } from './jump-script.ts'
+import { bundleIds, openInGhostty, selectTab } from './terminal-tabs.ts'
 
 type Terminal = Config['app']['terminal']
 
@@ -56,13 +56,9 @@ export async function jump(
   if (ssh) sshFlags.push(...(await knownHostFlags({ ssh, sshConfigFile, dataFolder, environment })))
   const folder = await fs.mkdtemp(path.join(os.tmpdir(), 'vantage-'))
   const script = path.join(folder, 'session.command')
-  const lines = [
-    '#!/bin/sh',
-    shellCommand(['rm', '-r', '--', folder]),
-    // Some terminals close with their command, and would take its error with them.
-    `(${jumpScript(where, sshFlags)}) || { echo 'Press Return to close.'; read -r _; }`,
-  ]
+  const lines = ['#!/bin/sh', shellCommand(['rm', '-r', '--', folder]), pausingOnError(jumpScript(where, sshFlags))]
   await fs.writeFile(script, `${lines.join('\n')}\n`, { mode: 0o700 })
+  if (platform === 'darwin' && terminal === 'ghostty' && (await openInGhostty(script, environment))) return
   try {
     await start(launcher(terminal, script, platform), environment)
   } catch (error) {

@@ -1,13 +1,10 @@
 #!/bin/sh
 # Runs the CLI that follows on stdin, and leaves nothing of it behind. $1 is the errand, $2 the CLI's size in bytes, and
-# $3 an ERE for the versions of Node that will do.
+# $3 an ERE for the versions of Node that will do. login-exports.sh comes before it.
 errand=$1 size=$2 suitable=$3
 
-# Version managers and agents' folders are set only in an interactive login shell.
-exports=$("${SHELL:-/bin/sh}" -l -i -c "/bin/sh -c 'echo; echo vantage-from; export -p; echo vantage-to'" </dev/null 2>/dev/null |
-  sed -n '/^vantage-from$/,/^vantage-to$/p' | sed '1d;$d')
 plain_path=$PATH plain_node=$(command -v node || echo node)
-command eval "$exports" 2>/dev/null
+take_login_exports
 PATH=$PATH:$plain_path
 
 found=

@@ -5,9 +5,10 @@ import type * as z from 'zod'
 import { minute } from '../../../shared/duration.ts'
 import { passage } from '../../../shared/excerpt.ts'
 import { parseObject, stringOf } from '../../../shared/json.ts'
-import { nodeIsSuitable, oldestNode } from '../../../shared/node-version.ts'
+import { nodeRunsGates, oldestNode } from '../../../shared/node-version.ts'
 import { type Errand, errandVariable } from '../../gate/errand.ts'
 import type { Cli } from '../../gate/install/launcher.ts'
+import loginExports from '../login-exports.sh?raw'
 import { Refused } from '../outcome.ts'
 import { type Host, type RunningScript, type ScriptOptions, startScript } from '../shell.ts'
 import overSsh from './errand.sh?raw'
@@ -44,8 +45,8 @@ export async function sendErrand<Value>(
 async function start(host: Host, cli: Cli, errand: string, options: ScriptOptions): Promise<RunningScript> {
   if (!host.ssh) return startScript(host, here, { ...options, args: [errand, ...cli.command] })
   const program = await fs.readFile(cli.file)
-  const args = [errand, String(program.length), nodeIsSuitable.source]
-  const running = await startScript(host, overSsh, { ...options, args })
+  const args = [errand, String(program.length), nodeRunsGates.source]
+  const running = await startScript(host, loginExports + overSsh, { ...options, args })
   running.stdin.write(program)
   return running
 }

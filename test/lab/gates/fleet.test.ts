@@ -48,7 +48,7 @@ async function fleetWith(options: HostOptions = {}) {
 
 const ended = (status: number, said: RegExp) => ({ status, said: expect.stringMatching(said) })
 
-test.each(['/bin/bash', '/usr/bin/fish'])(
+test.each(['/bin/bash', '/usr/bin/fish', '/usr/bin/tcsh'])(
   'installs, shows and removes gates where the login shell is %s',
   async (shell) => {
     // Only the login shell's own files put a suitable Node on the PATH.
@@ -58,7 +58,7 @@ test.each(['/bin/bash', '/usr/bin/fish'])(
     })
     const nodes = path.dirname(process.execPath)
     await host.run(
-      `mkdir -p .config/fish && echo 'echo Welcome; PATH=${nodes}:$PATH' > .profile && echo 'set PATH ${nodes} $PATH' > .config/fish/config.fish`,
+      `mkdir -p .config/fish && echo 'echo Welcome; PATH=${nodes}:$PATH' > .profile && echo 'set PATH ${nodes} $PATH' > .config/fish/config.fish && echo 'if ($?prompt) set path = (${nodes} $path)' > .tcshrc`,
     )
     const { file } = claudeSession(host.home).prompt('Fix the cart').edit().say('Fixed.')
     const contents = () =>

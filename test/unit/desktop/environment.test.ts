@@ -20,6 +20,14 @@ test('a Finder launch gets the PATH and the ssh agent of a talkative profile, an
   })
 })
 
+test('tcsh gives what its interactive and its login files export', async () => {
+  const home = scratchFolder()
+  fs.writeFileSync(`${home}/.tcshrc`, 'if ($?prompt) setenv CODEX_HOME /codex\n')
+  fs.writeFileSync(`${home}/.login`, 'set answer = $<\nsetenv SSH_AUTH_SOCK /agent\n')
+  const found = await usersEnvironment({ HOME: home, SHELL: '/bin/tcsh', PATH: finder }, 60_000)
+  expect(found).toMatchObject({ CODEX_HOME: '/codex', SSH_AUTH_SOCK: '/agent' })
+})
+
 test.each([
   ['hangs', () => writeScript(`${scratchFolder()}/shell`, 'trap "" TERM; exec sleep 600')],
   ['is missing', () => '/no/such/shell'],

@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process'
 import fs from 'node:fs'
+import path from 'node:path'
 import * as fc from 'fast-check'
 import { beforeEach, expect, test } from 'vitest'
 import { jumpScript } from '../../../electron/desktop/jump-script.ts'
@@ -49,7 +50,7 @@ const remote = { destination: 'dev@anvil', options: ['ProxyCommand=tailscale nc 
 const sshTo = (shell: string) =>
   recorder('ssh', `for last; do :; done; SHELL=$(command -v ${shell}) exec ${shell} -c "$last"`)
 
-test.each(['dash', 'bash', process.platform === 'darwin' ? 'zsh' : 'fish'])(
+test.each(['dash', 'bash', 'tcsh', process.platform === 'darwin' ? 'zsh' : 'fish'])(
   'awkward names reach the resume command unchanged through ssh and %s',
   (shell) => {
     const [ssh, agent, cwd] = [sshTo(shell), recorder('agent'), `${folder}/${awkward}`]
@@ -62,6 +63,32 @@ test.each(['dash', 'bash', process.platform === 'darwin' ? 'zsh' : 'fish'])(
     expect(fs.existsSync(`${folder}/oops`)).toBe(false)
   },
 )
+
+test('tcsh resumes an agent that only its interactive login has on the PATH', () => {
+  sshTo('tcsh')
+  const agent = writeScript(`${folder}/tools/agent`, 'echo "$PWD $FROM_LOGIN"')
+  fs.writeFileSync(`${folder}/.tcshrc`, `if ($?prompt) setenv PATH "${folder}/tools:$PATH"\n`)
+  fs.writeFileSync(`${folder}/.login`, 'setenv FROM_LOGIN yes\ncd /\n')
+  expect(run(session({ ssh: remote, resumeCommand: [path.basename(agent)] }))).toBe(`${folder} yes\n`)
+})
+
+test('an error on the machine keeps the window open, though ssh exits 0', () => {
+  recorder('ssh', 'for last; do :; done; sh -c "$last"; exit 0')
+  expect(run(session({ ssh: remote, cwd: `${folder}/gone` }))).toContain('Press Return')
+})
+
+test('Ghostty gets its window by AppleScript, as it would ask about each opened file', async () => {
+  const [osascript, open, agent] = [recorder('osascript', 'echo true'), recorder('open'), recorder('agent')]
+  await jump(session({ resumeCommand: [agent.file] }), 'ghostty', {
+    platform: 'darwin',
+    environment,
+    dataFolder: folder,
+  })
+  const [, script, typed] = osascript.words()
+  expect(script).toContain('new window with configuration')
+  execFileSync('/bin/sh', { input: typed, env: environment })
+  expect([agent.called(), open.called()]).toEqual([true, false])
+})
 
 test('any text stays one argument', async () => {
   sshTo('dash')
@@ -92,6 +119,8 @@ test.each([
   ['ghostty', 'com.mitchellh.ghostty'],
 ] as const)('on a Mac, %s is opened on a script that then removes itself', async (terminal, bundle) => {
   const [open, agent] = [recorder('open'), recorder('agent')]
+  // A Ghostty before 1.3 has no AppleScript.
+  recorder('osascript', 'exit 1')
   await jump(session({ resumeCommand: [agent.file, awkward] }), terminal, {
     platform: 'darwin',
     environment,

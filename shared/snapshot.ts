@@ -32,6 +32,8 @@ export interface MachineView {
   local: boolean
   watchable: boolean
   visibility: Visibility
+  /** An action's login waits for this sign-in. */
+  heldLogin?: Obstacle
   ssh: string | null
   tailnet: TailnetInfo | null
   /** The account that the probe ran as. */

@@ -2,7 +2,7 @@
 import { actionsAreOn, type LoggedAction } from '../../shared/actions.ts'
 import type { Config } from '../../shared/config.ts'
 import { messageOf } from '../../shared/errors.ts'
-import type { Machine } from '../../shared/machine.ts'
+import type { Machine, Obstacle } from '../../shared/machine.ts'
 import type { Storage } from '../../shared/storage.ts'
 import { logAction } from './log.ts'
 import { Cancelled, Refused, Unconfirmed } from './outcome.ts'
@@ -15,6 +15,8 @@ export interface Actor {
   storage: Storage
   dataFolder: string
   environment: NodeJS.ProcessEnv
+  /** Shows the user that a login waits for a sign-in. What this returns is called when the wait is over. */
+  onSignIn(machine: string, obstacle: Obstacle): () => void
 }
 
 export type ActedOn = Pick<Machine, 'name' | 'local' | 'ssh'>
@@ -24,7 +26,14 @@ export function hostOf(actor: Actor, { name, local, ssh }: ActedOn): Host {
   // With no ssh target the script would run here, under another machine's name.
   if (!local && !ssh) throw new Refused(`${name} is not reached over ssh.`)
   const { dataFolder, environment } = actor
-  return { name, ssh: local ? null : ssh, sshConfigFile: actor.config().ssh.configFile, dataFolder, environment }
+  return {
+    name,
+    ssh: local ? null : ssh,
+    sshConfigFile: actor.config().ssh.configFile,
+    dataFolder,
+    environment,
+    onSignIn: (obstacle) => actor.onSignIn(name, obstacle),
+  }
 }
 
 export function requireActions(actor: Actor, machine: ActedOn): void {

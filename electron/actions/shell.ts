@@ -2,21 +2,24 @@
 import { spawn } from 'node:child_process'
 import { randomBytes } from 'node:crypto'
 import { once } from 'node:events'
-import { PassThrough, type Readable, type Writable } from 'node:stream'
+import type { Readable, Writable } from 'node:stream'
 import { formatDuration, minute, second } from '../../shared/duration.ts'
 import { messageOf } from '../../shared/errors.ts'
-import type { SshTarget } from '../../shared/machine.ts'
+import type { Obstacle, SshTarget } from '../../shared/machine.ts'
 import { shellCommand } from '../../shared/shell-quote.ts'
 import type { Command } from '../probe/channel.ts'
 import { knownHostFlags } from '../probe/host-keys.ts'
-import { explainExit } from '../probe/obstacles.ts'
+import { explainExit, signInObstacle } from '../probe/obstacles.ts'
 import { type SshAccess, sshCommand } from '../probe/ssh.ts'
 import { Cancelled, Refused, Unconfirmed } from './outcome.ts'
+import { afterMark, statusCommand } from './script-output.ts'
 
 export interface Host extends Omit<SshAccess, 'ssh'> {
   name: string
   /** Null for this machine. */
   ssh: SshTarget | null
+  /** The login is held until the user has signed in. What this returns is called when the wait is over. */
+  onSignIn?(obstacle: Obstacle): () => void
 }
 
 export interface ScriptOptions {
@@ -24,7 +27,7 @@ export interface ScriptOptions {
   args?: string[]
   /** Cancels it. The script's own shell gets SIGTERM, so it should `exec` its long command. */
   signal?: AbortSignal
-  /** In milliseconds. Default: a minute. */
+  /** In milliseconds. Default: a minute. A wait for a sign-in does not count. */
   timeout?: number
 }
 
@@ -44,7 +47,7 @@ export interface RunningScript {
   stdin: Writable
   stdout: Readable
   stderr: Readable
-  /** Its exit status. Rejects with `Refused` if it never began, `Unconfirmed` if it went out of sight, or `Cancelled`. */
+  /** Its exit status. Rejects with `Unconfirmed` if it went out of sight, or with `Cancelled`. */
   ended: Promise<number>
 }
 
@@ -56,41 +59,40 @@ const loader = 'while IFS= read -r l; do case $l in ?*) eval "$l"; exit;; esac; 
 /** Without a terminal, sshd sends no signal when the client leaves. It only closes stdin. */
 const endWithStdin = 'exec 3<&0 </dev/null; { cat; kill $$; } <&3 >/dev/null 2>&1 & exec 3<&-;'
 const timeToLeave = 5 * second
+/** Tailscale would wait 30 minutes, but nobody expects an action to run that long after the click. */
+const timeToSignIn = 2 * minute
+/** ssh applies this limit to a login that waits for a sign-in too, so it must outlast that wait. */
+const patientSsh = ['-o', 'ServerAliveCountMax=7']
 const mostKept = 4 * 1024 * 1024
 
 async function commandFor({ ssh, ...access }: Host): Promise<Command> {
   if (ssh) {
     const flags = await knownHostFlags({ ...access, ssh }).catch(() => [])
-    return sshCommand({ ...access, ssh }, flags, [shellCommand(['exec', 'sh', '-c', loader])])
+    return sshCommand({ ...access, ssh }, [...flags, ...patientSsh], [shellCommand(['exec', 'sh', '-c', loader])])
   }
   const PATH = [access.environment.PATH, '/usr/bin', '/bin'].filter(Boolean).join(':')
   return { program: 'sh', args: ['-c', loader], environment: { ...access.environment, PATH } }
 }
 
-function lineFor(script: string, args: string[], mark: string): string {
-  const whole = `${shellCommand(['set', '--', ...args])}\necho ${mark}; echo ${mark} >&2\n${script}`
-  const escaped = whole.replaceAll('\0', '').replaceAll('\\', '\\\\').replaceAll('\n', '\\n')
+/**
+ * The script runs in a shell of its own, and the first one prints its status: Tailscale SSH into a Mac exits 0 whatever
+ * the command did. The script is sent only once the mark has come back, so a login that fails or is held runs nothing.
+ */
+function openingLine(mark: string): string {
   // The blank lines are for a login script that reads some input.
-  return `${'\n'.repeat(16)}eval "$(${shellCommand(['printf', '%b', escaped])})"\n`
+  return `${'\n'.repeat(16)}echo ${mark}; echo ${mark} >&2; ${shellCommand(['sh', '-c', loader])}; ${statusCommand(mark)}\n`
 }
 
-/** Parts what the login printed from the script's own output, which follows the mark. */
-function afterMark(source: Readable, mark: string): { output: Readable; login(): string | null } {
-  const output = new PassThrough()
-  let before = Buffer.alloc(0)
-  let begun = false
-  source.on('data', (chunk: Buffer) => {
-    if (begun) return void output.write(chunk)
-    before = Buffer.concat([before.subarray(-8000), chunk])
-    const at = before.indexOf(`${mark}\n`)
-    begun = at >= 0
-    if (begun) output.write(before.subarray(at + mark.length + 1))
-  })
-  source.on('close', () => output.end())
-  return { output, login: () => (begun ? null : before.toString()) }
+function lineFor(script: string, args: string[]): string {
+  const whole = `${shellCommand(['set', '--', ...args])}\n${script}`
+  const escaped = whole.replaceAll('\0', '').replaceAll('\\', '\\\\').replaceAll('\n', '\\n')
+  return `eval "$(${shellCommand(['printf', '%b', escaped])})"\n`
 }
 
-/** For a script to talk with. It starts in the home folder, and should leave when its stdin ends. */
+/**
+ * For a script to talk with. It starts in the home folder, and should leave when its stdin ends. This resolves once the
+ * login is done, and rejects with `Refused` if it fails.
+ */
 export async function startScript(host: Host, script: string, options: ScriptOptions = {}): Promise<RunningScript> {
   const { args = [], signal, timeout = minute } = options
   const { program, args: words, environment } = await commandFor(host)
@@ -101,8 +103,12 @@ export async function startScript(host: Host, script: string, options: ScriptOpt
   await once(child, 'spawn').catch((error: unknown) => {
     throw new Refused(`Could not run ${program}: ${messageOf(error)}`)
   })
-  const [stdout, stderr] = [afterMark(child.stdout, mark), afterMark(child.stderr, mark)]
-  const stopped = AbortSignal.any([AbortSignal.timeout(timeout), ...(signal ? [signal] : [])])
+  const [stdout, stderr] = [afterMark(child.stdout, mark), afterMark(child.stderr, mark, { hasStatus: true })]
+  const late = new AbortController()
+  const stopped = AbortSignal.any([late.signal, ...(signal ? [signal] : [])])
+  const deadlineIn = (time: number): NodeJS.Timeout => setTimeout(() => late.abort(), time)
+  let deadline = deadlineIn(timeout)
+  let signIn: { end?(): void } | undefined
   let killer: NodeJS.Timeout | undefined
 
   function release(): void {
@@ -117,40 +123,58 @@ export async function startScript(host: Host, script: string, options: ScriptOpt
   }
   function stop(): void {
     child.stdin.end()
-    // A login that is still under way would go on to run the script.
     killer = setTimeout(kill, stdout.login() === null ? timeToLeave : 0)
+  }
+  function allow(time: number): void {
+    clearTimeout(deadline)
+    deadline = deadlineIn(time)
+  }
+  function noticeSignIn(): void {
+    const printed = stdout.login()
+    if (!host.ssh || signIn || printed === null) return
+    const obstacle = signInObstacle(stderr.login() ?? '') ?? signInObstacle(printed)
+    if (!obstacle) return
+    signIn = { end: host.onSignIn?.(obstacle) }
+    allow(timeToSignIn)
+  }
+  function whyNoLogin(): string {
+    const stage = stopped.aborted ? 'timeout' : 'login'
+    const said = { printed: stdout.login() ?? '', stderr: stderr.login() ?? '' }
+    const { reason, detail } = explainExit({ ...said, stage, code: child.exitCode, awaitsSignIn: Boolean(signIn) })
+    return reason === 'sign-in-needed'
+      ? `${host.name} waited for a sign-in, so nothing was done. Try again for a new link.`
+      : `${host.name} can’t be reached. ${detail}`
   }
   async function ending(): Promise<number> {
     await once(child, 'close')
     clearTimeout(killer)
+    clearTimeout(deadline)
     stopped.removeEventListener('abort', stop)
-    const { exitCode: code } = child
     if (signal?.aborted) throw new Cancelled('Cancelled.')
-    const printed = stdout.login()
-    const login = explainExit({
-      printed: printed ?? '',
-      stderr: stderr.login() ?? '',
-      stage: stopped.aborted ? 'timeout' : 'login',
-      code,
-    })
-    // A link that went silent or dropped may have carried the script there, and only lost the mark on the way back.
-    if (printed !== null && !['connection-lost', 'no-answer'].includes(login.reason))
-      throw new Refused(`${host.name} can’t be reached. ${login.detail}`)
+    if (stdout.login() !== null) throw new Refused(whyNoLogin())
     if (stopped.aborted) throw new Unconfirmed(`${host.name} did not finish within ${formatDuration(timeout)}.`)
-    if (code === null || (host.ssh && code === 255)) throw new Unconfirmed(`The link to ${host.name} was cut.`)
-    return code
+    const status = stderr.status()
+    // Where ssh itself failed, the status may have overtaken the last of the output.
+    if (status === null || child.exitCode !== 0) throw new Unconfirmed(`The link to ${host.name} was cut.`)
+    return status
   }
 
   stopped.addEventListener('abort', stop)
+  if (stopped.aborted) stop()
+  for (const stream of [child.stdout, child.stderr]) stream.on('data', noticeSignIn)
   // The exit that follows a failed write says why.
   child.stdin.on('error', () => {})
   // A ProxyCommand, or a daemon that the script started, can keep the pipes open.
   child.on('exit', () => setTimeout(() => setImmediate(release), second).unref())
-  child.stdin.write(lineFor(script, args, mark))
-  return { stdin: child.stdin, stdout: stdout.output, stderr: stderr.output, ended: ending() }
+  child.stdin.write(openingLine(mark))
+  const ended = ending()
+  await Promise.race([stdout.begun, ended]).finally(() => signIn?.end?.())
+  if (signIn) allow(timeout)
+  child.stdin.write(lineFor(script, args))
+  return { stdin: child.stdin, stdout: stdout.output, stderr: stderr.output, ended }
 }
 
-/** Runs a script to its end. Only the last few megabytes of its output are kept. It rejects as `RunningScript.ended` does. */
+/** Runs a script to its end. Only the last few megabytes of its output are kept. It rejects as `startScript` and `ended` do. */
 export async function runScript(host: Host, script: string, options: RunOptions = {}): Promise<ScriptResult> {
   const { input } = options
   const running = await startScript(host, input === undefined ? `${endWithStdin}\n${script}` : script, options)

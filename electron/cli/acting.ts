@@ -6,6 +6,7 @@ import { type Standing, standingOf, type Target } from '../actions/reach.ts'
 import { type Pass, withOnePass } from '../engine/one-pass.ts'
 import { vantagePaths } from '../store/paths.ts'
 import { warn } from './output.ts'
+import { printSignIn } from './sign-in.ts'
 
 export interface Acted extends Target, Standing {
   actor: Actor
@@ -53,6 +54,7 @@ export async function withSession(
         storage: store,
         dataFolder: vantagePaths().dataFolder,
         environment: process.env,
+        onSignIn: printSignIn,
       }
       return work({ ...target, ...standingOf(target), actor, pass })
     },

@@ -12,8 +12,9 @@ import { compact, sendReply } from '../actions/reply.ts'
 import { handOff, replyDraft, resumeCommandWith } from '../actions/words.ts'
 import type { Parts } from './parts.ts'
 
-export function actorOf({ config, store, paths, environment }: Parts): Actor {
-  return { by: 'app', config, storage: store, dataFolder: paths.dataFolder, environment }
+export function actorOf({ config, store, paths, environment, fleet }: Parts): Actor {
+  const onSignIn: Actor['onSignIn'] = (machine, obstacle) => fleet.showHeldLogin(machine, obstacle)
+  return { by: 'app', config, storage: store, dataFolder: paths.dataFolder, environment, onSignIn }
 }
 
 export function actionHandlers(parts: Parts): Handlers<keyof typeof actionRequests> {

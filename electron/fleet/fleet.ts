@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Config, Secrets } from '../../shared/config.ts'
 import { second } from '../../shared/duration.ts'
-import type { Machine, TailscaleCondition } from '../../shared/machine.ts'
+import type { Machine, TailscaleCondition, Obstacle } from '../../shared/machine.ts'
 import type { ProcessInfo } from '../../shared/observation.ts'
 import type { HeartbeatView, Observer, Snapshot } from '../../shared/snapshot.ts'
 import { Discovery } from '../discovery/discovery.ts'
@@ -31,6 +31,8 @@ export class Fleet {
   readonly #memberOptions: MemberOptions
   #members = new Map<string, FleetMember>()
   readonly #unrendered = new Set<FleetMember>()
+  /** The logins of actions that wait for a sign-in, and their machines. A machine may be in sight all the while. */
+  readonly #heldLogins = new Map<Obstacle, string>()
   #tailscale: TailscaleCondition
   #heartbeats: Map<string, HeartbeatView>
   #closed = false
@@ -92,6 +94,16 @@ export class Fleet {
     this.#options.onChange()
   }
 
+  /** What this returns is called when the wait is over. */
+  showHeldLogin(machine: string, obstacle: Obstacle): () => void {
+    this.#heldLogins.set(obstacle, machine)
+    this.touch([])
+    return () => {
+      this.#heldLogins.delete(obstacle)
+      this.touch([])
+    }
+  }
+
   /** Call before `rows`, which asks nobody. */
   askGitea(): void {
     for (const member of this.#unrendered) member.askGitea()
@@ -104,7 +116,10 @@ export class Fleet {
     const agents = members.flatMap((member) => member.agents)
     return {
       tailscale: this.#tailscale,
-      machines: members.map(({ view }) => view),
+      machines: members.map(({ view }) => {
+        const [heldLogin] = [...this.#heldLogins].findLast(([, machine]) => machine === view.name) ?? []
+        return heldLogin ? { ...view, heldLogin } : view
+      }),
       agents,
       quotas: quotasOf(agents, Date.now()),
     }

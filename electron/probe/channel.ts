@@ -187,7 +187,8 @@ export function openChannel(command: Command, remote: boolean, listener: Channel
   })
   const ended = (): void => {
     const stage = state === 'ready' ? 'running' : 'login'
-    const end = { stderr: stderr.split(`${nonce}\n`).at(-1) ?? '', code: child.exitCode }
+    const [said = '', status] = (stderr.split(`${nonce}\n`).at(-1) ?? '').split(`${nonce}:`)
+    const end = { stderr: said, code: child.exitCode === 0 && status ? Number.parseInt(status, 10) : child.exitCode }
     lose(
       remote
         ? explainExit({ ...end, printed, stage, awaitsSignIn })
@@ -199,9 +200,11 @@ export function openChannel(command: Command, remote: boolean, listener: Channel
   child.on('exit', () => setTimeout(ended, 500).unref())
   // The exit that follows a failed write says why.
   child.stdin.on('error', () => {})
+  // Tailscale SSH into a Mac exits 0 whatever the command did, so the script prints its own status.
+  const trap = remote ? `trap 'echo "${nonce}:$?" >&2' EXIT; ` : ''
   // The blank lines are for a login script that reads some input.
   child.stdin.write(
-    `${'\n'.repeat(16)}${script}\nmain ${nonce} ${remote ? remotePatience : 0} ${limits.files + 1}; exit\n`,
+    `${'\n'.repeat(16)}${script}\n${trap}main ${nonce} ${remote ? remotePatience : 0} ${limits.files + 1}; exit\n`,
   )
 
   return channel

@@ -90,8 +90,11 @@ export function explainExit({ printed, stderr, stage, code, awaitsSignIn }: Exit
   if (stage === 'timeout')
     return obstacle('no-answer', `The login did not finish${said ? `. It last printed: ${said}` : ''}`)
   // sshd ends with 254 while logins are barred for a boot or a shutdown, and so does a shell that can't fork.
-  if (stage === 'login' && loggedIn && code !== 254)
-    return obstacle('no-shell', `The login ended before sh started: ${lines.at(-1) ?? said ?? `exit status ${code}`}`)
+  if (stage === 'login' && loggedIn && code !== 254) {
+    // Tailscale SSH into a Mac exits 0 whatever happened, so that status tells nothing.
+    const why = lines.at(-1) ?? said ?? (code === 0 ? 'it printed nothing' : `exit status ${code}`)
+    return obstacle('no-shell', `The login ended before sh started: ${why}`)
+  }
   if (stage === 'running' && loggedIn && code !== 0) return explainDeath({ stderr, code })
   return obstacle('connection-lost', lines.at(-1) ?? said ?? 'The connection closed')
 }

@@ -1,11 +1,27 @@
 import { X } from 'lucide-react'
 import { type ReactNode, useEffect, useSyncExternalStore } from 'react'
 import { second } from '../../shared/duration.ts'
-import { feedback } from '../bridge/requests.ts'
-import { useShown } from '../bridge/view.ts'
-import { IconButton } from './Button.tsx'
+import { feedback, send } from '../bridge/requests.ts'
+import { useShown, useView } from '../bridge/view.ts'
+import { Button, IconButton } from './Button.tsx'
 
 const clear = (): void => feedback.set(null)
+
+/** It is shown above every page and sheet, as any of them may have started the action that waits. */
+function HeldLogin(): ReactNode {
+  const machine = useView().snapshot.machines.find(({ heldLogin }) => heldLogin)
+  if (!machine?.heldLogin) return null
+  const { signInUrl, detail, fix } = machine.heldLogin
+  if (!signInUrl) return <span className="toast">{`${machine.name}: ${detail}. ${fix}`}</span>
+  return (
+    <span className="toast">
+      <span>{machine.name} needs a Tailscale sign-in before Vantage can act there.</span>
+      <Button look="primary" onPress={() => send('openLink', { url: signInUrl })}>
+        Sign in
+      </Button>
+    </span>
+  )
+}
 
 /** A success goes away by itself; a failure stays until it has been read. */
 export function Feedback(): ReactNode {
@@ -19,6 +35,7 @@ export function Feedback(): ReactNode {
 
   return (
     <output className="feedback" data-react-aria-top-layer>
+      <HeldLogin />
       {message && (
         <span className="toast" data-failed={message.failed}>
           <span>{message.text}</span>

@@ -47,6 +47,14 @@ test('a machine connects by itself once the sign-in is approved', async () => {
   expect(logins()).toBe(1)
 })
 
+test("a probe's death is told with its status, though Tailscale SSH into a Mac exits 0", async () => {
+  const { environment } = scriptedSsh(
+    `mkfifo in$$; exec 3<&0; sed -u 's/^serve() {/& echo Out of luck >\\&2; exit 3;/' <&3 >in$$ 2>&- & sh -s <in$$; exit 0`,
+  )
+  const { machine } = engineIn(scratchFolder(), { machines }, environment)
+  await expect.poll(() => machine('lab'), soon).toMatchObject({ detail: 'The shell ended with status 3: Out of luck' })
+})
+
 test('a machine that bars logins while it boots comes back by itself', async () => {
   const { logins, environment } = scriptedSsh(
     '[ -e booted ] || { : >booted; echo System is booting up. >&2; exit 254; }',

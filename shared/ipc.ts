@@ -25,7 +25,7 @@ const agent = z.object({ agentId: id })
 const machine = z.object({ machine: id })
 const position = z.object({ source: id, line: z.int().positive().nullable(), offset: z.int().nonnegative() })
 const subject = z.union([
-  z.object({ type: z.enum(['agent', 'heartbeat', 'machine']), id }),
+  z.object({ type: z.enum(['agent', 'batch', 'heartbeat', 'machine']), id }),
   z.object({ type: z.literal('fleet') }),
   z.object({ type: z.literal('digest') }),
 ])

@@ -1,8 +1,9 @@
 /** Alerts as they are delivered, and what the user can do to quiet them. */
 import type { AgentState, AlertKind, Verdict } from './vocabulary.ts'
 
-/** What a click lands on. `id` is an agent's id, or a heartbeat's or machine's name. */
-export type Subject = { type: 'agent' | 'heartbeat' | 'machine'; id: string } | { type: 'fleet' } | { type: 'digest' }
+/** What a click lands on. `id` is an agent's id, or a heartbeat's or machine's name. A batch goes by any of its runs. */
+export type Subject =
+  { type: 'agent' | 'batch' | 'heartbeat' | 'machine'; id: string } | { type: 'fleet' } | { type: 'digest' }
 
 export interface Notice {
   /** The same for a firing, its reminder, its resolution and any repeated delivery. */
@@ -16,7 +17,7 @@ export interface Notice {
   body: string
   /** The body without transcript text. */
   plainBody: string
-  /** On a resolution: true to announce the recovery, false only to withdraw the banner. */
+  /** False only withdraws the banner, or on a firing corrects its words without a sound. */
   announce: boolean
   issueUrl: string | null
   at: number

@@ -35,6 +35,8 @@ export interface Cause extends Topic {
   onceUntil?: number
   /** Causes with the same batch share a banner, however far apart they come. */
   batch?: string
+  /** For a run that fell short, which is announced even if its batch has a banner: that banner's title, and its entry. */
+  failure?: { title: string; name: string; plainName: string }
   /** Happens to healthy sessions too, and so is rate-limited across the fleet. */
   routine?: boolean
   remindAfter?: number

@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto'
 import { day, second } from '../../shared/duration.ts'
 import type { Notice, Subject } from '../../shared/notice.ts'
+import { failuresNotice } from './batches.ts'
 import { type Cause, type Episode, type Words, words } from './cause.ts'
 
 export interface Announcement {
@@ -15,9 +16,10 @@ export interface Announcement {
 const gatherFor = 2 * second
 const namesListed = 5
 
-/** `dueSince` says for how long each cause has been waiting to be announced. */
+/** `told` are the causes that hold and were announced. `dueSince` says for how long each of `due` has been waiting. */
 export function announcements(
   due: Cause[],
+  told: Cause[],
   dueSince: ReadonlyMap<string, number>,
   episodes: ReadonlyMap<string, Episode>,
   now: number,
@@ -26,12 +28,16 @@ export function announcements(
     const [first] = members
     if (!first) return []
     const { group } = first
-    const banner = coveringBanner(members, episodes, now)
+    const fellows = first.failure ? told.filter(({ batch }) => batch === first.batch) : []
+    const failures = failuresNotice([...fellows, ...members])
+    const banner = failures ? null : coveringBanner(members, episodes, now)
     if (banner) return [{ members, banner, notice: null }]
     if (group?.title && members.every(({ key }) => now - (dueSince.get(key) ?? now) < gatherFor)) return []
     const title = members.length > 1 ? group?.title?.(members.length) : undefined
-    const id = noticeId(first.kind, seedOf(first, episodes.get(first.key)))
-    const notice = firing(id, first, now, title ? together(first, members, title) : {})
+    // Under the same id, the new banner takes the place of the batch's earlier one.
+    const [earlierId] = fellows.flatMap(({ key }) => episodes.get(key)?.banner?.id ?? [])
+    const id = earlierId ?? noticeId(first.kind, seedOf(first, episodes.get(first.key)))
+    const notice = firing(id, first, now, failures ?? (title ? together(first, members, title) : {}))
     return [{ members, banner: { id, subject: notice.subject, title: notice.title, at: now }, notice }]
   })
 }
@@ -63,13 +69,19 @@ export function firing(id: string, cause: Cause, now: number, changes: Partial<N
   return { id, state: 'firing', kind, subject, ...cause.words(), announce: true, issueUrl, at: now, ...changes }
 }
 
-function together({ machine }: Cause, members: Cause[], title: string): Words & { subject: Subject; issueUrl: null } {
+function together(
+  { machine, batch, subject }: Cause,
+  members: Cause[],
+  title: string,
+): Words & { subject: Subject; issueUrl: null } {
   const names = [...new Set(members.map(({ group }) => group?.member))]
   const more = names.length > namesListed ? ` and ${names.length - namesListed} more` : ''
   const oneMachine = machine !== null && members.every((member) => member.machine === machine)
+  const place: Subject = oneMachine ? { type: 'machine', id: machine } : { type: 'fleet' }
+  const oneBatch = batch !== undefined && members.every((member) => member.batch === batch)
   return {
     ...words(title, names.slice(0, namesListed).join(', ') + more),
-    subject: oneMachine ? { type: 'machine', id: machine } : { type: 'fleet' },
+    subject: oneBatch && subject.type === 'agent' ? { type: 'batch', id: subject.id } : place,
     issueUrl: null,
   }
 }

@@ -104,7 +104,8 @@ export class Outbox {
 
   #enqueue(to: string, notice: Notice): void {
     const destination = this.#destinations.get(to)
-    if (destination)
+    const isCorrection = notice.state === 'firing' && !notice.announce
+    if (destination && !(isCorrection && destination.type === 'ntfy'))
       this.#queue.put(`${to} ${notice.id} ${notice.state} ${notice.at}`, { to, notice: noticeFor(destination, notice) })
   }
 

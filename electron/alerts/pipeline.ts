@@ -7,6 +7,7 @@ import type { Snapshot } from '../../shared/snapshot.ts'
 import type { Shelf, Storage } from '../../shared/storage.ts'
 import { type Absence, absenceNow, canRebuild } from './absence.ts'
 import { Baselines } from './baselines.ts'
+import { failuresNotice, withFellowFailures } from './batches.ts'
 import { agentCauses } from './agent-causes.ts'
 import { type Cause, type Episode, type Rules, type Topic, words } from './cause.ts'
 import { summarize, summaryWords, filledIn } from './away-summary.ts'
@@ -124,9 +125,12 @@ export class Pipeline {
       const causes = this.#causes(index, preferences)
       this.#follow(causes, index, muted)
       const untold = [...causes.values()].filter((cause) => isUntold(cause, this.#episodes.values.get(cause.key), now))
-      const left = this.#summarize(untold, index, preferences.rules, muted)
-      const due = left.filter((cause) => !muted(cause) && this.#isDue(cause, index))
-      this.#announce(rateLimited(due, this.#state.routineAt ?? [], preferences.rules, now), now)
+      const left = this.#summarize(untold, index, preferences.rules, muted).filter((cause) => !muted(cause))
+      const due = withFellowFailures(
+        left.filter((cause) => this.#isDue(cause, index)),
+        left,
+      )
+      this.#announce(rateLimited(due, this.#state.routineAt ?? [], preferences.rules, now), causes, now)
     })
     this.#flush()
   }
@@ -172,6 +176,7 @@ export class Pipeline {
 
   #follow(causes: Map<string, Cause>, index: SnapshotIndex, muted: (topic: Topic) => boolean): void {
     const now = index.snapshot.at
+    const lessened = new Set<string>()
     for (const [key, before] of this.#episodes.values) {
       const cause = causes.get(key)
       const episode = follow(before, cause, index)
@@ -182,13 +187,26 @@ export class Pipeline {
         const shared = [...this.#episodes.values.values()].some(
           (other) => other.closedAt === null && other.banner?.id === banner.id,
         )
-        if (!shared)
-          this.#queue(resolution(episode, banner, muted(episode) ? null : recoveryWords(episode, index), now))
+        if (shared) lessened.add(banner.id)
+        else this.#queue(resolution(episode, banner, muted(episode) ? null : recoveryWords(episode, index), now))
       } else if (cause && remindAt !== null && !muted(cause) && this.#isDue({ ...cause, dueAt: remindAt }, index)) {
         this.#episodes.put(key, { ...episode, remindAt: null })
         this.#queue(firing(banner.id, cause, now))
       }
     }
+    for (const id of lessened) this.#correct(id, causes, now)
+  }
+
+  /** Takes the failures that were retried or dismissed off a batch's banner. */
+  #correct(id: string, causes: Map<string, Cause>, now: number): void {
+    const left = this.#told(causes).filter(({ key }) => this.#episodes.values.get(key)?.banner?.id === id)
+    const failures = failuresNotice(left)
+    const announce = this.#state.undelivered.some((notice) => notice.id === id && notice.announce)
+    if (left[0] && failures) this.#queue(firing(id, left[0], now, { ...failures, announce }))
+  }
+
+  #told(causes: Map<string, Cause>): Cause[] {
+    return [...causes.values()].filter(({ key }) => this.#episodes.values.get(key)?.closedAt === null)
   }
 
   /** Returns the causes that the summary neither replaces nor is waiting to replace. */
@@ -231,10 +249,10 @@ export class Pipeline {
     return absence
   }
 
-  #announce(due: Cause[], now: number): void {
+  #announce(due: Cause[], causes: Map<string, Cause>, now: number): void {
     this.#dueSince = new Map(due.map(({ key }) => [key, Math.min(this.#dueSince.get(key) ?? now, now)]))
     const episodes = this.#episodes.values
-    for (const { members, banner, notice } of announcements(due, this.#dueSince, episodes, now)) {
+    for (const { members, banner, notice } of announcements(due, this.#told(causes), this.#dueSince, episodes, now)) {
       for (const cause of members) this.#episodes.put(cause.key, begin(cause, banner, episodes.get(cause.key), now))
       if (notice) this.#queue(notice)
       if (members[0]?.routine) this.#save({ routineAt: [...recentOf(this.#state.routineAt ?? [], now), now] })

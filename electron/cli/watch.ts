@@ -46,6 +46,8 @@ export async function watch({ json, metrics, retry }: WatchOptions): Promise<voi
     },
     onNotice(notice) {
       if (output.paused) throw new Error('the output of `vantage watch` is paused. Press Ctrl-Q in its terminal.')
+      // A line that was printed can't be corrected.
+      if (notice.state === 'firing' && !notice.announce) return
       start()
       if (json) output.print(jsonText(publicAlert(notice)))
       else if (notice.state === 'firing' || notice.announce) output.print(noticeLine(notice))

@@ -162,7 +162,8 @@ export class MachineWatch {
   lookAgain(): void {
     if (!this.seen || this.obstacle || this.#reading) return
     if (this.sessions.hasWork) void this.read()
-    else if (this.seen.processes.length > 0 || this.found.some(({ doubt }) => doubt !== null)) this.#conclude(this.seen)
+    else if (this.seen.processes.length > 0 || this.found.some(({ doubt }) => doubt !== null))
+      this.#reconsider(this.seen)
     // With no agent running, time changes only which files are worth a check on every tick.
     else this.#replan(this.seen, this.found)
     const { probe } = this.#connection
@@ -290,7 +291,15 @@ export class MachineWatch {
     this.#connection.probe?.setPlan(plan)
   }
 
-  #conclude(seen: Observation, found = this.sessions.sessions(seen, this.now)): void {
+  /** A new wait goes through a whole read, so that its terminal has said which request it is before that is shown. */
+  #reconsider(seen: Observation): void {
+    const waits = ({ presence }: Session): boolean => presence?.signal?.state === 'waiting'
+    const found = this.sessions.sessions(seen, this.now)
+    if (found.filter(waits).length > this.found.filter(waits).length) void this.read()
+    else this.#conclude(seen, found)
+  }
+
+  #conclude(seen: Observation, found: Session[]): void {
     const sessions = this.sessions.conclude(found, seen, this.now)
     this.result = { seen, sessions, gaps: this.sessions.gaps }
     this.#replan(seen, sessions)

@@ -157,7 +157,7 @@ function Standing({ agent, brief }: { agent: AgentView; brief: boolean }): React
   )
 }
 
-function standingWords(agent: AgentView): string {
+export function standingWords(agent: AgentView): string {
   const { attention, audit, basis, outcome, review, sentBack, state, subagents } = agent
   if (attention) {
     if (agent.dismissed && !isOver(agent)) return 'Dismissed, still waiting'

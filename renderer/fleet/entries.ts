@@ -161,7 +161,7 @@ function batched(entries: AgentEntry[], { opened, current }: ListOptions): (Agen
   const byBatch = Map.groupBy(entries, ({ key, agent: { batch } }) => (batch ? `batch:${batch.id}` : key))
   return [...byBatch].flatMap(([key, [first, ...rest]]): (AgentEntry | BatchEntry)[] => {
     if (!first?.agent.batch || rest.length === 0) return first ? [first] : []
-    const open = Boolean(opened?.has(key)) || [first, ...rest].some((run) => run.key === current)
+    const open = Boolean(opened?.has(key)) || key === current || [first, ...rest].some((run) => run.key === current)
     return [{ type: 'batch', key, batch: first.agent.batch, runs: [first, ...rest], open }]
   })
 }

@@ -11,6 +11,7 @@ import { useCommandKeys } from '../controls/keys.ts'
 import { DigestPage } from '../digest/DigestPage.tsx'
 import { DoctorPage } from '../doctor/DoctorPage.tsx'
 import { AgentPage } from '../evidence/AgentPage.tsx'
+import { BatchPage, batchOf } from '../evidence/BatchPage.tsx'
 import { HeartbeatPage } from '../evidence/HeartbeatPage.tsx'
 import { FleetList } from '../fleet/FleetList.tsx'
 import { subjectKey } from '../fleet/intents.ts'
@@ -22,7 +23,7 @@ import { SettingsPage } from '../settings/SettingsPage.tsx'
 import { startAt } from './trail.ts'
 import { Undo } from './Undo.tsx'
 
-type Place = Exclude<Page['type'], 'agent' | 'heartbeat' | 'machine'>
+type Place = Exclude<Page['type'], 'agent' | 'batch' | 'heartbeat' | 'machine'>
 
 const places: { type: Place; label: string; icon: LucideIcon; key: string }[] = [
   { type: 'digest', label: 'While you were away', icon: Moon, key: '0' },
@@ -45,7 +46,7 @@ export function MainWindow({ page }: { page: Page }): ReactNode {
       <nav className="sidebar" aria-label="Vantage">
         <div className="sidebar-grip" />
         <FleetList
-          current={subjectKey(page)}
+          current={subjectKey(page.type === 'batch' ? { ...page, id: batchOf(snapshot, page.id)?.id } : page)}
           empty={<Empty title="No agents in sight">Start one on a watched machine.</Empty>}
         />
         <div className="places">
@@ -79,6 +80,8 @@ function Content({ page }: { page: Page }): ReactNode {
   switch (page.type) {
     case 'agent':
       return <AgentPage agentId={page.id} />
+    case 'batch':
+      return <BatchPage runId={page.id} />
     case 'heartbeat':
       return <HeartbeatPage name={page.id} />
     case 'machine':

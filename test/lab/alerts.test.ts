@@ -213,7 +213,7 @@ test('closing an issue in Gitea on an unproven claim notifies', async () => {
   await soon(watch.alerts).toMatchObject([{ title: expect.stringContaining('Issue #1 was closed on unproven work') }])
 })
 
-test('a batch of the real Claude Code gives one banner, and the real Codex’s quota one warning', async () => {
+test('a batch of the real Claude Code shares one banner, and the real Codex’s quota one warning', async () => {
   const me = user({})
   const [shop, billing] = [
     await startLab(claudeCli, { home: me.home }),
@@ -233,7 +233,8 @@ test('a batch of the real Claude Code gives one banner, and the real Codex’s q
   for (const ticket of ['two', 'three']) shop.model.script(`Label ticket ${ticket}`, [{ error }])
   await shop.run('sh', '-c', 'for n in one two three; do "$0" -p "Label ticket $n" || :; done', shop.program)
   await soon(() => watch.status().agents.filter(({ state }) => state === 'failed')).toHaveLength(2)
-  await soon(watch.alerts).toHaveLength(1)
+  await soon(() => watch.alerts().at(-1)?.title).toMatch(/3 runs, 2 failed/)
+  expect(new Set(watch.alerts().map(({ id }) => id)).size).toBe(1)
 
   const headers = {
     'x-codex-primary-used-percent': '97',
@@ -242,8 +243,7 @@ test('a batch of the real Claude Code gives one banner, and the real Codex’s q
   }
   billing.model.script('Say hello', [{ text: 'Hello.', headers }])
   await billing.headless('exec', 'Say hello')
-  await soon(watch.alerts).toMatchObject([
-    { title: expect.stringMatching(/^shop on .*: 3 runs, [12] failed/) },
+  await soon(() => watch.alerts().filter(({ kind }) => kind !== 'failed')).toMatchObject([
     { title: 'Codex has used 97% of its 5-hour quota' },
   ])
 })

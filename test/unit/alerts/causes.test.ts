@@ -9,29 +9,76 @@ function foreman(world: World, id = 'one') {
   const batch = { id, runs: 0, running: 0, outcomes: { succeeded: 0, blocked: 0, 'gave-up': 0, failed: 0 } }
   return (outcome: string, verdict = null) => {
     const session = world.mac.start(`${id}${batch.runs++}`)
+    session.issue = { number: 16 + batch.runs, certain: true, url: `https://git.test/${16 + batch.runs}` }
     batch.outcomes[outcome]++
     session.row = { project: 'shop', batch, outcome }
     if (outcome === 'failed') session.fail()
     else session.finish(verdict)
     if (outcome === 'blocked' || outcome === 'gave-up')
       session.row.attention = { cause: outcome, key: outcome, since: world.time, detail: '' }
+    return session
   }
 }
 
 describe('a batch of headless runs', () => {
-  test('gives one banner that says how it went, however late its last run fails', () => {
+  test('announces each new failure on one banner, which names the issues and opens the batch', () => {
     const world = new World().run(minute)
     const run = foreman(world)
-    for (const outcome of ['succeeded', 'failed', 'blocked', 'failed']) run(outcome)
-    world.run(2 * hour, 20 * second)
-    run('gave-up')
-    expect(world.run(minute).banners).toEqual(['shop on mac: 4 runs, 2 failed, 1 blocked'])
+    for (const outcome of ['succeeded', 'failed', 'blocked']) run(outcome)
+    world.run(2 * hour, 20 * second).restart()
+    const last = run('gave-up')
+    const [first] = world.run(minute).notices
+    expect(world.notices).toMatchObject([
+      { title: 'shop on mac: 3 runs, 1 failed, 1 blocked', body: '#18 out of quota, #19 ended blocked' },
+      {
+        id: first.id,
+        announce: true,
+        title: 'shop on mac: 4 runs, 1 failed, 1 blocked, 1 gave up',
+        body: '#18 out of quota, #19 ended blocked, #20 gave up',
+        subject: { type: 'batch', id: last.id },
+      },
+    ])
     foreman(world, 'two')('gave-up')
-    expect(world.run(minute).banners).toHaveLength(2)
+    expect(world.run(minute).notices[2].id).not.toBe(first.id)
+  })
+
+  test('that fails every few seconds is announced a few failures at a time, down to the last', () => {
+    const world = new World().run(minute)
+    const run = foreman(world)
+    for (let count = 0; count < 12; count++) {
+      run('failed').row.batch.running = 1
+      world.run(10 * second)
+    }
+    expect(world.run(minute).banners.length).toBeLessThanOrEqual(3)
+    expect(world.notices.at(-1).body).toMatch(/^#24 .*, #28 out of quota and 7 earlier$/)
+  })
+
+  test('loses a retried failure from its banner without a sound, and the banner with the last one', () => {
+    const world = new World().run(minute)
+    const run = foreman(world)
+    const runs = [run('failed'), run('gave-up')]
+    world.run(minute)
+    for (const { row } of runs) {
+      row.attention = null
+      world.run(minute)
+    }
+    const { id } = world.notices[0]
+    expect(world.notices.slice(1)).toMatchObject([
+      { id, state: 'firing', announce: false, body: expect.stringMatching(/^#18 gave up\n/) },
+      { id, state: 'resolved', announce: false },
+    ])
+  })
+
+  test('names a run with no issue by its title, but not where transcript text is kept out', () => {
+    const world = new World().run(minute)
+    const run = foreman(world)
+    for (const session of [run('failed'), run('gave-up')]) session.issue = null
+    expect(world.run(minute).notices).toMatchObject([
+      { body: '“Go on” out of quota, “Go on” gave up', plainBody: 'run one0 out of quota, run one1 gave up' },
+    ])
   })
 
   test.each([
-    ['failed', null],
     ['succeeded', 'unverified'],
     ['succeeded', 'contradicted'],
   ])('of ten in turn, all %s with a claim that is %s, gives one banner', (outcome, verdict) => {
@@ -55,6 +102,35 @@ describe('a batch of headless runs', () => {
     world.restart()
     expect(world.run(minute).banners).toEqual(['shop on mac: Out of quota'])
   })
+})
+
+test('a request that takes the place of another gets its own wait and its own alert', () => {
+  const world = new World().run(minute)
+  const session = world.mac.start('shop')
+  session.ask()
+  const attention = { cause: 'approval', since: world.time, detail: '' }
+  const bannersAfter = (key: string, wait: number) => {
+    session.row = { attention: { ...attention, key } }
+    return world.run(wait).banners.length
+  }
+  expect([bannersAfter('first', minute), bannersAfter('second', 30 * second), bannersAfter('second', minute)]).toEqual([
+    1, 1, 2,
+  ])
+})
+
+test('a wait on another machine asks for that machine’s answer from its deadline until it has notified', () => {
+  const world = new World()
+  const lab = world.add('lab')
+  world.run(minute)
+  lab.start('shop').ask()
+  const at = world.time + 45 * second
+  world.run(40 * second)
+  expect(world.alerts.overdue(world.time)).toEqual([])
+  lab.cut = true
+  expect(world.run(10 * second).alerts.overdue(world.time)).toEqual([{ at, machine: 'lab' }])
+  lab.cut = false
+  expect(world.run(5 * second).banners).toHaveLength(1)
+  expect(world.alerts.overdue(world.time)).toEqual([])
 })
 
 test('a quota warns once in each window, for all machines that share it', () => {

@@ -103,6 +103,8 @@ export type Signal = { since: number | null; fact: Fact } & (
       request: string | null
       /** Tells this request from others of the same wait. It is the id of its call, if it has one. */
       identity?: string
+      /** Tells apart the requests of one call. */
+      step?: string
       /** The ids of open calls that have a process, and so are not what it asks about. */
       running?: string[]
     }

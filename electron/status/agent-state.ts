@@ -73,7 +73,7 @@ function waiting(session: ObservedSession, children: Member[]): StateFinding | n
     const began = signal.since ?? lastActivityOf(session)
     // One wait can hold a queue of requests, and each is waited on only from when its turn came.
     const since = Math.max(began, call?.reachedAt ?? call?.at ?? 0)
-    const key = [signal.about, began, signal.identity ?? call?.callId].filter(Boolean).join(':')
+    const key = [signal.about, began, signal.identity ?? call?.callId, signal.step].filter(Boolean).join(':')
     const attention = { cause: signal.about, key, since, detail }
     return { state: 'needs-you', basis: signal.fact.basis, since, attention, activity: detail, facts }
   }

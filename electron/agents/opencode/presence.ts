@@ -1,8 +1,10 @@
+import { crc32 } from 'node:zlib'
 import type { ProcessInfo } from '../../../shared/observation.ts'
-import type { Presence, Survey } from '../agent.ts'
+import type { Presence, Signal, Survey } from '../agent.ts'
 import { familiesOf, type Member } from '../families.ts'
 import { type Launch, type Owner, ownersByFolder, processFact, resumedSignal, startedBy } from '../folder-ownership.ts'
 import { argumentsOf, outermost } from '../launch.ts'
+import { screenOf, screenText } from '../own-dialogs.ts'
 import { openCalls, pendingApproval } from '../pending-approval.ts'
 import { retrying } from './retries.ts'
 
@@ -42,8 +44,20 @@ export function presences(survey: Survey): Presence[] {
     const started = startedBy(owner, survey.processes).filter((each) => sessionArguments(each) === null)
     const signal =
       resumedSignal(root, owner, now) ?? (asks ? pendingApproval(openCalls(family), started, instantTools, now) : null)
-    return { sessionId, owner, ...retrying(root.situation, survey), ...(signal && { signal }) }
+    return {
+      sessionId,
+      owner,
+      ...retrying(root.situation, survey),
+      ...(signal && withStep(signal, owner.process, survey)),
+    }
   })
+}
+
+/** One call can ask twice: for a folder outside the project, and then for itself. Only the dialog's title changes. */
+function withStep(signal: Signal, terminal: ProcessInfo, survey: Survey): Partial<Presence> {
+  if (signal.state !== 'waiting') return { signal }
+  const title = /△ Permission required.*\n\s*┃\s+(\S+(?: \S+)*)/.exec(screenText(terminal, survey) ?? '')?.[1]
+  return { signal: title ? { ...signal, step: String(crc32(title)) } : signal, peeks: screenOf(terminal) }
 }
 
 function commandOf(process: ProcessInfo): string {

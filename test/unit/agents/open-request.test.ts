@@ -5,6 +5,7 @@ import { minute } from '../../../shared/duration.ts'
 import { claudeSession } from '../../support/claude-session.ts'
 import { sampleStatus } from '../../support/sample-status.ts'
 import { scratchFolder } from '../../support/scratch.ts'
+import { copyOfHome, processOf } from '../../support/session-events.ts'
 
 const start = Date.UTC(2026, 0, 5)
 const pane = { id: '%1', socket: '/tmp/tmux', title: '[ ! ] Action Required' }
@@ -47,6 +48,18 @@ describe('Claude Code, whose pid file stays the same through a queue of requests
     expect((await attention(dialog('rm -r build-cache'))).detail).toBe('rm -r build-cache')
     expect(await attention(dialog('rm -r build'))).toEqual(await attention())
   })
+})
+
+test('OpenCode asks twice for one call that leaves the project, whatever its sidebar shows', async () => {
+  const home = copyOfHome('opencode/permission-pending')
+  const opencode = processOf('/usr/bin/opencode', { startedAt: 1, pane })
+  const keyAt = async (title: string, sidebar: string) => {
+    const screen = `  ┃  △ Permission required\n  ┃    ${title}      ${sidebar}\n`
+    return (await sampleStatus(home, [opencode], { screen }))[0].attention.key
+  }
+  const folder = await keyAt('← Access external directory /tmp', '0% used')
+  expect(await keyAt('← Access external directory /tmp', '11% used')).toBe(folder)
+  expect(await keyAt('# Shell command', '0% used')).not.toBe(folder)
 })
 
 describe('Codex, whose script opens all its calls at once', () => {

@@ -106,6 +106,8 @@ export interface Batch {
   runs: number
   /** Those with no outcome yet. */
   running: number
+  /** Those that a retry has settled. They are not in `outcomes`. */
+  retried?: number
   outcomes: Record<Outcome, number>
 }
 
@@ -169,6 +171,8 @@ export interface AgentView {
   sentBack?: SentBack | null
   /** Set once a headless run has ended. */
   outcome: Outcome | null
+  /** The id of a later run of the same task that succeeded. This one then needs no attention. */
+  retriedBy?: string
   /** Set for every headless run. */
   batch: Batch | null
   /** What this session last saw. The snapshot has the newest of each. */

@@ -168,10 +168,14 @@ export const outcomeWords: Record<Outcome, string> = {
   failed: 'Failed',
 }
 
+export const retriedWords = 'A retry succeeded'
+
 /** `8 runs, 3 failed, 1 blocked`. */
-export function batchWords({ runs, running, outcomes }: Batch): string {
+export function batchWords({ runs, running, retried = 0, outcomes }: Batch): string {
   const { failed, blocked, 'gave-up': gaveUp } = outcomes
-  const parts = Object.entries({ failed, blocked, 'gave up': gaveUp, running }).filter(([, count]) => count > 0)
+  const parts = Object.entries({ failed, blocked, 'gave up': gaveUp, retried, running }).filter(
+    ([, count]) => count > 0,
+  )
   return [counted(runs, 'run'), ...parts.map(([words, count]) => `${count} ${words}`)].join(', ')
 }
 

@@ -69,6 +69,7 @@ function publicAgent(agent: AgentView): object {
     worktree: agent.worktree,
     outcome: agent.outcome,
     batch: agent.batch?.id ?? null,
+    retriedBy: agent.retriedBy ?? null,
   }
 }
 

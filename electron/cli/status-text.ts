@@ -10,6 +10,7 @@ import {
   formatShare,
   heartbeatWords,
   outcomeWords,
+  retriedWords,
   scopeLine,
   stateWords,
   verdictWords,
@@ -93,7 +94,10 @@ function agentRow(agent: AgentView, now: number): Cell[] {
   const verdict = agent.audit?.claim?.verdict
   const activity = lastKnown
     ? `Last known: ${stateWords[lastKnown.state].toLowerCase()}, ${ago(lastKnown.at, now)}`
-    : (agent.problem ?? (attention ? `${attentionWords(attention, agent.basis)}: ${attention.detail}` : agent.activity))
+    : agent.retriedBy
+      ? retriedWords
+      : (agent.problem ??
+        (attention ? `${attentionWords(attention, agent.basis)}: ${attention.detail}` : agent.activity))
   return [
     [
       outcome ? outcomeWords[outcome] : stateWords[state],

@@ -60,6 +60,8 @@ export class Banners {
 
   /** With `offer`, it first learns whether the banner can allow the request that it shows. */
   deliver(notice: Notice, privacy: boolean, offer: Promise<Allow | null> | null = null): void {
+    // A correction does not bring back a banner that the user has clicked.
+    if (notice.state === 'firing' && !notice.announce && !this.#held.has(notice.id)) return
     this.#withdraw(notice.id)
     if (!offer) return this.#present(notice, privacy, null)
     this.#awaited.set(notice.id, notice)
@@ -77,7 +79,7 @@ export class Banners {
       groupId: JSON.stringify(notice.subject),
       title: notice.title,
       body: asText(privacy ? notice.plainBody : notice.body),
-      silent: notice.state === 'resolved',
+      silent: notice.state === 'resolved' || !notice.announce,
       actions: button ? [{ type: 'button', text: button }] : [],
     })
     banner.on('click', () => {

@@ -5,7 +5,7 @@ import type { GiteaRepository, IssueLink } from '../../shared/issue.ts'
 import type { Repository } from '../../shared/observation.ts'
 import type { AgentView, AuditSummary } from '../../shared/snapshot.ts'
 import { stateOf, type StateOptions, workingChildren } from './agent-state.ts'
-import { batchesOf } from './batches.ts'
+import { batchesOf, withRetries } from './batches.ts'
 import { contextOf } from './context.ts'
 import { projectOf } from './project.ts'
 import { quotasSeenBy } from './quotas.ts'
@@ -112,12 +112,12 @@ export interface Row {
   checkout: Repository | null
 }
 
-/** Adds what the rows of one machine say of each other: who works in the same tree, and which runs form a batch. */
+/** Adds what the rows of one machine say of each other: who works in the same tree, batches, and retries. */
 export function withNeighbours(rows: Row[]): AgentView[] {
   const treeOf = ({ view, checkout }: Row): string => (isLive(view) ? (checkout?.root ?? view.cwd) : '')
   const byTree = Map.groupBy(rows, treeOf)
   byTree.delete('')
-  const batches = batchesOf(
+  const runs = withRetries(
     rows
       .filter(({ session }) => isHeadless(session))
       .map(({ view, session }) => ({
@@ -125,10 +125,13 @@ export function withNeighbours(rows: Row[]): AgentView[] {
         startedAt: session.root?.situation.startedAt ?? lastActivityOf(session),
         endedAt: lastActivityOf(session),
         starter: session.started?.starter ?? null,
+        prompt: session.root?.situation.firstPromptSum ?? null,
       })),
   )
+  const batches = batchesOf(runs)
+  const settled = new Map(runs.map(({ view }) => [view.id, view]))
   return rows.map((row) => ({
-    ...row.view,
+    ...(settled.get(row.view.id) ?? row.view),
     sharesTreeWith:
       byTree.get(treeOf(row))?.flatMap((other) => (other === row ? [] : other.view.id)) ?? row.view.sharesTreeWith,
     batch: batches.get(row.view.id) ?? null,

@@ -8,12 +8,14 @@ export interface Run {
   endedAt: number
   /** Null for a run whose process was never seen. */
   starter: number | null
+  /** A checksum of its first prompt. */
+  prompt: number | null
 }
 
 /** The pause that ends a batch. Without the same starter to show for it, only closeness joins two runs. */
 const longestPause = { sameStarter: hour, otherwise: 5 * minute }
 
-interface Group extends Omit<Run, 'view' | 'startedAt'> {
+interface Group extends Omit<Run, 'view' | 'startedAt' | 'prompt'> {
   project: string
   views: AgentView[]
 }
@@ -39,6 +41,24 @@ export function batchesOf(runs: Run[]): Map<string, Batch> {
   )
 }
 
+/** Settles each run that fell short, once a later run of the same task has succeeded. That may be in another batch. */
+export function withRetries(runs: Run[]): Run[] {
+  const succeeded = runs.filter(({ view }) => view.outcome === 'succeeded')
+  return runs.map((run) => {
+    const { view, endedAt } = run
+    if (view.outcome === null || view.outcome === 'succeeded') return run
+    const retry = succeeded.find((other) => other.startedAt >= endedAt && isSameTask(run, other))
+    return retry ? { ...run, view: { ...view, attention: null, dismissed: false, retriedBy: retry.view.id } } : run
+  })
+}
+
+function isSameTask({ view: one, prompt }: Run, { view: other, prompt: otherPrompt }: Run): boolean {
+  if (one.issue && other.issue && one.issue.url !== other.issue.url) return false
+  if (one.issue?.certain && other.issue?.certain) return true
+  // One prompt, such as "Do TASK.md", can stand for another task in each worktree or branch.
+  return prompt !== null && prompt === otherPrompt && one.cwd === other.cwd && one.branch === other.branch
+}
+
 function admits(group: Group, run: Run): boolean {
   if (group.project !== run.view.project) return false
   const pause = run.startedAt - group.endedAt
@@ -48,7 +68,8 @@ function admits(group: Group, run: Run): boolean {
 
 function tally(views: AgentView[]): Batch {
   const outcomes = { succeeded: 0, blocked: 0, 'gave-up': 0, failed: 0 }
-  for (const { outcome } of views) if (outcome) outcomes[outcome]++
+  for (const { outcome, retriedBy } of views) if (outcome && !retriedBy) outcomes[outcome]++
+  const retried = views.filter(({ retriedBy }) => retriedBy).length
   const running = views.filter(({ outcome }) => outcome === null).length
-  return { id: views[0]?.id ?? '', runs: views.length, running, outcomes }
+  return { id: views[0]?.id ?? '', runs: views.length, running, retried, outcomes }
 }

@@ -5,7 +5,7 @@ import { sentBackWords } from '../../shared/actions.ts'
 import type { Claim } from '../../shared/audit.ts'
 import { withoutMarkdown } from '../../shared/markdown.ts'
 import type { AgentView, Snapshot } from '../../shared/snapshot.ts'
-import { attentionWords, counted, outcomeWords, reviewWords, stateWords } from '../../shared/wording.ts'
+import { attentionWords, counted, outcomeWords, retriedWords, reviewWords, stateWords } from '../../shared/wording.ts'
 import { usePrivacy } from '../bridge/view.ts'
 import { Button } from '../controls/Button.tsx'
 import { Name, Quote } from '../controls/text.tsx'
@@ -164,6 +164,7 @@ export function standingWords(agent: AgentView): string {
     const resetsAt = attention.cause === 'failed' ? attention.resetsAt : null
     return attentionWords(attention, basis) + (resetsAt === null ? '' : ` until ${formatMoment(resetsAt)}`)
   }
+  if (agent.retriedBy) return retriedWords
   if (sentBack) return sentBackWords[sentBack.outcome]
   if (openClaim(agent)) return audit && audit.cycles > 1 ? `Said done, failed ${audit.cycles}×` : 'Said done'
   const item = review.find(({ kind }) => kind !== 'finished') ?? review[0]

@@ -92,7 +92,8 @@ export const stateLooks: Record<AgentState, Look> = {
 }
 
 /** A headless run that ended blocked, or gave up, still needs the user. What was dismissed is drawn quietly. */
-export function agentLook({ state, attention, dismissed }: AgentView): Look {
+export function agentLook({ state, attention, dismissed, retriedBy }: AgentView): Look {
+  if (retriedBy) return stateLooks.ended
   const look = stateLooks[attention && state === 'ended' ? 'stalled' : state]
   return dismissed ? { ...look, tone: 'quiet' } : look
 }

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest'
-import { batchesOf } from '../../../electron/status/batches.ts'
+import { batchesOf, withRetries } from '../../../electron/status/batches.ts'
 import { quotasOf } from '../../../electron/status/quotas.ts'
 import { minute } from '../../../shared/duration.ts'
 import type { QuotaView } from '../../../shared/snapshot.ts'
-import { agentView } from '../../support/views.ts'
+import { agentView, waiting } from '../../support/views.ts'
 
 type Run = [startMinute: number, starter: number | null, project?: string]
 
@@ -31,6 +31,28 @@ test.each<[string, Run[], string]>([
   ['the same foreman hours later', [[0, 7], [180, 7]], '01'],
   ['runs too short to be seen join those near them', [[0, null], [2, 7], [4, null], [30, null]], '0003'],
 ])('%s', (_name, runs, firsts) => expect(firstsOf(runs)).toBe(firsts))
+
+const issue = (number: number, certain = true) => ({ number, certain, url: `https://git.test/${number}` })
+
+// prettier-ignore
+test.each([
+  ['the same issue, with another prompt and worktree', { issue: issue(18) }, { issue: issue(18), cwd: '/b', prompt: 2 }, true],
+  ['the same prompt in the same place', {}, {}, true],
+  ['the same prompt for another issue', { issue: issue(18) }, { issue: issue(19, false) }, false],
+  ['the same prompt in another worktree', {}, { cwd: '/b' }, false],
+  ['the same prompt on another branch', {}, { branch: 'other' }, false],
+  ['another prompt, and a guess at the same issue', { issue: issue(18) }, { issue: issue(18, false), prompt: 2 }, false],
+  ['a run that began before the failure', {}, { startedAt: 0 }, false],
+  ['a run that has not ended', {}, { outcome: null }, false],
+])('whether a failure is cleared by %s', (_name, failure, retry, cleared) => {
+  const run = ({ prompt = 1, startedAt, ...row }) => ({ view: agentView('shop', row), prompt, startedAt, endedAt: startedAt + minute, starter: 7 })
+  const runs = withRetries([
+    run({ id: 'first', startedAt: 0, ...waiting('Exit 1', 5, 'died'), outcome: 'failed', ...failure }),
+    run({ id: 'second', startedAt: 2 * minute, outcome: 'succeeded', ...retry }),
+  ])
+  expect(runs[0].view.attention === null).toBe(cleared)
+  expect(batchesOf(runs).get('first')).toMatchObject({ retried: Number(cleared), outcomes: { failed: Number(!cleared) } })
+})
 
 test('an account’s window has its newest figure, until it resets', () => {
   const seen = (id: string, usedShare: number, seenAt: number, resetsAt = 100) =>

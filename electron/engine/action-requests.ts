@@ -40,15 +40,16 @@ export function actionHandlers(parts: Parts): Handlers<keyof typeof actionReques
   }
 
   return {
-    async request({ agentId }) {
+    async request({ agentId, reveal }) {
       const target = targetOf(agentId)
+      if (reveal) return showRequest(actor, target, true)
       const key = JSON.stringify([standingOf(target).view.attention?.requestId, config().actions])
       const known = read.get(agentId)
       const entry = known?.key === key ? known : { key, request: showRequest(actor, target) }
       read.set(agentId, entry)
       for (const old of [...read.keys()].slice(0, -50)) read.delete(old)
       const request = await entry.request.catch(() => null)
-      if (!request?.answers.length && read.get(agentId) === entry) read.delete(agentId)
+      if ((!request?.answers.length || request.hindrance !== null) && read.get(agentId) === entry) read.delete(agentId)
       return entry.request
     },
     async answer({ agentId, requestId, answer }) {

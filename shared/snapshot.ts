@@ -168,6 +168,8 @@ export interface AgentView {
   attachable: boolean
   /** What a running agent can be sent, once it is at rest and actions are on. */
   can?: { reply: boolean; compact: boolean }
+  /** An app or editor runs it, and no terminal. */
+  inApp?: true
   sentBack?: SentBack | null
   /** Set once a headless run has ended. */
   outcome: Outcome | null

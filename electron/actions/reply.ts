@@ -39,7 +39,11 @@ async function say(
   requireRest(before)
   const { acting } = before.session.agent
   const pane = direct || !acting.readPrompt ? null : await reach.pane(before.session)
-  if (pane && isPaneInDoubt(before)) throw new Refused('Its terminal may be showing another session.')
+  if (pane && isPaneInDoubt(before)) {
+    // A tmux that does not answer leaves the pane's title unknown, and is then the truer reason.
+    await pane.look()
+    throw new Refused('Its terminal may be showing another session.')
+  }
   const step = direct ?? (pane && text !== undefined ? () => typeMessage(pane, acting, text) : null)
   if (!step)
     throw new Refused(

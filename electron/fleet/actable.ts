@@ -63,6 +63,7 @@ export function withActions(
       reply: Boolean(routes.message ?? (types && acting.readPrompt)),
       compact: Boolean(routes.compact ?? (types && acting.compactCommand)),
     },
+    ...(routes.inApp && { inApp: true }),
     sentBack: sent && sentBackOf(view, session, sent, clockOffset),
   }
 }

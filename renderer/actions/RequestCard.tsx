@@ -42,7 +42,7 @@ function Card({ agent }: { agent: AgentView }): ReactNode {
     reload()
   }
   const sending = useSending(agent.machine, (succeeded) => succeeded || readAgain())
-  const jump = <Button onPress={() => send('jump', { agentId })}>Jump to terminal</Button>
+  const jump = !agent.inApp && <Button onPress={() => send('jump', { agentId })}>Jump to terminal</Button>
   if (privacy) return <p className="request quiet">Privacy mode hides this request, so it can’t be answered here.</p>
   if (!value)
     return (

@@ -1,6 +1,7 @@
 /** A message for an agent at rest. For an unproven claim it starts with the words that ask for proof. */
 import './actions.css'
 import { type ReactNode, useState } from 'react'
+import { homeOf } from '../../shared/actions.ts'
 import type { AgentView } from '../../shared/snapshot.ts'
 import { useReply } from '../bridge/reply.ts'
 import { perform, request } from '../bridge/requests.ts'
@@ -50,7 +51,7 @@ export function SendBack({ agent, onSent }: { agent: AgentView; onSent?: () => v
         : copy
   const hint = ended
     ? 'It has ended, and can be resumed with this.'
-    : !can.reply && `${agent.label} takes this only in its own terminal.`
+    : !can.reply && `${agent.label} takes this only in ${homeOf(agent)}.`
   return (
     <div className="request">
       <TextBox

@@ -1,5 +1,6 @@
 /** The state of a session that has no process, and the outcome of a headless one. */
 import type { Fact } from '../../shared/snapshot.ts'
+import type { BackgroundWork } from '../agents/background.ts'
 import { type OpenCall, type Situation, spokeLast } from '../agents/situation.ts'
 import { callWords, restingWords } from './activity.ts'
 import { failed, rowFact, type StateFinding, turnFacts, unknown, wanting } from './finding.ts'
@@ -38,7 +39,10 @@ export function withoutProcess(session: ObservedSession, now: number): StateFind
 }
 
 /** The first command or sub-agent that was still at work in the background when the run left. */
-function killedWork({ children }: ObservedSession, { background, lastEnd, turn }: Situation): OpenCall | undefined {
+function killedWork(
+  { children }: ObservedSession,
+  { background, lastEnd, turn }: Situation,
+): BackgroundWork<OpenCall> | undefined {
   const leftAt = (lastEnd ?? turn)?.at ?? 0
   return background.find(({ childId, state }) => {
     const child = children.find(({ situation }) => situation.sessionId === childId)?.situation
@@ -46,7 +50,7 @@ function killedWork({ children }: ObservedSession, { background, lastEnd, turn }
     if (child.turn.phase === 'running') return !spokeLast(child)
     // One that was stopped before that was stopped on purpose.
     return child.turn.phase === 'interrupted' && child.turn.at >= leftAt
-  })?.call
+  })
 }
 
 function withOutcome(session: ObservedSession, worker: Situation, ended: StateFinding): StateFinding {
@@ -70,14 +74,10 @@ function withOutcome(session: ObservedSession, worker: Situation, ended: StateFi
   if (lastEnd?.phase === 'interrupted') return stopped('gave-up', 'It was stopped before it finished')
   const killed = killedWork(session, worker)
   if (killed) {
-    const call = callWords(killed, cwd)
-    const why = rowFact(
-      killed,
-      'This went on in the background, and was not seen to finish before the run left',
-      call,
-      'inferred',
-    )
-    return stopped('gave-up', `Left before its background work finished: ${call}`, why)
+    const call = callWords(killed.call, cwd)
+    const basis = killed.state === 'killed' ? 'observed' : 'inferred'
+    const why = rowFact(killed.call, 'This went on in the background, and was not seen to finish', call, basis)
+    return { ...stopped('gave-up', `Left before its background work finished: ${call}`, why), basis }
   }
   return { ...ended, outcome: 'succeeded' }
 }

@@ -72,6 +72,8 @@ const stopped = (outcome: string, detail: string) => ({
   outcome,
   attention: { cause: outcome, detail },
 })
+const leftRunning = (command: string) =>
+  stopped('gave-up', `Left before its background work finished: Running ${command}`)
 const failed = (error: string) => ({ state: 'failed', outcome: 'failed', attention: { cause: 'failed', error } })
 const dialog = (detail: string) => ({ state: 'needs-you', attention: { cause: 'dialog', detail } })
 const asks = (detail: string) => ({ state: 'needs-you', attention: { cause: 'approval', detail } })
@@ -100,6 +102,8 @@ const cells: Record<string, Partial<Record<AgentKind, Cell>>> = {
   },
   'Headless: gave up': {
     'claude-code': [nth(moment('claude-code-workers'), 2), stopped('gave-up', 'It reached its limit of turns')],
+    codex: [moment('codex-left-running'), leftRunning('sleep 100; touch exported')],
+    gemini: [moment('gemini-left-running'), leftRunning('sleep 100')],
     amplifier: [
       amplifierRun('later-idle', (text) =>
         noQuestion(text).replaceAll(/"status": ?"success"/g, '"status":"incomplete"'),

@@ -40,7 +40,7 @@ export function agentIntents(agent: AgentView): Intents {
   const url = issue?.url ?? repository?.issuesUrl
   return {
     open: () => show({ type: 'agent', id: agentId }),
-    jump: state === 'unknown' || isOver(agent) ? undefined : () => send('jump', { agentId }),
+    jump: state === 'unknown' || isOver(agent) || agent.inApp ? undefined : () => send('jump', { agentId }),
     verify:
       agent.audit?.unproven && state !== 'unknown'
         ? () => show({ type: 'agent', id: agentId, verify: true })

@@ -1,4 +1,5 @@
 /** A session's open calls as its transcripts have them. Which of them is asked about, only the agent can say. */
+import { posix } from 'node:path'
 import type { Position, SessionEvent } from '../../shared/events.ts'
 import { parseObject } from '../../shared/json.ts'
 import type { Files } from '../../shared/observation.ts'
@@ -49,7 +50,7 @@ export function recordedIn(events: SessionEvent[], open: (callId: string) => boo
       subject: subjectOf(tool, input),
       cut: false,
       callId,
-      paths: tool.kind === 'edit' ? tool.files.map(({ path }) => path) : named,
+      paths: tool.kind === 'edit' ? tool.files.map(({ path }) => posix.resolve(folders.session ?? '/', path)) : named,
       guessed: script?.literal === false,
       ended: !open(callId),
     }

@@ -62,6 +62,7 @@ test('an approval is allowed after the first-use explanation, another is denied,
   const question = { question: 'Should coupons stack?', header: 'Coupons', multiSelect: false, options }
   const replies = [
     claude.shell(script),
+    claude.shell('touch token=abc123def456'),
     claude.shell('touch denied'),
     claude.call('AskUserQuestion', { questions: [question] }),
   ]
@@ -74,6 +75,15 @@ test('an approval is allowed after the first-use explanation, another is denied,
   expect(shop.made('notes')).toBe(false)
   await button('Switch on and continue').dblclick()
   await soon(() => shop.made('notes')).toBe(true)
+
+  await button('Reveal').waitFor()
+  await picture('masked')
+  expect(await button('Allow once').count()).toBe(0)
+  await button('Reveal').click()
+  await window.locator('.request-body', { hasText: 'token=abc123def456' }).waitFor()
+  await picture('revealed')
+  await button('Allow once').click()
+  await soon(() => shop.made('token=abc123def456')).toBe(true)
 
   await window.locator('.request-body', { hasText: 'touch denied' }).waitFor()
   await app.request('editConfig', [{ path: ['app', 'privacy'], value: true }])

@@ -232,6 +232,7 @@ export interface Problem {
   kind:
     | 'config'
     | 'storage'
+    | 'damage'
     | 'notifications'
     | 'delivery'
     | 'heartbeat'

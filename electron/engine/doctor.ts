@@ -24,6 +24,7 @@ const gapFixes: Record<Gap['reason'], string> = {
 const problemFixes: Record<Problem['kind'], string> = {
   config: 'Mend that line. Until then the last good config is in use.',
   storage: 'Free some space, and check that the data folder can be written.',
+  damage: 'Delete that file once you no longer need it.',
   notifications: 'Allow notifications for Vantage in the system’s settings.',
   delivery: 'Check the addresses under "alerts.deliver" in the config.',
   heartbeat: 'Check its "machine" and its target in the config.',
@@ -52,8 +53,11 @@ export async function diagnose(parts: {
     detail: 'No server is configured.',
     fix: 'Add one under "gitea" to link sessions to issues.',
   }
+  const gates = await diagnoseGates(environment)
+  // Damaged files are among the gates' warnings, which a machine without the app shows too.
+  const problems = snapshot.problems.filter(({ text }) => !gates.some(({ detail }) => detail === text))
   return [
-    ...snapshot.problems.map(({ kind, text }): Diagnosis => ({
+    ...problems.map(({ kind, text }): Diagnosis => ({
       subject: `Vantage (${kind})`,
       result: 'failed',
       detail: text,
@@ -64,7 +68,7 @@ export async function diagnose(parts: {
     ...snapshot.heartbeats.flatMap(diagnoseHeartbeat),
     ...destinations,
     ...(gitea.length > 0 ? gitea : [noGitea]),
-    ...(await diagnoseGates(environment)),
+    ...gates,
   ]
 }
 

@@ -175,6 +175,10 @@ export class Fleet {
   }
 
   #adopt(machines: Machine[]): void {
+    const listed = new Set(machines.map(({ name }) => name))
+    this.#options.saved.followNames(machines, (moving) => {
+      for (const [name, member] of this.#members) if (moving.has(name) || !listed.has(name)) this.#retire(name, member)
+    })
     const before = this.#members
     this.#members = new Map(
       machines.map((machine) => [
@@ -182,12 +186,6 @@ export class Fleet {
         before.get(machine.name) ?? new FleetMember(machine, this.#memberOptions),
       ]),
     )
-    for (const [name, member] of before) {
-      if (this.#members.has(name)) continue
-      member.save()
-      member.close()
-      this.#unrendered.delete(member)
-    }
     const { only } = this.#options
     const changed: FleetMember[] = []
     for (const machine of machines) {
@@ -198,6 +196,13 @@ export class Fleet {
       if (!isDeepStrictEqual(was, [member.machine, member.obstacle])) changed.push(member)
     }
     this.touch(changed)
+  }
+
+  #retire(name: string, member: FleetMember): void {
+    member.save()
+    member.close()
+    this.#members.delete(name)
+    this.#unrendered.delete(member)
   }
 
   #heartbeat(

@@ -4,7 +4,7 @@ import type { StatementSync } from 'node:sqlite'
 import { minute } from '../../shared/duration.ts'
 import { type Database, isDamage, openDatabase } from './database.ts'
 import { takeLock } from './lock.ts'
-import { recover, type Recovery, type Schema } from './recovery/recover.ts'
+import { recover, type Schema } from './recovery/recover.ts'
 
 interface FileOptions {
   now?: () => number
@@ -14,8 +14,6 @@ interface FileOptions {
 
 export class DatabaseFile {
   readonly path: string
-  /** The last one that this connection made. */
-  recovery: Recovery | null = null
   readonly #schema: Schema
   readonly #options: FileOptions
   readonly #statements = new Map<string, StatementSync>()
@@ -81,7 +79,7 @@ export class DatabaseFile {
     try {
       if (this.#wasReplaced()) return
       this.#holdWriters()
-      this.recovery = recover(this.path, this.#schema, (this.#options.now ?? Date.now)())
+      recover(this.path, this.#schema, (this.#options.now ?? Date.now)())
     } finally {
       this.close()
       release()

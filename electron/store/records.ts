@@ -2,9 +2,11 @@
 import type { SQLInputValue, SQLOutputValue } from 'node:sqlite'
 import { second } from '../../shared/duration.ts'
 import { codeOf, messageOf } from '../../shared/errors.ts'
+import type { Problem } from '../../shared/snapshot.ts'
 import { type Database, failedWith, inTransaction, NewerStoreError, readOnce } from './database.ts'
 import { DatabaseFile } from './database-file.ts'
 import { recordsSchema } from './records-schema.ts'
+import { lossesOf } from './recovery/recover.ts'
 import { cacheAge, isCache } from './retention.ts'
 
 export interface StoredRecord {
@@ -38,10 +40,10 @@ export class Records {
     )
   }
 
-  problems(): string[] {
+  problems(): Problem[] {
     if (this.#failure) this.#flush()
-    const { recovery } = this.#file
-    return [recovery?.lostAny && recovery.text, this.#failure?.text].filter((text) => typeof text === 'string')
+    const losses = lossesOf(this.#file.path).map((text): Problem => ({ kind: 'damage', text }))
+    return this.#failure ? [...losses, { kind: 'storage', text: this.#failure.text }] : losses
   }
 
   get(shelf: string, key: string): string | null {

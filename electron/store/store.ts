@@ -81,7 +81,7 @@ export function openStoreAsIs(dataFolder: string, now: () => number = Date.now):
       take(shelves)
       for (const name of wanted) records.expire(name, 0, 0)
     },
-    problems: () => records.problems().map((text) => ({ kind: 'storage', text })),
+    problems: () => records.problems(),
     close() {
       records.close()
       for (const release of locks.values()) release()

@@ -10,6 +10,7 @@ import { Button } from '../controls/Button.tsx'
 const problemTitles: Record<Problem['kind'], string> = {
   config: 'The config file has a fault',
   storage: 'History can’t be saved',
+  damage: 'Some saved records were lost',
   notifications: 'Notifications can’t be shown',
   delivery: 'An alert wasn’t delivered',
   keychain: 'The keychain can’t be used',

@@ -92,7 +92,7 @@ async function readJournal({ dataFolder, configFile }: Machine): Promise<Journal
       journal.selfTests = passedSelfTests(store).all()
       journal.stopped = stoppedSoFar(store)
       await gateSettings(configFile, store)
-      journal.unsaved = store.problems().flatMap(({ text }) => (text.includes('.corrupt-') ? [] : text))
+      journal.unsaved = store.problems().flatMap(({ kind, text }) => (kind === 'storage' ? text : []))
     } finally {
       store.close()
     }

@@ -4,7 +4,7 @@ import type { SQLInputValue, SQLOutputValue } from 'node:sqlite'
 import { second } from '../../../shared/duration.ts'
 import { inTransaction, requireSound } from '../database.ts'
 import { DatabaseFile } from '../database-file.ts'
-import { recoveriesIn } from '../recovery/recover.ts'
+import { lossesOf } from '../recovery/recover.ts'
 import { mendIndex } from './mend.ts'
 import { indexMigrations } from './schema.ts'
 
@@ -34,11 +34,8 @@ export class Tables {
     })
   }
 
-  /** What damage took, a sentence for each time. */
   get losses(): string[] {
-    return recoveriesIn(path.dirname(this.file))
-      .filter(({ file, lostAny }) => lostAny && path.basename(file) === path.basename(this.file))
-      .map(({ text }) => `${text} Sessions that still have a transcript are read again.`)
+    return lossesOf(this.file).map((text) => `${text} Sessions that still have a transcript are read again.`)
   }
 
   /** `Row` must follow the query's columns, whose types the strict tables keep. */

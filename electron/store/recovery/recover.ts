@@ -14,7 +14,7 @@ export interface Schema {
   mend(salvaged: Database, damage: Damage): string[]
 }
 
-export interface Recovery {
+interface Recovery {
   /** The database that was damaged. */
   file: string
   lostAny: boolean
@@ -24,7 +24,7 @@ export interface Recovery {
 const sideFiles = ['-wal', '-shm']
 
 /** The damaged file stays in place until its successor is whole, so a kill or a full disk loses nothing more. */
-export function recover(file: string, schema: Schema, now: number): Recovery {
+export function recover(file: string, schema: Schema, now: number): void {
   const draft = `${file}.salvaged`
   const discardDraft = (): void => ['', ...sideFiles].forEach((suffix) => fs.rmSync(draft + suffix, { force: true }))
   discardDraft()
@@ -36,7 +36,6 @@ export function recover(file: string, schema: Schema, now: number): Recovery {
     fs.linkSync(file, aside)
     for (const suffix of sideFiles) if (fs.existsSync(file + suffix)) fs.renameSync(file + suffix, aside + suffix)
     fs.renameSync(draft, file)
-    return recoveryOf(aside)
   } finally {
     discardDraft()
   }
@@ -48,6 +47,13 @@ export function recoveriesIn(folder: string): Recovery[] {
     .globSync('*.corrupt-*[0-9]', { cwd: folder })
     .sort()
     .map((name) => recoveryOf(path.join(folder, name)))
+}
+
+/** What damage took from a database, a sentence for each time. */
+export function lossesOf(database: string): string[] {
+  return recoveriesIn(path.dirname(database)).flatMap(({ file, lostAny, text }) =>
+    lostAny && file === database ? text : [],
+  )
 }
 
 function fillDraft(file: string, draftFile: string, schema: Schema): string[] {

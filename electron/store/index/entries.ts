@@ -32,6 +32,10 @@ const saveSession = `INSERT INTO sessions (id, machine, kind, session_id, source
 const noteProblem = `UPDATE sessions SET problem = :problem, changed_at = max(changed_at, :changedAt), fingerprint = :fingerprint
   WHERE id = :id AND EXISTS (SELECT 1 FROM claims WHERE session = n)`
 
+// Nor does one that was cut short, or put back from a backup. After a rewind there is less too, but it ends no earlier.
+const holdsMore = `SELECT 1 FROM sessions WHERE id = :id AND last_activity_at > :endedAt
+  AND (SELECT count(*) FROM turns WHERE session = n) + (SELECT count(*) FROM claims WHERE session = n) > :rowCount`
+
 const saveRows = {
   turns: 'INSERT INTO turns VALUES (:n, :turn, :startedAt, :at, :compactions, :tokens, :cost, :place)',
   claims: `INSERT INTO claims VALUES (:n, :turn, :at, :verdict, :caveats, :sentence, :why, :line, :strength, :command, :place)`,
@@ -55,6 +59,8 @@ export function saveEntry(tables: Tables, { machine, clockOffset }: Origin, give
   if (problem !== null && tables.run(noteProblem, { id, fingerprint, changedAt, problem }) > 0) return
   const entry = withoutCopiedTurns(tables, id, given, clockOffset)
   const { prompts, turns, claims, cycles, commits, ...session } = entry
+  const endedAt = ours(entry.lastActivityAt) + (clockOffset === 0 ? 0 : clockNoise)
+  if (tables.all(holdsMore, { id, endedAt, rowCount: turns.length + claims.length }).length > 0) return
   const [saved] = tables.all<{ n: number }>(saveSession, {
     ...session,
     id,

@@ -127,6 +127,27 @@ test('a session that falls out is hidden, comes back, and goes after 30 unbroken
   expect(periodGaps(keeper.leftOut({ since: 0 }), Date.now())).toEqual([expect.stringContaining('were deleted')])
 })
 
+test.each([
+  ['cut short', (first: string) => first],
+  ['cut in a row', (first: string) => `${first}{"type":"us`],
+  ['emptied', () => ''],
+  [
+    'in an unknown form',
+    (first: string) => first.replaceAll(/"type":"(user|assistant)"/g, '"type":"other"').repeat(20),
+  ],
+])('a transcript that is %s takes no turn out of the index', async (_, damaged) => {
+  const keeper = new Keeper()
+  let at = Date.now() - day
+  const session = claudeSession(keeper.home, { cwd: '/srv/shop', clock: () => (at += 1000) })
+  const first = fs.readFileSync(session.prompt('Look at the cart').say('Looked.').file, 'utf8')
+  session.prompt('Look at the zeppelin').say('Looked.')
+  await keeper.fill()
+  fs.writeFileSync(session.file, damaged(first))
+  await keeper.fill()
+  expect(keeper.index.search({ text: 'zeppelin' }, everything).sessions).toHaveLength(1)
+  expect(keeper.index.search({ text: 'airship' }, everything).sessions).toHaveLength(0)
+})
+
 test('running time counts once, however many processes run', async () => {
   const keeper = new Keeper()
   await keeper.archive({ shop: 40 })

@@ -68,7 +68,7 @@ const rules: Record<string, Rule> = {
   keyOfLookup: { before: named(`${lookupKey}_key`), value: words },
   // A key of any other kind, whose value is the name of a field.
   keyOfField: {
-    before: named('[a-z]+_key'),
+    before: named('(?!(?:api|access|private|secret|master|signing|encryption|license)_)[a-z]+_key'),
     value: whole(`(?:[a-z]{1,14}[_.]){0,3}(?:id|at|name|date|type)${closing}`),
   },
   tokenOfText: { before: named(raw`(?:${textToken})[_-]?token`), value: words },

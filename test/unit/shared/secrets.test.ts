@@ -131,6 +131,8 @@ test.each([
   'PASSWORD="$swordfish1"',
   'password: swordfish.blue(7',
   'JWT_KEY=swordfish',
+  'API_KEY=swordfish_name',
+  'SECRET_KEY=swordfish_id',
   'signing_key=swordfish_blue',
   'primary_secret_key=swordfish',
   'TOKEN=swordfish',

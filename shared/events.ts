@@ -48,8 +48,8 @@ export interface ToolResult {
   outcome: 'ok' | 'error' | 'refused' | 'interrupted' | 'background' | 'unknown'
   exitCode: number | null
   output: string
-  /** Work in the `background` that the agent ends when it leaves. */
-  endsWithAgent?: true
+  /** Work in the `background` that the agent ends when it leaves. `last-seen` if it may finish with no record. */
+  endsWithAgent?: 'running' | 'last-seen'
   /** The output went to a file, and is not in `output`. */
   unprinted?: true
   /** Files that the agent itself saw a shell command change. */

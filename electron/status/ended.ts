@@ -46,7 +46,7 @@ function killedWork(
   const leftAt = (lastEnd ?? turn)?.at ?? 0
   return background.find(({ childId, state }) => {
     const child = children.find(({ situation }) => situation.sessionId === childId)?.situation
-    if (!child?.turn) return state !== 'detached'
+    if (!child?.turn) return state !== 'unknown'
     if (child.turn.phase === 'running') return !spokeLast(child)
     // One that was stopped before that was stopped on purpose.
     return child.turn.phase === 'interrupted' && child.turn.at >= leftAt

@@ -131,7 +131,7 @@ function success(output: string, detail: JsonObject): ToolResult {
   const result: ToolResult = { outcome: 'ok', exitCode: null, output }
   if (typeof detail.agentId === 'string') result.childId = detail.agentId
   if (detail.backgroundTaskId || detail.status === 'async_launched' || launch.test(output)) {
-    return { ...result, outcome: 'background', endsWithAgent: true, output: stringOf(detail.stdout) ?? '' }
+    return { ...result, outcome: 'background', endsWithAgent: 'running', output: stringOf(detail.stdout) ?? '' }
   }
   if (detail.interrupted === true) return { ...result, outcome: 'interrupted' }
   if (typeof detail.stdout !== 'string') return result

@@ -19,7 +19,7 @@ export function exited(exitCode: number, output: string): ToolResult {
 }
 
 function running(process: string, output: string): Reading {
-  return { result: { outcome: 'background', exitCode: null, output, endsWithAgent: true }, process }
+  return { result: { outcome: 'background', exitCode: null, output, endsWithAgent: 'last-seen' }, process }
 }
 
 export function unrecorded(outcome: ToolResult['outcome'], output: string): Reading {

@@ -51,7 +51,7 @@ const trailer = /^(Exit Code|Signal|Background PIDs|Process Group PGID): (.*)$/
 function shellResult(wrapped: string): ToolResult {
   const text = wrapped.replace(/^<untrusted_context>\n/, '').replace(/\n<\/untrusted_context>$/, '')
   if (/^Command (moved to|is running in) background/.test(text))
-    return { outcome: 'background', endsWithAgent: true, exitCode: null, output: text }
+    return { outcome: 'background', endsWithAgent: 'last-seen', exitCode: null, output: text }
   if (/^Command was (automatically )?cancelled/.test(text))
     return { outcome: 'interrupted', exitCode: null, output: text }
   const fields = new Map<string, string>()

@@ -60,8 +60,18 @@ describe('a headless Codex', () => {
   const record = (exit_code: number) =>
     event({ type: 'item_completed', item: { type: 'CommandExecution', id: 'a', command: ['./export.sh'], exit_code } })
 
+  const call = (call_id: string, name: string, input: object, state: string) => [
+    item({ type: 'function_call', call_id, name, arguments: JSON.stringify(input) }),
+    item({ type: 'function_call_output', call_id, output: `Wall time: 1 seconds\nProcess ${state}\nOutput:\n` }),
+  ]
+  const later = call('b', 'exec_command', { cmd: 'wc -l export.csv' }, 'exited with code 0')
+  const poll = call('c', 'write_stdin', { session_id: 7, chars: '' }, 'running with session ID 7')
+
   test.each([
     ['was killed on leaving', 'gave-up', [end, record(-1)]],
+    ['may have ended during a later one', 'succeeded', [...later, end]],
+    ['was killed after a later one', 'gave-up', [...later, end, record(-1)]],
+    ['still ran after a later one', 'gave-up', [...later, ...poll, end]],
     ['has no recorded end', 'gave-up', [end]],
     ['finished at the last moment', 'succeeded', [end, record(0)]],
     ['was stopped in the turn', 'succeeded', [record(-1), end]],

@@ -20,7 +20,10 @@ in_front() {
 look() {
   command -v tmux >/dev/null || { echo no-tmux; return; }
   in_front || { echo not-in-front; return; }
-  [ -n "$pane" ] || pane=$(t list-panes -a -F '#{pane_tty} #{pane_id}' | awk -v tty="$tty" '$1 == tty { print $2; exit }')
+  # Before 3.0, tmux has neither the patterns nor the comparison in `guard`, and would take its test as passed.
+  [ -n "$pane" ] || pane=$(t list-panes -a -F '#{pane_tty} #{pane_id} #{m/r:^a+$,aa}' |
+    awk -v tty="$tty" '$1 == tty { print ($3 == 1 ? $2 : "old"); exit }')
+  [ "$pane" != old ] || { echo old-tmux; return; }
   [ -n "$pane" ] && seen=$(t capture-pane -p -e -t "$pane") || { echo no-pane; return; }
   printf '%s\n' "$seen" | LC_ALL=C sed 's/^/|/'
   renew
@@ -45,8 +48,6 @@ guard() {
     *) echo no-pane; return 1 ;;
   esac
   [ "$(printf '%s\n' "$seen" | sed -n "$1p")" = "$(printf '%s\n' "$now" | sed 1d | sed -n "$1p")" ] || { echo changed; return 1; }
-  # tmux before 3.1 can neither search so nor tell the time.
-  [ "$(date +%s)" -le $((since + $3)) ] || { echo missed; return 1; }
   holds="#{?#{>:#{T;l:%s},$((since + $3))},0,#{==:$format,$(printf '%s\n' "$now" | sed -n 1p)}}"
 }
 

@@ -24,11 +24,13 @@ const patienceSeconds = 10
 /** What was known before a longer wait is too old to act on. */
 const longestWait = 4 * second
 const mostTries = 3
-/** tmux takes a command of 16 kB, and the rest of it needs room too. */
-const mostSearched = 12_000
+/** tmux 3.0 and 3.1 display nothing for a format of over 8 kB, and the rest of it needs room too. */
+const mostSearched = 8000
 
 const obstacles: Record<string, string> = {
   'no-tmux': 'tmux was not found there.',
+  'old-tmux':
+    'Its tmux is older than 3.0, and can’t check the screen as it presses a key. Use its terminal, or update tmux and restart its server.',
   'no-answer': `Its tmux server did not answer within ${patienceSeconds} s. It is stopped or busy, so continue it or try again later.`,
   'no-pane': 'Its tmux pane has gone.',
   'not-in-front': 'The agent is no longer what runs in its pane.',

@@ -56,13 +56,14 @@ exec ${execFileSync('sh', ['-c', 'command -v tmux']).toString().trim()} "$@"`
     pid: Number(text('pid')),
     tty: tmux('display', '-p', '#{pane_tty}').slice('/dev/'.length),
   } as ProcessInfo
-  const pane = await openPane(start, agent, { id: '%0', socket, session: '0', title: '' })
+  const open = () => openPane(start, agent, { id: '%0', socket, session: '0', title: '' })
+  const pane = await open()
   await pane.look()
   async function draw(lines: string) {
     fs.writeFileSync(`/dev/${agent.tty}`, `\u001b[H\u001b[2J${lines}`)
     await soon(() => tmux('capture-pane', '-p')).toBe(lines)
   }
-  return { pane, tmux, text, draw, heldUp, pid: agent.pid }
+  return { pane, open, home, tmux, text, draw, heldUp, pid: agent.pid }
 }
 
 describe.each(userlands)('a pane under %s', (userland) => {
@@ -93,6 +94,14 @@ describe.each(userlands)('a pane under %s', (userland) => {
     expect([text('heard'), tmux('list-buffers')]).toEqual([`${words}\n`, ''])
     expect(tmux('capture-pane', '-p')).not.toContain('touch')
   })
+})
+
+test('a tmux that can’t test the screen as it presses a key is refused', async () => {
+  const { open, home, tmux } = await startPane(userlands[0])
+  // Before 3.0, a format with a pattern gives nothing.
+  const listed = tmux('list-panes', '-F', '#{pane_tty} #{pane_id}')
+  fs.writeFileSync(path.join(home, 'first/tmux'), `#!/bin/sh\necho '${listed} '`)
+  await expect((await open()).look()).rejects.toThrow(/older than 3\.0.*update tmux/)
 })
 
 describe('a slow tmux', () => {

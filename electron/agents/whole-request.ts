@@ -14,6 +14,13 @@ export function marked(mark: string, text: string): string[] {
     .map((line) => mark + line)
 }
 
+/** A notebook's edit names a cell, and does not hold the text that it removes. */
+function cellChange({ edit_mode: mode, cell_id: id }: JsonObject): string {
+  const cell = stringOf(id)
+  if (mode === 'insert') return `@@ insert a cell ${cell ? `after cell ${cell}` : 'at the top'}`
+  return `@@ ${mode === 'delete' ? 'delete' : 'replace'} cell ${cell ?? '(not named)'}`
+}
+
 function changeOf(edit: JsonObject): string[] {
   const before = stringOf(edit.old_string ?? edit.oldString) ?? ''
   const after = stringOf(edit.new_string ?? edit.newString ?? edit.content ?? edit.new_source) ?? ''
@@ -22,6 +29,7 @@ function changeOf(edit: JsonObject): string[] {
     { value: after, removed: false, added: true },
   ]
   const lines = parts.flatMap(({ value, added, removed }) => marked(added ? '+' : removed ? '-' : ' ', value))
+  if ('notebook_path' in edit) return [cellChange(edit), ...(edit.edit_mode === 'delete' ? [] : lines)]
   return (edit.replace_all ?? edit.replaceAll ?? edit.allow_multiple) === true
     ? ['@@ wherever it occurs', ...lines]
     : lines

@@ -3,6 +3,7 @@ import { gfm, gfmHtml } from 'micromark-extension-gfm'
 import { describe, expect, test, vi } from 'vitest'
 import { viewOf } from '../../../electron/actions/request-view.ts'
 import { byLines } from '../../../electron/actions/verify/masked-output.ts'
+import { toolOf } from '../../../electron/agents/claude-code/tools.ts'
 import { commandOf } from '../../../electron/agents/codex/tools.ts'
 import { wholeRequestOf } from '../../../electron/agents/whole-request.ts'
 import { allowFor } from '../../../electron/desktop/banner-allow.ts'
@@ -58,6 +59,16 @@ test.each([
 ])('a command with %j is headed %j', (input, heading) =>
   expect(wholeRequestOf({ kind: 'shell', command: 'make', cwd: null }, input, '/shop').heading).toBe(heading),
 )
+
+test.each([
+  [{ edit_mode: 'delete', cell_id: 'c3' }, '@@ delete cell c3'],
+  [{ cell_id: 'c3' }, '@@ replace cell c3\n+plot()'],
+  [{ edit_mode: 'insert', cell_id: 'c3' }, '@@ insert a cell after cell c3\n+plot()'],
+  [{ edit_mode: 'insert' }, '@@ insert a cell at the top\n+plot()'],
+])('a notebook’s edit with %j says what becomes of the cell', (cell, change) => {
+  const input = { notebook_path: '/shop/a.ipynb', new_source: 'plot()', ...cell }
+  expect(wholeRequestOf(toolOf('NotebookEdit', input, '/shop'), input).body).toBe(`*** /shop/a.ipynb\n${change}`)
+})
 
 test('only a real shell is left out of a command', () =>
   expect([commandOf(['/bin/zsh', '-lc', 'make']), commandOf(['./deploy.sh', '-c', 'prod'])]).toEqual([

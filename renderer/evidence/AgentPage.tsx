@@ -120,10 +120,11 @@ function Tools({ agent, evidence }: { agent: AgentView; evidence?: Evidence }): 
             },
           ],
           [
-            !attachable && {
-              label: over ? 'Resume in terminal' : 'Show in terminal',
-              run: () => send('jump', { agentId }),
-            },
+            !attachable &&
+              (over || !agent.inApp) && {
+                label: over ? 'Resume in terminal' : 'Show in terminal',
+                run: () => send('jump', { agentId }),
+              },
             attachable && !!copyResume && { label: 'Copy resume command', run: copyResume },
             { label: 'Copy session id', run: () => send('copy', { text: agent.sessionId }, 'Session id copied') },
           ],

@@ -39,6 +39,16 @@ test('of 100 agents only those in view are drawn, and the keyboard reaches the l
   await popover.getByRole('row', { selected: true, name: /^backup/ }).waitFor()
 })
 
+test('a session that an app runs is offered no terminal', async () => {
+  const agent = agentView('shop', { attachable: false, inApp: true })
+  await app.script({ snapshot: snapshotOf({ agents: [agent] }), replies: { evidence: evidenceOf(agent) } })
+  const window = await app.window({ type: 'agent', id: agent.id })
+  await window.getByRole('button', { name: 'More actions' }).click()
+  await window.getByRole('menuitem', { name: 'Show machine' }).waitFor()
+  expect(await window.getByText(/(in|to) terminal/).count()).toBe(0)
+  await window.keyboard.press('Escape')
+})
+
 test('very long names push nothing out of the popover, or of the smallest window', async () => {
   const long = 'long-name-'.repeat(40)
   const named = {

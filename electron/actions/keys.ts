@@ -181,7 +181,9 @@ export function pendingOnScreen(pane: Pane, acting: Acting, screen: Screen): Pen
 /** A box for messages also takes commands: those with a mark in front, and a shell's or Vim's words for leaving. */
 export function requireNoCommand(text: string): void {
   if (/^[/!]/.test(text))
-    throw new Refused(`Its terminal would run a message that starts with “${text[0]}” as a command.`)
+    throw new Refused(
+      `Its terminal would run a message that starts with “${text[0]}” as a command. Put a word before it.`,
+    )
   if (/^(exit|quit|:w?q!?)$/i.test(text))
     throw new Refused(`Its terminal would take “${text}” as the command to quit. Say it in a sentence.`)
 }

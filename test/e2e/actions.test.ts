@@ -184,7 +184,9 @@ test('Codex is allowed and denied in the popover, and every action is in the log
   expect(await till.run('ls')).toMatch(/^one$(?![^]*two)/m)
 
   const done = (await app.request('actionLog')).filter(({ outcome }) => outcome === 'done').map(({ kind }) => kind)
-  expect(done.toReversed().join(' ')).toBe('allow deny choose allow allow post reopen reply allow post allow deny')
+  expect(done.toReversed().join(' ')).toBe(
+    'allow allow deny choose allow allow post reopen reply allow post allow deny',
+  )
   window = await app.window({ type: 'settings' })
   await window.getByRole('tab', { name: 'Actions' }).click()
   await see('Reopened #1.')

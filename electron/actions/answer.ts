@@ -7,7 +7,7 @@ import { wordsOf } from '../agents/questions.ts'
 import { act, type Actor, hostOf } from './act.ts'
 import { once } from './once.ts'
 import { Refused } from './outcome.ts'
-import { freshStanding, type Reach, reaching, standingOf, type Target } from './reach.ts'
+import { lookAgain, type Reach, reaching, lastSeen, type Target } from './reach.ts'
 import { deliver } from './reply.ts'
 import { revealedId, viewOf } from './request-view.ts'
 import { findRequest } from './request.ts'
@@ -21,7 +21,7 @@ export async function showRequest(actor: Actor, target: Target, reveal = false):
   if (reveal && actor.config().app.privacy)
     throw new Refused('Nothing is revealed while privacy mode is on. Switch that off first.')
   const shown = async (reach: Reach | null): Promise<RequestView | null> => {
-    const found = await findRequest(standingOf(target), reach)
+    const found = await findRequest(lastSeen(target), reach)
     return found && viewOf(found.whole, found.offer, reveal)
   }
   if (!actionsAreOn(actor.config().actions, machine)) return shown(null)
@@ -77,15 +77,15 @@ export function answerRequest(
   const { member, agentId } = target
   const subject = member.agents.find(({ id }) => id === agentId)?.attention?.detail ?? ''
   const [rowId] = requestId.split(/[.-]/)
-  const stillAsked = async (): Promise<boolean> => (await freshStanding(target)).view.attention?.requestId === rowId
+  const stillAsked = async (): Promise<boolean> => (await lookAgain(target)).view.attention?.requestId === rowId
   const gone = 'That request is no longer open: it was answered, or another has taken its place.'
 
   return act(actor, member.machine, { kind, agentId, subject }, (host, describe) =>
     reaching(host, async (reach) => {
       if (kind === 'allow' && actor.config().app.privacy)
         throw new Refused('Nothing is allowed while privacy mode is on. Switch that off first.')
-      const standing = standingOf(target)
-      const found = standing.view.attention?.requestId === rowId && (await findRequest(standing, reach))
+      const seen = lastSeen(target)
+      const found = seen.view.attention?.requestId === rowId && (await findRequest(seen, reach))
       // The look at the machine comes second, so that a later dialog with the same words is not taken for this one.
       if (!found || !(await stillAsked())) throw new Refused(gone)
       const { offer, whole, pending } = found
@@ -125,7 +125,7 @@ export function answerRequest(
 /** A denial ends the turn, and the agent then takes a message. */
 async function reasonAfterwards(target: Target, reach: Reach, reason: string): Promise<string> {
   try {
-    await until(async () => (await freshStanding(target)).view.state === 'idle', timeToRest)
+    await until(async () => (await lookAgain(target)).view.state === 'idle', timeToRest)
     await deliver(target, reach, reason)
     return `Denied: ${reason}`
   } catch (error) {

@@ -10,7 +10,7 @@ import type { IssueWriter } from '../gitea/issue-writer.ts'
 import { act, type Actor } from './act.ts'
 import { once } from './once.ts'
 import { Refused, Unconfirmed } from './outcome.ts'
-import { standingOf, type Target } from './reach.ts'
+import { lastSeen, type Target } from './reach.ts'
 
 /** By agent. A comment is found again by its mark, even if the link was cut before Gitea could say where it is. */
 function marks({ storage }: Actor): Shelf<string> {
@@ -18,7 +18,7 @@ function marks({ storage }: Actor): Shelf<string> {
 }
 
 function postOf(gitea: Gitea, target: Target): Omit<EvidencePost, 'editsUrl'> & { writer: IssueWriter; url: string } {
-  const { view } = standingOf(target)
+  const { view } = lastSeen(target)
   const [issue, claim] = [view.issue, view.audit?.claim]
   if (!issue) throw new Refused('This session is linked to no issue.')
   if (!claim) throw new Refused('It has made no claim.')

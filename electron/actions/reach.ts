@@ -23,14 +23,14 @@ export interface Target {
   saved: SavedState
 }
 
-export interface Standing {
+export interface SeenSession {
   session: Session
   view: AgentView
   watch: MachineWatch
 }
 
 /** As last seen. */
-export function standingOf({ member, agentId }: Target): Standing {
+export function lastSeen({ member, agentId }: Target): SeenSession {
   if (member.obstacle) throw new Refused(`${member.machine.name} can’t be seen. ${member.obstacle.detail}`)
   const session = member.sessionOf(agentId)
   const { watch } = member
@@ -39,13 +39,13 @@ export function standingOf({ member, agentId }: Target): Standing {
 }
 
 /** After a new look at its machine. */
-export async function freshStanding(target: Target): Promise<Standing> {
+export async function lookAgain(target: Target): Promise<SeenSession> {
   await target.member.watch?.refresh()
-  return standingOf(target)
+  return lastSeen(target)
 }
 
 /** Whether its pane may be showing another session. Some agents are matched to a process only by their folder. */
-export function isPaneInDoubt({ session: { agent, presence }, view, watch }: Standing): boolean {
+export function isPaneInDoubt({ session: { agent, presence }, view, watch }: SeenSession): boolean {
   if (!presence?.owner) return true
   const { process, fact } = presence.owner
   if (agent.acting.sessionInTitle && process.pane?.title === null) return true

@@ -7,18 +7,18 @@ import { act, type Actor } from './act.ts'
 import { requireNoCommand, typeMessage } from './keys.ts'
 import { once } from './once.ts'
 import { Refused } from './outcome.ts'
-import { freshStanding, isPaneInDoubt, type Reach, reaching, type Standing, standingOf, type Target } from './reach.ts'
+import { lookAgain, isPaneInDoubt, type Reach, reaching, type SeenSession, lastSeen, type Target } from './reach.ts'
 
 const keepInstructions =
   'Keep every instruction, requirement and constraint that I gave, word for word, with the task and whatever is still untested.'
 
 /** Names the rest that a session is in. */
-export function pauseOf({ session }: Standing): string {
+export function pauseOf({ session }: SeenSession): string {
   const { lastPromptAt, turn } = session.root?.situation ?? {}
   return `${lastPromptAt}/${turn?.at}`
 }
 
-function requireRest({ session, view }: Standing): void {
+function requireRest({ session, view }: SeenSession): void {
   if (view.state === 'ended' || view.state === 'died') throw new Refused('Its process has gone.')
   if (view.state === 'idle' || view.state === 'failed' || isAtRest(session, view.attention)) return
   throw new Refused(
@@ -35,7 +35,7 @@ async function say(
   text: string | undefined,
   direct: (() => Promise<void>) | undefined,
 ): Promise<void> {
-  const before = standingOf(target)
+  const before = lastSeen(target)
   requireRest(before)
   const { acting } = before.session.agent
   const pane = direct || !acting.readPrompt ? null : await reach.pane(before.session)
@@ -51,7 +51,7 @@ async function say(
     )
   const [pause, active] = [pauseOf(before), lastActivityOf(before.session)]
   await reach.send(step, async () => {
-    const now = await freshStanding(target)
+    const now = await lookAgain(target)
     return now.view.state === 'working' || pauseOf(now) !== pause || lastActivityOf(now.session) !== active
   })
 }
@@ -60,7 +60,7 @@ export async function deliver(target: Target, reach: Reach, words: string): Prom
   // An escape in the text could end the paste, and the rest would be keys.
   const text = plainText(words).trim()
   if (text === '') throw new Refused('The message is empty.')
-  const routes = routesOf(standingOf(target).session)
+  const routes = routesOf(lastSeen(target).session)
   const direct = routes.message?.bind(routes, text, reach.start)
   if (!direct) requireNoCommand(text)
   await say(target, reach, text, direct)
@@ -75,24 +75,24 @@ export function sendReply(
   const { member, agentId, saved } = target
   return act(actor, member.machine, { kind: 'reply', agentId, subject: text }, (host) =>
     reaching(host, async (reach) => {
-      const standing = await freshStanding(target)
-      if (pause !== undefined && pause !== pauseOf(standing))
+      const seen = await lookAgain(target)
+      if (pause !== undefined && pause !== pauseOf(seen))
         throw new Refused('The agent has gone on since this was written.')
       const sending = {
         at: Date.now(),
-        after: standing.session.root?.situation.turn?.at ?? 0,
-        turns: standing.view.audit?.turns ?? 0,
+        after: seen.session.root?.situation.turn?.at ?? 0,
+        turns: seen.view.audit?.turns ?? 0,
       }
       await once(
         actor.dataFolder,
-        `${agentId} reply ${pauseOf(standing)}`,
+        `${agentId} reply ${pauseOf(seen)}`,
         'A message has just been sent to it from Vantage.',
         () => deliver(target, reach, text),
       )
       if (proof) saved.noteSentBack(agentId, sending)
       const sent = proof ? 'Sent back.' : 'Sent.'
       return {
-        note: routesOf(standing.session).asPeer
+        note: routesOf(seen.session).asPeer
           ? `${sent} Outside tmux, it arrives as a message from another session.`
           : sent,
       }
@@ -104,10 +104,10 @@ export function compact(actor: Actor, target: Target): Promise<ActionResult> {
   const { member, agentId } = target
   return act(actor, member.machine, { kind: 'compact', agentId, subject: keepInstructions }, (host) =>
     reaching(host, async (reach) => {
-      const standing = await freshStanding(target)
-      const routes = routesOf(standing.session)
-      const command = standing.session.agent.acting.compactCommand?.(keepInstructions)
-      await once(actor.dataFolder, `${agentId} compact ${pauseOf(standing)}`, 'It has just been told to compact.', () =>
+      const seen = await lookAgain(target)
+      const routes = routesOf(seen.session)
+      const command = seen.session.agent.acting.compactCommand?.(keepInstructions)
+      await once(actor.dataFolder, `${agentId} compact ${pauseOf(seen)}`, 'It has just been told to compact.', () =>
         say(target, reach, command, routes.compact?.bind(routes, reach.start)),
       )
       return { note: 'It is compacting.' }

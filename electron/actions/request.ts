@@ -6,7 +6,7 @@ import type { Acting, Pending } from '../agents/acting.ts'
 import { askedCall, isAtRest, routesOf, shortHash } from '../fleet/actable.ts'
 import { pendingOnScreen } from './keys.ts'
 import type { Pane } from './pane.ts'
-import { isPaneInDoubt, type Reach, type Standing } from './reach.ts'
+import { isPaneInDoubt, type Reach, type SeenSession } from './reach.ts'
 import { eventsFrom, type Recorded, recordedCalls, recordedIn } from './recorded-calls.ts'
 import { couldBe, tie } from './request-tie.ts'
 import type { Offer } from './request-view.ts'
@@ -24,7 +24,7 @@ export interface Found {
   described: boolean
 }
 
-function foundPending(pending: Pending, calls: Recorded[], { session, view }: Standing): Found {
+function foundPending(pending: Pending, calls: Recorded[], { session, view }: SeenSession): Found {
   const { whole, doubt, described } = tie(pending, calls, askedCall(session, view.attention)?.callId)
   return {
     whole,
@@ -50,7 +50,7 @@ function foundScreen(text: string): Found {
 }
 
 /** A question with no dialog, which a message answers. */
-async function foundLeftBehind({ session, view, watch }: Standing): Promise<Found> {
+async function foundLeftBehind({ session, view, watch }: SeenSession): Promise<Found> {
   const { asked, said } = session.root?.situation ?? {}
   const from = (asked ?? said)?.position
   const events = from ? await eventsFrom(session, watch.files, from) : []
@@ -83,30 +83,30 @@ async function drawnIn(pane: Pane, acting: Acting): Promise<Pending | null> {
 }
 
 /** By the agent's own route if it has one, since nothing ties a daemon's session to one terminal. */
-async function pendingOf(standing: Standing, calls: Recorded[], reach: Reach): Promise<Pending | null> {
-  const { session } = standing
+async function pendingOf(seen: SeenSession, calls: Recorded[], reach: Reach): Promise<Pending | null> {
+  const { session } = seen
   const isRecorded = (pending: Pending): boolean => calls.some((call) => couldBe(pending, call))
   const direct = await routesOf(session).pending?.(reach.start)
   if (direct) {
-    const named = askedCall(session, standing.view.attention)?.callId
+    const named = askedCall(session, seen.view.attention)?.callId
     const isNamed = (pending: Pending): boolean => calls.some((call) => call.callId === named && couldBe(pending, call))
     return direct.find(isNamed) ?? direct.find(isRecorded) ?? direct[0] ?? null
   }
   const pane = await reach.pane(session)
   const pending = pane && (await drawnIn(pane, session.agent.acting))
-  return pending && (isRecorded(pending) || !isPaneInDoubt(standing)) ? pending : null
+  return pending && (isRecorded(pending) || !isPaneInDoubt(seen)) ? pending : null
 }
 
 /** Without `reach`, only the probe is asked. */
-export async function findRequest(standing: Standing, reach: Reach | null): Promise<Found | null> {
-  const { session, view, watch } = standing
+export async function findRequest(seen: SeenSession, reach: Reach | null): Promise<Found | null> {
+  const { session, view, watch } = seen
   if (view.state !== 'needs-you') return null
   const id = view.attention?.requestId ?? null
   const goesOn = view.attention?.cause === 'question' && session.root?.situation.asked?.outlastsTurn
-  if (goesOn || isAtRest(session, view.attention)) return foundLeftBehind(standing)
+  if (goesOn || isAtRest(session, view.attention)) return foundLeftBehind(seen)
   const calls = id === null ? [] : await recordedCalls(session, watch.files)
-  const pending = reach && id !== null ? await pendingOf(standing, calls, reach) : null
-  if (pending) return foundPending(pending, calls, standing)
+  const pending = reach && id !== null ? await pendingOf(seen, calls, reach) : null
+  if (pending) return foundPending(pending, calls, seen)
 
   const named = askedCall(session, view.attention)?.callId
   const call = calls.find(({ callId, guessed }) => callId === named && !guessed)

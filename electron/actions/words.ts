@@ -2,27 +2,27 @@
 import type { ReplyDraft } from '../../shared/actions.ts'
 import { shellCommand } from '../../shared/shell-quote.ts'
 import { lacksProof } from '../../shared/vocabulary.ts'
-import { replyFor, timelineOf } from '../audit/judge.ts'
+import { replyFor, timelineOf } from '../audit/rules/judge.ts'
 import { auditOf, ledgersOf } from '../sessions/loader.ts'
-import type { Standing } from './reach.ts'
+import type { SeenSession } from './reach.ts'
 import { pauseOf } from './reply.ts'
 
 const most = { prompts: 8, files: 40, claims: 5 }
 
 /** Asks for the proof that the session's claim lacks. Null if it lacks none. */
-export function askForProof({ view: { audit } }: Standing): string | null {
+export function askForProof({ view: { audit } }: SeenSession): string | null {
   const claim = audit?.unproven ?? audit?.claim
   return claim && (claim.verdict !== 'verified' || claim.caveats.length > 0) ? replyFor(claim) : null
 }
 
 /** Empty once the user has gone on from the claim and it is no longer to review. */
-export function replyDraft(standing: Standing): ReplyDraft {
-  const { audit, review } = standing.view
+export function replyDraft(seen: SeenSession): ReplyDraft {
+  const { audit, review } = seen.view
   const isOpen = !audit?.claim?.answered || review.some(({ kind }) => kind === 'claim')
-  return { text: (isOpen && askForProof(standing)) || '', pause: pauseOf(standing) }
+  return { text: (isOpen && askForProof(seen)) || '', pause: pauseOf(seen) }
 }
 
-export function resumeCommandWith({ session, view }: Standing, message: string): string {
+export function resumeCommandWith({ session, view }: SeenSession, message: string): string {
   const resume = shellCommand(session.agent.acting.resumeWith(view.sessionId, message))
   return view.cwd === '' ? resume : `${shellCommand(['cd', view.cwd])} && ${resume}`
 }
@@ -33,7 +33,7 @@ function section(heading: string, items: string[], kept: number): string[] {
 }
 
 /** What a new session needs to take over from this one. */
-export function handOff({ session, view }: Standing): string {
+export function handOff({ session, view }: SeenSession): string {
   const loaded = session.loaded()
   if (!loaded) throw new Error(session.problem ?? 'The audit is still reading this session.')
   const audit = auditOf(loaded)

@@ -2,13 +2,13 @@
 import { messageOf } from '../../shared/errors.ts'
 import type { Actor } from '../actions/act.ts'
 import { Cancelled, Refused, Unconfirmed } from '../actions/outcome.ts'
-import { type Standing, standingOf, type Target } from '../actions/reach.ts'
+import { type SeenSession, lastSeen, type Target } from '../actions/reach.ts'
 import { type Pass, withOnePass } from '../engine/one-pass.ts'
 import { vantagePaths } from '../store/paths.ts'
 import { warn } from './output.ts'
 import { printSignIn } from './sign-in.ts'
 
-export interface Acted extends Target, Standing {
+export interface Acted extends Target, SeenSession {
   actor: Actor
   pass: Pass
 }
@@ -56,7 +56,7 @@ export async function withSession(
         environment: process.env,
         onSignIn: printSignIn,
       }
-      return work({ ...target, ...standingOf(target), actor, pass })
+      return work({ ...target, ...lastSeen(target), actor, pass })
     },
     machine,
   ).catch(fellShort)

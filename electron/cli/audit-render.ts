@@ -1,8 +1,8 @@
 /** Audits a session and its forks, and keeps only what will be printed. */
 import type { SessionAudit } from '../../shared/audit.ts'
 import type { Located } from '../agents/locate.ts'
-import { markdownOf } from '../audit/report/markdown.ts'
-import { reportOf } from '../audit/report/report.ts'
+import { markdownOf } from '../report/markdown.ts'
+import { reportOf } from '../report/report.ts'
 import type { LoadOptions } from '../sessions/loader.ts'
 import { isLasting, packed, type Reading, readLineage } from '../sessions/reading.ts'
 import { auditText, isFaulty } from './audit-text.ts'

@@ -4,8 +4,8 @@ import { formatDuration } from '../../shared/duration.ts'
 import { oneLine } from '../../shared/excerpt.ts'
 import { gradeOf, gradeWords } from '../../shared/grade.ts'
 import { agentWords, counted, cycleCauseWords, strengthWords, verdictWords } from '../../shared/wording.ts'
-import { findingsOf, hasFindings } from '../audit/report/findings.ts'
-import { figureWords, placeOf, projectOf, relative } from '../audit/report/spans.ts'
+import { findingsOf, hasFindings } from '../report/findings.ts'
+import { figureWords, placeOf, projectOf, relative } from '../report/spans.ts'
 import { type Style, styled, verdictStyles } from './output.ts'
 
 interface Entry {

@@ -62,5 +62,7 @@ export function addGateCommands(program: Command, examples: (...lines: string[])
     .command('commit')
     .description('The pre-commit hook: exits 1 unless the staged tree has passed `vantage verify`')
     .action(async () => (await import('./gate-commit.ts')).gateCommit())
-  gate.command('errand', { hidden: true }).action(async () => (await import('./gate-errand.ts')).gateErrand())
+  gate
+    .command('remote-call', { hidden: true })
+    .action(async () => (await import('./gate-remote-call.ts')).gateRemoteCall())
 }

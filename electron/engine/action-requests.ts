@@ -7,7 +7,7 @@ import { answerRequest, showRequest } from '../actions/answer.ts'
 import { loggedActions } from '../actions/log.ts'
 import { Refused } from '../actions/outcome.ts'
 import { postEvidence, previewPost, reopenIssue } from '../actions/post.ts'
-import { standingOf, type Target } from '../actions/reach.ts'
+import { lastSeen, type Target } from '../actions/reach.ts'
 import { compact, sendReply } from '../actions/reply.ts'
 import { handOff, replyDraft, resumeCommandWith } from '../actions/words.ts'
 import type { Parts } from './parts.ts'
@@ -43,7 +43,7 @@ export function actionHandlers(parts: Parts): Handlers<keyof typeof actionReques
     async request({ agentId, reveal }) {
       const target = targetOf(agentId)
       if (reveal) return showRequest(actor, target, true)
-      const key = JSON.stringify([standingOf(target).view.attention?.requestId, config().actions])
+      const key = JSON.stringify([lastSeen(target).view.attention?.requestId, config().actions])
       const known = read.get(agentId)
       const entry = known?.key === key ? known : { key, request: showRequest(actor, target) }
       read.set(agentId, entry)
@@ -58,11 +58,11 @@ export function actionHandlers(parts: Parts): Handlers<keyof typeof actionReques
         read.delete(agentId),
       )
     },
-    replyDraft: ({ agentId }) => replyDraft(standingOf(targetOf(agentId))),
+    replyDraft: ({ agentId }) => replyDraft(lastSeen(targetOf(agentId))),
     reply: ({ agentId, ...message }) => shown(sendReply(actor, targetOf(agentId), message)),
-    resumeWith: ({ agentId, text }) => resumeCommandWith(standingOf(targetOf(agentId)), text),
+    resumeWith: ({ agentId, text }) => resumeCommandWith(lastSeen(targetOf(agentId)), text),
     compact: ({ agentId }) => shown(compact(actor, targetOf(agentId))),
-    handOff: ({ agentId }) => handOff(standingOf(targetOf(agentId))),
+    handOff: ({ agentId }) => handOff(lastSeen(targetOf(agentId))),
     previewPost: ({ agentId }) => previewPost(actor, fleet.gitea, targetOf(agentId)),
     post({ agentId, ...seen }) {
       requireSight()

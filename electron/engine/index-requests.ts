@@ -4,7 +4,7 @@ import { insightsReport } from '../../shared/insights-report.ts'
 import type { Insights, InsightsQuery } from '../../shared/insights.ts'
 import type { Handlers } from '../../shared/ipc.ts'
 import { periodGaps } from '../../shared/left-out.ts'
-import { markdownOf } from '../audit/report/markdown.ts'
+import { markdownOf } from '../report/markdown.ts'
 import { stoppedSoFar } from '../gate/journal.ts'
 import type { Parts } from './parts.ts'
 

@@ -152,7 +152,7 @@ export class IndexFiller {
         watch.found.flatMap((session) => (session.problem === null ? agentIdOf(name, session) : [])),
       )
       const gaps = await fillFrom(
-        { ...from, files: politely(from.files, giveWay) },
+        { ...from, files: throttled(from.files, giveWay) },
         {
           index,
           config,
@@ -222,7 +222,7 @@ function scopeOf({ sessions }: NonNullable<FleetMember['watch']>, { history, ign
   return JSON.stringify([history, ignore, audit, sessions.places])
 }
 
-function politely(files: Files, giveWay: () => Promise<void>): Files {
+function throttled(files: Files, giveWay: () => Promise<void>): Files {
   const after =
     <Given extends unknown[], Result>(ask: (...given: Given) => Promise<Result>) =>
     (...given: Given): Promise<Result> =>

@@ -9,7 +9,7 @@ import type { AgentView } from '../../shared/snapshot.ts'
 import type { Link } from '../gitea/link.ts'
 import type { Session } from '../sessions/agent-sessions.ts'
 import { sameFields } from '../sessions/same-fields.ts'
-import { agentView, type Vantage } from '../status/agent-view.ts'
+import { agentView, type Viewpoint } from '../status/agent-view.ts'
 import { withActions } from './actable.ts'
 
 /** All that goes into one row, but for the time. */
@@ -35,7 +35,7 @@ export function viewOf(
   machine: string,
   now: number,
 ): AgentView {
-  const from: Vantage = { machine, now, clockOffset, config }
+  const from: Viewpoint = { machine, now, clockOffset, config }
   try {
     if (link instanceof Error) throw link
     const isDismissed = (key: string): boolean => dismissed?.includes(key) ?? false

@@ -1,6 +1,6 @@
 /** Keeps a saved ledger small, so that a run of the stop gate costs the same however long the session is. */
-import type { Ledger } from '../audit/ledger.ts'
-import type { Step } from '../audit/steps.ts'
+import type { Ledger } from '../audit/read/ledger.ts'
+import type { Step } from '../audit/read/steps.ts'
 
 const turnsKept = 20
 

@@ -3,8 +3,8 @@ import type { Claim } from '../../shared/audit.ts'
 import { excerpt } from '../../shared/excerpt.ts'
 import { parseObject, stringOf } from '../../shared/json.ts'
 import { lacksProof } from '../../shared/vocabulary.ts'
-import { auditSession, type SessionLedgers } from '../audit/judge.ts'
-import { recordEvent } from '../audit/ledger.ts'
+import { auditSession, type SessionLedgers } from '../audit/rules/judge.ts'
+import { recordEvent } from '../audit/read/ledger.ts'
 import type { BlockCount } from './journal.ts'
 
 export const mostBlocks = 2

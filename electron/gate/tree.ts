@@ -1,7 +1,7 @@
 /** The tree that git would commit, made in a scratch folder so that the repository is only read. */
 import fs from 'node:fs'
 import path from 'node:path'
-import { isProse } from '../audit/files.ts'
+import { isProse } from '../audit/read/files.ts'
 import { entriesOf, git, type Repository } from './repository.ts'
 
 /** `tracked` is what `git commit -a` takes, and `staged` what `git commit` takes. */

@@ -12,7 +12,7 @@ import { addressFix, Client, GiteaError, tokenFix } from './client.ts'
 import type { Clues } from './clues.ts'
 import { type IssueWriter, issueWriter } from './issue-writer.ts'
 import { homeFor, linkOf, type Link, type LinkQuery } from './link.ts'
-import { pageSize, questions, type Answer, type Question } from './questions.ts'
+import { pageSize, queries, type Answer, type ApiQuery } from './queries.ts'
 import { baseOf, pageOf, type Place, placeOf, type ServerSettings } from './remotes.ts'
 
 export interface GiteaOptions {
@@ -36,7 +36,7 @@ const freshFor = { live: minute, ended: 15 * minute }
 const restAfterOutage = 30 * second
 const maxChoicePages = 4
 
-function keyOf({ place, path }: Question<unknown>): string {
+function keyOf({ place, path }: ApiQuery<unknown>): string {
   return `${baseOf(place.server)} ${path.toLowerCase()}`
 }
 
@@ -46,7 +46,7 @@ export class Gitea {
   readonly #entries = new Map<string, Entry>()
   readonly #outages = new Map<string, { until: number; problem: string }>()
   readonly #requests = new Set<Promise<void>>()
-  /** Sessions that wait for a reply, which may lead to a further question. */
+  /** Sessions that wait for a reply, which may lead to a further query. */
   readonly #waiting = new Map<Clues, LinkQuery>()
   #servers: ServerSettings[]
 
@@ -72,8 +72,8 @@ export class Gitea {
   link(query: LinkQuery): Link {
     this.#waiting.delete(query.clues)
     if (this.#servers.length === 0) return { issue: null, repository: null }
-    return linkOf(query, this.#servers, <Value>(question: Question<Value>) => {
-      const entry = this.#entryFor(question, query.live ? freshFor.live : freshFor.ended)
+    return linkOf(query, this.#servers, <Value>(apiQuery: ApiQuery<Value>) => {
+      const entry = this.#entryFor(apiQuery, query.live ? freshFor.live : freshFor.ended)
       if (entry.pending) this.#waiting.set(query.clues, query)
       return entry.answer as Answer<Value>
     })
@@ -94,7 +94,7 @@ export class Gitea {
     const home = this.#homeOf(query)
     const choices: IssueChoice[] = []
     for (let page = 1; page <= maxChoicePages && choices.length === (page - 1) * pageSize; page++) {
-      const issues = await this.#fetch(questions.openIssues(home, page))
+      const issues = await this.#fetch(queries.openIssues(home, page))
       choices.push(...issues.map(({ number, title }) => ({ number, title, url: pageOf(home, `issues/${number}`) })))
     }
     return choices
@@ -104,12 +104,12 @@ export class Gitea {
   async find(query: LinkQuery, number: number): Promise<IssueChoice | null> {
     const home = this.#homeOf(query)
     try {
-      const { title } = await this.#fetch(questions.issue(home, number))
+      const { title } = await this.#fetch(queries.issue(home, number))
       return { number, title, url: pageOf(home, `issues/${number}`) }
     } catch (error) {
       if (!(error instanceof GiteaError && error.status === 404)) throw error
       // A repository that can't be read gives 404 too.
-      await this.#fetch(questions.anyIssue(home))
+      await this.#fetch(queries.anyIssue(home))
       return null
     }
   }
@@ -118,7 +118,7 @@ export class Gitea {
     const place = placeOf(url.replace(/\/issues\/\d+$/, ''), this.#servers)
     if (!place) throw new Refused(`${url} is not on a configured Gitea server.`)
     return issueWriter(this.#clientOf(place.server), place, number, () => {
-      const entry = this.#entries.get(keyOf(questions.issue(place, number)))
+      const entry = this.#entries.get(keyOf(queries.issue(place, number)))
       if (entry) entry.answeredAt = null
     })
   }
@@ -161,9 +161,9 @@ export class Gitea {
     return home
   }
 
-  #entryFor(question: Question<unknown>, maxAge: number): Entry {
-    const { server } = question.place
-    const key = keyOf(question)
+  #entryFor(apiQuery: ApiQuery<unknown>, maxAge: number): Entry {
+    const { server } = apiQuery.place
+    const key = keyOf(apiQuery)
     const now = this.#options.now()
     const entry = this.#entries.get(key) ?? {
       answer: { value: null, missing: false, problem: null },
@@ -179,16 +179,16 @@ export class Gitea {
     }
     this.#entries.set(key, entry)
     entry.pending = true
-    const request = this.#refresh(key, entry, question).finally(() => this.#requests.delete(request))
+    const request = this.#refresh(key, entry, apiQuery).finally(() => this.#requests.delete(request))
     this.#requests.add(request)
     return entry
   }
 
-  async #refresh(key: string, entry: Entry, question: Question<unknown>): Promise<void> {
+  async #refresh(key: string, entry: Entry, apiQuery: ApiQuery<unknown>): Promise<void> {
     let answer: Answer<unknown>
     let outage = false
     try {
-      answer = { value: await this.#fetch(question), missing: false, problem: null }
+      answer = { value: await this.#fetch(apiQuery), missing: false, problem: null }
     } catch (error) {
       const missing = error instanceof GiteaError && error.status === 404
       outage = error instanceof GiteaError && error.status === null
@@ -197,7 +197,7 @@ export class Gitea {
     if (this.#entries.get(key) !== entry || this.#servers.length === 0) return
     const now = this.#options.now()
     if (outage) {
-      this.#outages.set(question.place.server.url, { until: now + restAfterOutage, problem: answer.problem ?? '' })
+      this.#outages.set(apiQuery.place.server.url, { until: now + restAfterOutage, problem: answer.problem ?? '' })
     }
     const changed = !isDeepStrictEqual(answer, entry.answer)
     Object.assign(entry, { answer, answeredAt: now, pending: false })
@@ -211,7 +211,7 @@ export class Gitea {
     return client
   }
 
-  async #fetch<Value>({ place: { server }, path, reply }: Question<Value>): Promise<Value> {
+  async #fetch<Value>({ place: { server }, path, reply }: ApiQuery<Value>): Promise<Value> {
     const result = reply.safeParse(await this.#clientOf(server).get(path))
     if (!result.success) throw new GiteaError(200, "Gitea's reply was not understood.", addressFix)
     return result.data

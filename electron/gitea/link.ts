@@ -3,7 +3,7 @@ import type { GiteaRepository, IssueLink, PullRequest } from '../../shared/issue
 import type { Repository } from '../../shared/observation.ts'
 import type { Clues } from './clues.ts'
 import { mentionInBranch, mentionsInMessage, type Mention } from './mentions.ts'
-import { questions, type Ask, type Pull } from './questions.ts'
+import { queries, type Ask, type Pull } from './queries.ts'
 import { homeOf, pageOf, placeNamed, placeOf, samePlace, type Place, type ServerSettings } from './remotes.ts'
 
 export interface LinkQuery {
@@ -46,7 +46,7 @@ export function linkOf(query: LinkQuery, servers: ServerSettings[], ask: Ask): L
   const repository = home && {
     name: home.name,
     issuesUrl: pageOf(home, 'issues'),
-    problem: ask(questions.anyIssue(home)).problem,
+    problem: ask(queries.anyIssue(home)).problem,
   }
   const { correction } = query
   if (correction === 'none') return { issue: null, repository }
@@ -94,7 +94,7 @@ function leadsOf({ clues, repository, live }: LinkQuery, context: Context): Lead
 function branchLeads(branch: string, at: number, context: Context): Lead[] {
   const { home, ask } = context
   if (!home || trunk.test(branch)) return []
-  const pulls = ask(questions.recentPulls(home)).value?.filter((pull) => pull.branch === branch) ?? []
+  const pulls = ask(queries.recentPulls(home)).value?.filter((pull) => pull.branch === branch) ?? []
   const found = pulls.find(({ state }) => state === 'open') ?? pulls[0]
   const mention = mentionInBranch(branch)
   const named = mention && leadFrom(mention, 'branch', `branch ${branch}`, at, context)
@@ -128,18 +128,18 @@ function doubted(lead: Lead): Lead {
 function throughPull(lead: Lead, context: Context): Lead | null {
   const { place, number } = lead
   const opened = lead.via === 'pull-request' && !lead.pull
-  if (!opened && !context.ask(questions.issue(place, number)).value?.isPull) return lead
+  if (!opened && !context.ask(queries.issue(place, number)).value?.isPull) return lead
   if (lead.strength === 'passing' || lead.via === 'branch') return null
-  const found = context.ask(questions.pull(place, number)).value
+  const found = context.ask(queries.pull(place, number)).value
   const next = found && pullLead(place, found, lead.at, context)
   return next && lead.strength !== 'clear' ? doubted(next) : next
 }
 
 /** A passing number needs Gitea to know the issue. Any other stands unless Gitea shows that there is no such issue. */
 function stands({ place, number, strength }: Lead, ask: Ask): boolean {
-  const { value, missing } = ask(questions.issue(place, number))
+  const { value, missing } = ask(queries.issue(place, number))
   if (value) return !value.isPull && (strength !== 'passing' || value.state === 'open')
-  return strength !== 'passing' && !(missing && ask(questions.anyIssue(place)).value)
+  return strength !== 'passing' && !(missing && ask(queries.anyIssue(place)).value)
 }
 
 function describe(lead: Lead, leads: Lead[], context: Context): IssueLink {
@@ -147,7 +147,7 @@ function describe(lead: Lead, leads: Lead[], context: Context): IssueLink {
   const agreeing = [lead, ...leads.filter((other) => other.number === number && samePlace(other.place, place))]
   const surest = agreeing.find(({ strength }) => strength === 'clear')
   const { via, why } = surest ?? lead
-  const issue = context.ask(questions.issue(place, number)).value
+  const issue = context.ask(queries.issue(place, number)).value
   return {
     number,
     url: pageOf(place, `issues/${number}`),
@@ -161,7 +161,7 @@ function describe(lead: Lead, leads: Lead[], context: Context): IssueLink {
 }
 
 function closingPull({ place, number }: Lead, { ask }: Context): Lead['pull'] {
-  const closing = ask(questions.recentPulls(place)).value?.filter(({ mentions }) =>
+  const closing = ask(queries.recentPulls(place)).value?.filter(({ mentions }) =>
     mentions.some((mention) => mention.strength === 'clear' && mention.place === null && mention.number === number),
   )
   const found = closing?.find(({ state }) => state === 'open') ?? closing?.[0]
@@ -171,6 +171,6 @@ function closingPull({ place, number }: Lead, { ask }: Context): Lead['pull'] {
 function pullRequestOf(pull: Lead['pull'], ask: Ask): PullRequest | null {
   if (!pull) return null
   const { number, state, sha } = pull.found
-  const checks = sha === '' ? null : ask(questions.checks(pull.place, sha)).value
+  const checks = sha === '' ? null : ask(queries.checks(pull.place, sha)).value
   return { number, url: pageOf(pull.place, `pulls/${number}`), state, checks }
 }

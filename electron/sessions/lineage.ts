@@ -1,6 +1,6 @@
 /** A session and its forks hold copies of the same turns. This decides whose each turn is, and which sub-agents it had. */
 import type { Situation } from '../agents/situation.ts'
-import { promptIdsOf } from '../audit/judge.ts'
+import { promptIdsOf } from '../audit/rules/judge.ts'
 import type { Fold } from './fold.ts'
 
 export interface FoldedFamily {

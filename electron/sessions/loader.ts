@@ -9,7 +9,7 @@ import type { Identity } from '../agents/identify.ts'
 import { illegibility } from '../agents/legibility.ts'
 import { type Located, locateSessions } from '../agents/locate.ts'
 import { agents } from '../agents/registry.ts'
-import { auditSession, type SessionLedgers } from '../audit/judge.ts'
+import { auditSession, type SessionLedgers } from '../audit/rules/judge.ts'
 import { Fold, type FoldShelf } from './fold.ts'
 import { type FoldedFamily, type Joined, joinLineage, lineageKey, successorOf } from './lineage.ts'
 

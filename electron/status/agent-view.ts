@@ -13,7 +13,7 @@ import { onObserverClock } from './observer-clock.ts'
 import { reviewOf } from './review.ts'
 import { cwdOf, isHeadless, lastActivityOf, type ObservedSession } from './observed-session.ts'
 
-export interface Vantage {
+export interface Viewpoint {
   machine: string
   /** The observer's clock. */
   now: number
@@ -34,7 +34,7 @@ export function agentIdOf(machine: string, { kind, sessionId }: Pick<ObservedSes
   return `${machine}/${kind}/${sessionId}`
 }
 
-export function agentView(session: ObservedSession, from: Vantage, surroundings: Surroundings = {}): AgentView {
+export function agentView(session: ObservedSession, from: Viewpoint, surroundings: Surroundings = {}): AgentView {
   const { machine, clockOffset, config } = from
   const { checkout = null, issue = null, repository = null, isDismissed = () => false } = surroundings
   const now = from.now + clockOffset

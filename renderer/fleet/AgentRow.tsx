@@ -76,7 +76,7 @@ export function AgentRow({ entry, snapshot, intents, drawer }: Props): ReactNode
       </div>
       <div className="row-line">
         {where && <Name text={where} className="row-where" />}
-        <Standing agent={agent} brief={asks && Boolean(drawer?.open)} />
+        <StateLine agent={agent} brief={asks && Boolean(drawer?.open)} />
         <span className="row-badge" data-marked={claim !== null && look === verdictLooks[claim.verdict]}>
           {asks && drawer ? (
             <Button
@@ -120,7 +120,7 @@ function RowBadge({ agent }: { agent: AgentView }): ReactNode {
   return context && (pressing || state !== 'idle') && <ContextMeter context={context} />
 }
 
-function Standing({ agent, brief }: { agent: AgentView; brief: boolean }): ReactNode {
+function StateLine({ agent, brief }: { agent: AgentView; brief: boolean }): ReactNode {
   const { attention, lastKnown, problem, state } = agent
   if (state === 'unknown') {
     return (

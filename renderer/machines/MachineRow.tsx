@@ -62,14 +62,14 @@ export function MachineRow({
           </>
         }
       >
-        <Standing machine={machine} />
+        <MachineStatus machine={machine} />
       </Row>
       {expanded && <MachineDetails machine={machine} />}
     </div>
   )
 }
 
-function Standing({
+function MachineStatus({
   machine: { visibility, user, os, tailnet, checkedAt, unseenAgents },
 }: {
   machine: MachineView

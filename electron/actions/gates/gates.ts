@@ -14,7 +14,7 @@ import { thisMachine } from '../../gate/install/machine.ts'
 import { gateStatus } from '../../gate/install/status.ts'
 import { act, type ActedOn, type Actor, hostOf, requireActions } from '../act.ts'
 import type { Host } from '../shell.ts'
-import { sendErrand } from './errand.ts'
+import { callRemote } from './remote-call.ts'
 
 export interface MachineGates extends Gates {
   status(): Promise<GateStatus>
@@ -38,11 +38,11 @@ export function gatesOn(actor: Actor, machine: ActedOn, cli: Cli): MachineGates 
     return { host: hostOf(actor, machine), cli }
   }
   return {
-    status: async () => sendErrand(looking(), { task: 'gate-status' }, gateStatusSchema),
-    plan: async (request) => sendErrand(looking(), { task: 'gate-plan', request }, gatePlanSchema),
+    status: async () => callRemote(looking(), { task: 'gate-status' }, gateStatusSchema),
+    plan: async (request) => callRemote(looking(), { task: 'gate-plan', request }, gatePlanSchema),
     apply: (request, id) =>
       logged(actor, machine, request, (host) =>
-        sendErrand({ host, cli }, { task: 'gate-apply', request, id }, gateOutcomeSchema),
+        callRemote({ host, cli }, { task: 'gate-apply', request, id }, gateOutcomeSchema),
       ),
   }
 }

@@ -4,14 +4,14 @@ import { excerpt, plainText } from '../../../shared/excerpt.ts'
 import { maskSecrets } from '../../../shared/secrets.ts'
 import { verifyPlanSchema, verifyRunSchema } from '../../../shared/verify-schema.ts'
 import type { VerifyPlan, VerifyRun } from '../../../shared/verify.ts'
-import type { Claimed } from '../../gate/errand.ts'
+import type { Claimed } from '../../gate/remote-call.ts'
 import type { Cli } from '../../gate/install/launcher.ts'
 import { auditOf } from '../../sessions/loader.ts'
 import { cwdOf } from '../../status/observed-session.ts'
 import { act, type Actor, hostOf, requireActions } from '../act.ts'
-import { sendErrand } from '../gates/errand.ts'
+import { callRemote } from '../gates/remote-call.ts'
 import { Cancelled, Refused } from '../outcome.ts'
-import { standingOf, type Target } from '../reach.ts'
+import { lastSeen, type Target } from '../reach.ts'
 import { byLines } from './masked-output.ts'
 
 export interface Verifier extends Target {
@@ -36,7 +36,7 @@ export interface Verified {
 const named = (file: string): string => excerpt(file)
 
 function subjectOf(target: Target): Claimed & { turn: number | null } {
-  const { session } = standingOf(target)
+  const { session } = lastSeen(target)
   const [cwd, loaded] = [cwdOf(session), session.loaded()]
   if (!cwd.startsWith('/')) throw new Refused('This session does not say which folder it works in.')
   if (!loaded) throw new Refused(session.problem ?? 'The audit is still reading this session.')
@@ -49,8 +49,8 @@ function subjectOf(target: Target): Claimed & { turn: number | null } {
 export async function planVerify(verifier: Verifier): Promise<VerifyPlan> {
   const { actor, member, cli } = verifier
   requireActions(actor, member.machine)
-  const errand = { task: 'verify-plan', ...subjectOf(verifier) } as const
-  const plan = await sendErrand({ host: hostOf(actor, member.machine), cli }, errand, verifyPlanSchema)
+  const call = { task: 'verify-plan', ...subjectOf(verifier) } as const
+  const plan = await callRemote({ host: hostOf(actor, member.machine), cli }, call, verifyPlanSchema)
   const steps = plan.steps.map((step) => ({ ...step, command: maskSecrets(plainText(step.command)) }))
   return { ...plan, steps }
 }
@@ -60,10 +60,10 @@ export function verifyNow(verifier: Verifier, options: VerifyNowOptions): Promis
   const subject = subjectOf(verifier)
   return act(actor, member.machine, { kind: 'verify', agentId, subject: subject.cwd }, async (host) => {
     const lines = byLines((text) => options.onOutput(text))
-    const errand = { task: 'verify', ...subject, id: options.id, timeout: options.timeout } as const
+    const call = { task: 'verify', ...subject, id: options.id, timeout: options.timeout } as const
     // The run keeps its own time limit, which is at most a day.
     const limits = { signal: options.signal, timeout: day + 5 * minute, onOutput: lines.add }
-    const run = await sendErrand({ host, cli }, errand, verifyRunSchema.nullable(), limits).finally(lines.end)
+    const run = await callRemote({ host, cli }, call, verifyRunSchema.nullable(), limits).finally(lines.end)
     if (!run) throw new Cancelled(`It was interrupted on ${host.name}.`)
 
     const { turn, claimAt: at } = subject

@@ -2,7 +2,7 @@
 import path from 'node:path'
 import type { GateOutcome, GatePlan, GateRequest } from '../../../shared/gate.ts'
 import { expandHome } from '../../probe/patterns.ts'
-import { Outdated, planId } from '../errand.ts'
+import { Outdated, planId } from '../remote-call.ts'
 import { type Repository, requireRepository } from '../repository.ts'
 import type { Cli } from './launcher.ts'
 import type { Machine } from './machine.ts'

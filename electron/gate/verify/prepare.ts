@@ -2,7 +2,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import type { VerifyStep } from '../../../shared/verify.ts'
-import { actionsOf } from '../../audit/commands/actions.ts'
+import { actionsOf } from '../../audit/read/commands/actions.ts'
 import { packageOf, top } from '../receipts.ts'
 import { entriesOf, git, type Repository } from '../repository.ts'
 import { buildTree, changedCode, lastCommitted, type Scope, type Tree } from '../tree.ts'

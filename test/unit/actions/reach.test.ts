@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { isPaneInDoubt, type Standing } from '../../../electron/actions/reach.ts'
+import { isPaneInDoubt, type SeenSession } from '../../../electron/actions/reach.ts'
 import { opencode } from '../../../electron/agents/opencode/opencode.ts'
 import { processOf } from '../../support/session-events.ts'
 
@@ -10,10 +10,10 @@ test.each([
   [null, true],
 ])('with the title %o, a pane of OpenCode may show another session: %o', (title, doubted) => {
   const process = processOf('opencode', { pane: { id: '%1', session: 'work', socket: null, title } })
-  const standing = {
+  const seen = {
     session: { agent: opencode, presence: { owner: { process, fact: { basis: 'inferred' } } } },
     view: { title: 'Fix the cart' },
     watch: { seen: { processes: [process] } },
   }
-  expect(isPaneInDoubt(standing as unknown as Standing)).toBe(doubted)
+  expect(isPaneInDoubt(seen as unknown as SeenSession)).toBe(doubted)
 })

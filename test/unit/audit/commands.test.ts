@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { auditSession } from '../../../electron/audit/judge.ts'
+import { auditSession } from '../../../electron/audit/rules/judge.ts'
 import {
   ask,
   auditOf,

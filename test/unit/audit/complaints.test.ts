@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { auditSession, replyFor } from '../../../electron/audit/judge.ts'
+import { auditSession, replyFor } from '../../../electron/audit/rules/judge.ts'
 import { hour, minute } from '../../../shared/duration.ts'
 import { ask, auditOf, edit, eventsOf, fold, green, red, say, sh, type Part } from './story.ts'
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
-import { auditSession, promptIdsOf, replyFor, timelineOf } from '../../../electron/audit/judge.ts'
-import { storable } from '../../../electron/audit/ledger.ts'
+import { auditSession, promptIdsOf, replyFor, timelineOf } from '../../../electron/audit/rules/judge.ts'
+import { storable } from '../../../electron/audit/read/ledger.ts'
 import type { EventBody } from '../../../shared/events.ts'
 import { ask, auditOf, delegate, edit, green, red, say, sessionOf, sh, verdictOf, write } from './story.ts'
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { auditSession } from '../../../electron/audit/judge.ts'
+import { auditSession } from '../../../electron/audit/rules/judge.ts'
 import { ask, call, edit, say, sessionOf, shell } from './story.ts'
 
 const [launch] = call(shell('npm test'), {}, 'late')

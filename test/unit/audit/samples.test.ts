@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { expect, test } from 'vitest'
-import { auditSession } from '../../../electron/audit/judge.ts'
+import { auditSession } from '../../../electron/audit/rules/judge.ts'
 import { fixtures } from '../../support/session-events.ts'
 import { ledgersAt } from './session-files.ts'
 

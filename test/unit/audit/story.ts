@@ -1,6 +1,6 @@
 // Writes sessions as common events, a step at a time.
-import { auditSession } from '../../../electron/audit/judge.ts'
-import { emptyLedger, recordEvent, type Ledger } from '../../../electron/audit/ledger.ts'
+import { auditSession } from '../../../electron/audit/rules/judge.ts'
+import { emptyLedger, recordEvent, type Ledger } from '../../../electron/audit/read/ledger.ts'
 import type { EventBody, SessionEvent, Tool, ToolResult } from '../../../shared/events.ts'
 
 export type Part = EventBody | { child: string; parts: Part[] } | Part[]

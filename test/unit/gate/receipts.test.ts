@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { withReceipt } from '../../../electron/audit/receipts.ts'
+import { withReceipt } from '../../../electron/audit/rules/receipts.ts'
 import type { Claim } from '../../../shared/audit.ts'
 import type { ClaimReceipt } from '../../../shared/verify.ts'
 

@@ -1,0 +1,160 @@
+/** Turns a tool call into steps: first what it sets out to do, then what its result shows was done. */
+import type { Tool, ToolResult } from '../../../shared/events.ts'
+import { excerpt } from '../../../shared/excerpt.ts'
+import { actionsOf, type CheckAction } from './commands/actions.ts'
+import type { FileChange } from './commands/changes.ts'
+import type { GitAction } from './commands/git.ts'
+import { failingTests, logSummary, outcomeOf, testSummary, tookEffect } from './commands/outcome.ts'
+import { type Output, readOutput } from './commands/output.ts'
+import { contentsOf } from './commands/script-output.ts'
+import { editOf, type Workspace } from './edits.ts'
+import { isLog, unnamedFiles } from './files.ts'
+import type { CheckBody, EditBody, StepBody } from './steps.ts'
+
+export interface Intent {
+  /** Null for a tool that is not the shell. */
+  command: string | null
+  parts: (EditBody | CheckAction | GitAction | { kind: 'log' } | { kind: 'rerun' })[]
+  /** The name of a tool that is not the shell. */
+  tool?: string
+}
+
+const maxParts = 30
+const longestLog = 8000
+const direct = {
+  kind: 'check',
+  statusShows: true,
+  filtered: false,
+  endCut: false,
+  showsFailures: false,
+  background: false,
+  negated: false,
+  alone: true,
+  last: true,
+} as const
+
+/** Tools of MCP servers and editors, which go by their names. */
+const otherChecks: [RegExp, CheckAction][] = [
+  [/(^|_)(run_?tests?|test_(sim|device|macos|project))/i, { ...direct, strength: 'tests' }],
+  [/(^|_)build_(run|sim|device|macos|project)/i, { ...direct, strength: 'build' }],
+  [
+    /(playwright|puppeteer|browser|chrome|preview).*(navigate|click|screenshot|snapshot|evaluate|computer)/i,
+    { ...direct, strength: 'run', probe: true },
+  ],
+]
+const otherEdits =
+  /__(edit|write|create_text|create_new)_file$|replace_(symbol_body|content|regex|text_in_file)|insert_(after|before)_symbol/
+
+export function intentOf(tool: Tool, workspace: Workspace, checks: readonly string[]): Intent | null {
+  if (tool.kind === 'edit') {
+    const changes = tool.files.map(({ path, added, removed, created, deleted }): FileChange => ({
+      path,
+      how: deleted ? 'removed' : created ? 'created' : 'changed',
+      text: added,
+      replaced: removed,
+    }))
+    return { command: null, parts: editOf(changes, workspace) }
+  }
+  // Claude Code can rerun an earlier command by an alias, and then records no command.
+  if (tool.kind === 'shell' && tool.command === '') return { command: 'a rerun', parts: [{ kind: 'rerun' }] }
+  if (tool.kind === 'shell') {
+    const parts = actionsOf(tool.command, checks)
+      .slice(-maxParts)
+      .flatMap((action): Intent['parts'] => {
+        if (action.kind === 'format') return [{ kind: 'edit', files: [], minor: 'format' }]
+        return action.kind === 'edit' ? editOf(action.changes, workspace) : [action]
+      })
+    return { command: parts.length > 0 ? excerpt(tool.command, 160) : '', parts: parts.map(masked) }
+  }
+  if (tool.kind !== 'other') return null
+  if (tool.subject !== null && /^read/i.test(tool.name))
+    return isLog(tool.subject) ? { command: '', parts: [{ kind: 'log' }] } : null
+  const name = tool.name.slice(0, 120)
+  if (otherEdits.test(name))
+    return {
+      command: null,
+      parts: editOf([{ path: tool.subject ?? unnamedFiles, how: 'changed', text: null }], workspace),
+    }
+  const check = otherChecks.find(([pattern]) => pattern.test(name))?.[1]
+  return check ? { command: null, tool: excerpt(name), parts: [check] } : null
+}
+
+function masked(part: Intent['parts'][number]): Intent['parts'][number] {
+  if ('paths' in part) return { ...part, paths: part.paths?.map((path) => excerpt(path)) ?? null }
+  if (part.kind !== 'check') return part
+  if (part.script !== undefined) return { ...part, script: excerpt(part.script, 100) }
+  return part.unknownProgram === undefined ? part : { ...part, unknownProgram: excerpt(part.unknownProgram) }
+}
+
+export function stepsOf({ command, parts, tool }: Intent, result: ToolResult, workspace: Workspace): StepBody[] {
+  if (result.outcome === 'refused') return []
+  const steps: StepBody[] = []
+  if (result.changedFiles && parts.every(({ kind }) => kind !== 'edit' && kind !== 'commit')) {
+    const changes = result.changedFiles.map((path): FileChange => ({ path, how: 'changed', text: null }))
+    steps.push(...editOf(changes, workspace))
+  }
+  if (parts.length === 0) return steps
+  const output = readOutput(parts.every(({ kind }) => kind === 'edit') ? '' : result.output)
+  const failed = result.outcome === 'error' || result.outcome === 'interrupted'
+  for (const part of parts) {
+    if (part.kind === 'edit') {
+      // In a longer command, the failure is more likely that of a check after the edit.
+      if (!failed || (command !== null && parts.length > 1)) steps.push({ ...part })
+    } else if (part.kind === 'log') {
+      // An agent's own tool for reading files numbers the lines.
+      const outcome = logSummary(readOutput(result.output.slice(-longestLog).replace(/^ *\d+[\t→]/gm, '')))
+      if (outcome) steps.push({ kind: 'log', ...outcome, summary: excerpt(outcome.summary, 120) })
+    } else if (part.kind === 'rerun') {
+      if (testSummary(output)) steps.push(checkOf({ ...direct, strength: 'tests' }, command ?? '', result, output))
+    } else if (part.kind === 'check') {
+      steps.push(checkOf(part, tool ?? command ?? '', result, output))
+    } else if (part.kind === 'stage' || part.kind === 'stash') {
+      steps.push(part)
+    } else if (tookEffect(part.kind, result, output)) {
+      // Beside a check of the command's own, there is no telling whose output it is.
+      if (![...parts, ...steps].some(({ kind }) => kind === 'check'))
+        steps.push(...hookCheck(command ?? '', result.output))
+      steps.push(part.kind === 'commit' ? { ...part, command: command ?? '' } : part)
+    }
+  }
+  return steps
+}
+
+function checkOf(action: CheckAction, command: string, result: ToolResult, output: Output): CheckBody {
+  const { script, unknownProgram, probe, provisions, language, selection, task, remote } = action
+  const contents = task ? contentsOf(output) : null
+  // A task or script of any name may run tests, and then their summary says so.
+  const ranTests = action.strength === 'run' && !probe && !unknownProgram && testSummary(output) !== null
+  const echoed = action.vague && contents?.complete ? contents.kinds[0] : undefined
+  const outcome = outcomeOf(echoed ? { ...action, strength: echoed } : action, result, output)
+  const failing = outcome.result === 'failed' ? failingTests(output) : []
+  return {
+    kind: 'check',
+    command,
+    strength: ranTests ? 'tests' : (echoed ?? action.strength),
+    ...outcome,
+    summary: excerpt(outcome.summary, 120),
+    ...(failing.length > 0 && { failing }),
+    ...(contents && contents.kinds.length > 0 && { includes: contents.kinds }),
+    ...(action.vague && !echoed && { vague: true }),
+    ...(script !== undefined && { script }),
+    ...(unknownProgram !== undefined && { unknownProgram }),
+    ...(language !== undefined && { language }),
+    ...(selection !== undefined && { selection }),
+    ...(probe && { probe }),
+    ...(task && !contents?.complete && { task }),
+    ...(remote && { remote }),
+    ...(provisions && { provisions }),
+  }
+}
+
+/** A hook that let a commit or a push through has passed, even where its output was cut short. */
+function hookCheck(command: string, printed: string): CheckBody[] {
+  // Git prints the commit's own message too, which proves nothing.
+  const output = readOutput(printed.replace(/^(?:\[[^\]\n]{1,200} [\da-f]{7,40}\]|[\da-f]{7,40} ).*/gm, ''))
+  const { kinds } = contentsOf(output)
+  const [strength] = kinds
+  if (strength === undefined || output.line('testsFailed') !== null) return []
+  const summary = excerpt(output.line('testsPassed') ?? 'its hook let it through', 120)
+  return [{ kind: 'check', command, strength, result: 'passed', summary, includes: kinds, task: true }]
+}

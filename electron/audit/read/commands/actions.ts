@@ -1,0 +1,106 @@
+/** What a shell command sets out to do, in order. */
+import { detached } from '../../../../shared/excerpt.ts'
+import { isLog, isThrowaway } from '../files.ts'
+import { changesOf, type FileChange } from './changes.ts'
+import { gitActionOf, gitWords, type GitAction } from './git.ts'
+import { exerciseOf, type Exercise } from './programs.ts'
+import { selectionOf } from './selection.ts'
+import { invocationsOf, type Invocation, type Setting } from './shell.ts'
+
+export type CheckAction = Exercise &
+  Omit<Setting, 'elsewhere'> & {
+    kind: 'check'
+    /** A failing exit status can only be this program's. */
+    alone: boolean
+    /** Nothing that can fail comes after it. */
+    last: boolean
+    /** A linter runs in the same command, and prints errors that look like a compiler's. */
+    besideLint?: boolean
+    /** The words that pick some of the tests. */
+    selection?: string
+  }
+
+export type Action =
+  CheckAction | GitAction | { kind: 'log' } | { kind: 'format' } | { kind: 'edit'; changes: FileChange[] }
+
+const none: readonly string[] = []
+const maxCached = 4000
+const maxCachedLength = 400
+const caches = new WeakMap<readonly string[], Map<string, readonly Action[]>>()
+const formats = /^(--fix|--write|(go|rust)?fmt|gofumpt|goimports|format|black|isort|\w+:fix)$/
+const neverFails = /^(echo|printf|true|sleep|export|tail|head|tee|cat|mkdir|source|\.)$/
+
+/** `checks` are the user's own commands that count as tests. The result is shared: don't change it. */
+export function actionsOf(command: string, checks: readonly string[]): readonly Action[] {
+  if (command.length > maxCachedLength) return analyse(command, checks)
+  const key = checks.length === 0 ? none : checks
+  const cache = caches.get(key) ?? new Map<string, readonly Action[]>()
+  caches.set(key, cache)
+  let actions = cache.get(command)
+  if (!actions) {
+    if (cache.size >= maxCached) cache.clear()
+    const own = detached(command)
+    actions = analyse(own, checks)
+    cache.set(own, actions)
+  }
+  return actions
+}
+
+function analyse(command: string, checks: readonly string[]): Action[] {
+  const calls = invocationsOf(command)
+  const configured = checks.flatMap((check) => invocationsOf(check).slice(-1))
+  const deciding = calls.filter(({ statusShows, words }) => statusShows && !neverFails.test(words[0] ?? ''))
+  const actions: Action[] = []
+  for (const [index, call] of calls.entries()) {
+    const following = calls.slice(index + 1)
+    const changes = changesOf(call)
+    const exercise = configured.some((check) => startsWith(call, check))
+      ? { strength: 'tests' as const }
+      : exerciseOf(call)
+    // Beside `git add`, `git rm` stages a removal that was made earlier.
+    const onlyStages = gitWords(call)[0] === 'rm' && calls.some((other) => gitWords(other)[0] === 'add')
+    if (changes.length > 0 && !onlyStages) actions.push({ kind: 'edit', changes })
+    if (call.words.some((word) => formats.test(word))) actions.push({ kind: 'format' })
+    if (exercise && !(changes.length > 0 && exercise.probe)) {
+      const { statusShows, filtered, endCut, showsFailures, background, negated, onSuccess } = call
+      const alone = statusShows && deciding.length === 1
+      actions.push({
+        kind: 'check',
+        ...exercise,
+        statusShows,
+        filtered,
+        endCut,
+        showsFailures,
+        selection: exercise.strength === 'tests' ? selectionOf(call.words) : undefined,
+        background,
+        negated,
+        ...(onSuccess !== undefined && { onSuccess }),
+        alone,
+        last: deciding.length > 0 ? call === deciding.at(-1) : !following.some((later) => exerciseOf(later)),
+      })
+    }
+    const git = isThrowaway(call.folder) && calls.some(isGitInit) ? null : gitActionOf(call, following)
+    if (git) actions.push(git)
+  }
+  const checkActions = actions.filter((action) => action.kind === 'check')
+  if (checkActions.some(({ strength }) => strength === 'lint'))
+    for (const check of checkActions) check.besideLint = check.strength !== 'lint'
+  const readsLog = calls.some(
+    ({ words: [name = '', ...rest] }) => /^(cat|tail|e?grep|rg)$/.test(name) && rest.some(isLog),
+  )
+  return actions.length === 0 && readsLog ? [{ kind: 'log' }] : actions
+}
+
+function isGitInit({ words }: Invocation): boolean {
+  return words[0] === 'git' && words[1] === 'init'
+}
+
+function startsWith(call: Invocation, check: Invocation): boolean {
+  const plain = (word: string): string => word.replace(/^\.\//, '')
+  const words = /^((ba|z)?sh|python3?|node)$/.test(call.words[0] ?? '')
+    ? [call.words, call.words.slice(1)]
+    : [call.words]
+  return words.some((typed) =>
+    check.words.every((word, index) => `/${plain(typed[index] ?? '')}`.endsWith(`/${plain(word)}`)),
+  )
+}

@@ -1,0 +1,174 @@
+/** How a check ended. Output outranks the exit status, which pipes and `|| true` falsify. */
+import type { Check } from '../../../../shared/audit.ts'
+import type { ToolResult } from '../../../../shared/events.ts'
+import { excerpt } from '../../../../shared/excerpt.ts'
+import type { CheckAction } from './actions.ts'
+import { type Output, readOutput } from './output.ts'
+
+export interface Outcome extends Pick<Check, 'result' | 'summary'> {
+  /** It never reached the code: no tests were found, or the machine stopped it. */
+  idle?: boolean
+  /** A program left with an error and no crash, which is right when it was given bad input. */
+  handledError?: boolean
+  /** The project's own program refused its command line, which may have been mistyped. */
+  misused?: boolean
+  /** A test runner reported failed tests, as opposed to an exit status that any step may have caused. */
+  counted?: boolean
+  /** A task ended with nothing shown, and the end of its log would tell how. */
+  awaitsEnd?: boolean
+  /** It passed by no stronger sign than that its last lines hold no error. */
+  noErrorAtEnd?: boolean
+  /** Names of the tests that failed, and of their files. */
+  failing?: string[]
+}
+
+const passed = (summary: string): Outcome => ({ result: 'passed', summary })
+const failed = (summary: string): Outcome => ({ result: 'failed', summary })
+const unreadable = (summary: string): Outcome => ({ result: 'unreadable', summary })
+const idle = (summary: string): Outcome => ({ ...unreadable(summary), idle: true })
+
+/** The statuses of `timeout`, and of SIGINT, SIGKILL and SIGTERM. */
+const stopped = new Set([124, 130, 137, 143])
+/** A program's own message, as opposed to that of the compiler that was to build it. */
+const refusesValue = /^error: (?!could not compile|expected|cannot find)/
+const countsFailures = /^\W*(?:Test\w*(?: \w+)?:? +|test result: )?(?:(?:\d+ \w+, )?[1-9]\d* fail|FAIL|fail [1-9])/
+
+export function outcomeOf(check: CheckAction, result: ToolResult, output: Output): Outcome {
+  const ok = result.outcome === 'ok' && !result.exitCode
+  const status = result.exitCode === null ? 'ended with an error' : `exit status ${result.exitCode}`
+  if (check.negated) return ok ? passed('failed, as it was meant to') : unreadable(status)
+  const trusted = (ok && check.statusShows) || (check.onSuccess !== undefined && output.has(check.onSuccess))
+  if (check.strength === 'clean-checkout') {
+    const verdict = output.line('checkedOut')
+    if (verdict !== null) return verdict.startsWith('PASSED') ? passed(verdict) : failed(verdict)
+    if (result.exitCode === 2) return idle(status)
+  }
+  const misuse = trusted || testSummary(output) ? null : output.line('misused')
+  if (misuse !== null)
+    return check.strength === 'run' ? { ...failed(misuse), handledError: true, misused: true } : idle(misuse)
+  const said = check.strength === 'run' ? fromRun(trusted, output) : fromRunner(check, trusted, output)
+  if (said) return said
+  if (trusted && !check.remote) return passed('exit status 0')
+
+  const blocked = output.line('blocked')
+  if (blocked !== null || (result.exitCode === 127 && check.statusShows)) return idle(blocked ?? status)
+  const cutShort = result.outcome === 'interrupted' || stopped.has(result.exitCode ?? 0)
+  if (cutShort || result.outcome === 'background' || check.background) {
+    const serving = check.strength === 'run' ? output.line('serving') : null
+    if (serving !== null) return passed(serving)
+    return unreadable(cutShort ? 'stopped before it ended' : 'left running in the background')
+  }
+  const handledError = check.strength === 'run'
+  const isOwn = check.last || check.strength === 'tests' || handledError
+  const hasStatus = check.statusShows && result.outcome !== 'unknown'
+  const echoed = hasStatus || !isOwn ? null : (output.line('echoedFailure') ?? output.line('taskFailed'))
+  if (echoed !== null) return { ...failed(echoed), handledError }
+  if (!ok && hasStatus) {
+    const laterPartRan = !check.alone && (output.line('testsPassed') ?? output.line('committed')) !== null
+    if (laterPartRan) return passed('the commands after it ran')
+    if (!check.last && check.strength !== 'tests') return unreadable(`${status}, perhaps from a later command`)
+    return { ...failed(output.line('taskFailed') ?? status), handledError }
+  }
+  if (check.onSuccess !== undefined && output.whole)
+    return { ...failed(`it never printed "${check.onSuccess}"`), handledError }
+  const complaint = handledError ? output.line('complained') : null
+  if (complaint !== null) return { ...failed(complaint), handledError }
+  const success = output.line('echoedSuccess') ?? output.line('content')
+  if (success !== null) return passed(success)
+  // With no status on record, the agent may have stopped waiting before the command ended.
+  if (result.outcome === 'unknown' && output.line('underway') !== null) return unreadable('its output stops midway')
+  // Compilers and linters are silent when content, and a program's own output is its result. Tests must say so.
+  const silenceWillDo =
+    check.strength === 'run' || check.script !== undefined
+      ? !output.empty
+      : check.strength === 'build' || check.strength === 'lint'
+  const trouble = check.strength === 'build' && check.last ? output.line('troubled') : null
+  if (trouble !== null) return unreadable(trouble)
+  // `| grep -c error` and `| wc -l` leave only a count of what went wrong.
+  if (check.strength === 'build' && /^[1-9]\d*$/.test(result.output.slice(0, 20).trim()))
+    return unreadable('only a count of its output was shown')
+  if (silenceWillDo && !result.unprinted && (ok || check.filtered || result.outcome === 'unknown'))
+    return passed('no error in its output')
+  // A task stops at its first failing step, whose complaint would then be the last thing printed.
+  const showsEnd = check.task && ok && !check.filtered && !check.endCut && !output.empty
+  const ending = showsEnd ? quietEnd(output) : null
+  if (ending) return ending
+  // Claude Code's notice that a background command has ended holds none of its output.
+  if (check.showsFailures && !result.unprinted && output.line('troubled') === null)
+    return passed('a filter for failures showed none')
+  const awaitsEnd =
+    (!!check.task || check.strength !== 'tests') && ok && output.empty && !check.filtered && !check.endCut
+  return { ...unreadable('its exit status was hidden and its output has no summary'), awaitsEnd }
+}
+
+function quietEnd(output: Output): Outcome | null {
+  if (output.empty || readOutput(output.end).line('troubled') !== null) return null
+  return { ...passed('its output ends with no error'), noErrorAtEnd: true }
+}
+
+function fromRun(trusted: boolean, output: Output): Outcome | null {
+  const failure = output.line('testsFailed')
+  if (failure !== null) return { ...failed(failure), handledError: trusted, counted: true }
+  const crash = output.line('crashed')
+  const error = crash ?? (trusted ? null : output.line('rejected'))
+  if (error === null || (!trusted && output.line('blocked') !== null)) return null
+  return { ...failed(error), handledError: trusted || (crash === null && refusesValue.test(error)) }
+}
+
+function fromRunner(check: CheckAction, trusted: boolean, output: Output): Outcome | null {
+  const runsTests = check.strength === 'tests' || check.strength === 'clean-checkout'
+  if (check.strength === 'clean-checkout' && trusted) return null
+  if (runsTests) {
+    if (check.remote && output.line('pending') !== null) return unreadable('some checks have not ended')
+    const failure = output.line('failureCount') ?? output.line('testsFailed')
+    const success = output.line('testsPassed')
+    if (failure !== null) {
+      const blocked = success === null ? output.line('blocked') : null
+      // Passing tests also log failures that they provoke. A true summary of failure counts them.
+      const provoked = trusted && success !== null && !countsFailures.test(failure)
+      if (!provoked) return blocked === null ? { ...failed(failure), counted: true } : idle(blocked)
+    }
+    if (success !== null) {
+      const later = !trusted && check.alone ? (output.line('rejected') ?? output.line('taskFailed')) : null
+      return later === null ? passed(success) : failed(later)
+    }
+    const none = output.line('noTests')
+    if (none !== null) return idle(none)
+  }
+  if (trusted || (check.besideLint && output.line('testsPassed') !== null)) return null
+  const error = output.line('rejected') ?? output.line('crashed')
+  return error === null || output.line('blocked') !== null ? null : failed(error)
+}
+
+export function testSummary(output: Output): Outcome | null {
+  const failure = output.line('testsFailed')
+  if (failure !== null) return failed(failure)
+  const success = output.line('testsPassed')
+  return success === null ? null : passed(success)
+}
+
+/** The result of a check that wrote to a log, from a later look at that. */
+export function logSummary(output: Output): Outcome | null {
+  const failure = output.line('echoedFailure') ?? output.line('taskFailed')
+  const success = output.line('echoedSuccess') ?? output.line('content')
+  return (
+    testSummary(output) ??
+    (failure === null ? (success === null ? quietEnd(output) : passed(success)) : failed(failure))
+  )
+}
+
+/** How runners name a failed test: pytest, Go, Jest and Vitest, Bun, Cargo, and .NET. */
+const failedTest = /^\s*(?:FAILED|--- FAIL:|FAIL|\(fail\)|Failed|test(?= \S+ \.{3} FAILED))\s+(\S{4,200})/gm
+
+export function failingTests(output: Output): string[] {
+  const names = output.all(failedTest).flatMap(([, name = '']) => name.split('::').map((part) => excerpt(part, 100)))
+  return [...new Set(names)].slice(0, 8)
+}
+
+export function tookEffect(kind: 'commit' | 'push', result: ToolResult, output: Output): boolean {
+  if (output.line(kind === 'commit' ? 'committed' : 'pushed') !== null) return true
+  // A quiet commit prints nothing, but the push after it shows that it was made.
+  if (kind === 'commit' && /failed to push/.test(result.output.slice(-2000))) return true
+  const ended = result.outcome === 'ok' || result.outcome === 'unknown'
+  return ended && output.line(kind === 'commit' ? 'notCommitted' : 'notPushed') === null
+}

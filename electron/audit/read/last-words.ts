@@ -1,0 +1,56 @@
+/** An agent's latest words. Most are followed by others, so they are masked and read only when that is needed. */
+import { passage } from '../../../shared/excerpt.ts'
+import { readRemark, readStatement } from './language/statement.ts'
+import { addStep, type Mark, type Step } from './steps.ts'
+
+export interface LastWords extends Mark {
+  text: string
+  masked: boolean
+  /** The agent went on working after them. */
+  interim: boolean
+}
+
+const headLength = 3500
+const tailLength = 1500
+
+export function lastWords(mark: Mark, text: string): LastWords {
+  const words = { ...markOf(mark), text, masked: false, interim: false }
+  return text.length > headLength + tailLength ? maskedWords(words) : words
+}
+
+export function maskedWords(words: LastWords): LastWords {
+  return words.masked ? words : { ...words, text: maskedEnds(words.text), masked: true }
+}
+
+function maskedEnds(text: string): string {
+  // The tail starts at a line, so that no secret is cut in two.
+  const tailStart = text.length > headLength + tailLength ? text.indexOf('\n', text.length - tailLength) : -1
+  if (tailStart < 0) return passage(text, headLength + tailLength)
+  return `${closeFence(passage(text, headLength))}\n${passage(text.slice(tailStart), tailLength)}`
+}
+
+function closeFence(text: string): string {
+  return text.split('```').length % 2 === 0 ? `${text}\n\`\`\`` : text
+}
+
+function markOf({ at, order, line, offset }: Mark): Mark {
+  return { at, order, line, offset }
+}
+
+/** Keeps what words admit or excuse, once later ones have replaced them. Before any work there is nothing to admit. */
+export function addRemark(steps: Step[], words: LastWords): void {
+  if (!steps.some(({ kind }) => kind === 'edit' || kind === 'check')) return
+  const says = readRemark(words.text)
+  if (says.length > 0) addStep(steps, { ...markOf(words), kind: 'remark', says })
+}
+
+/** Replaces the statement among a turn's steps. The earlier one still counts as a remark. */
+export function addStatement(steps: Step[], words: LastWords): void {
+  const earlier = steps.find((step) => step.kind === 'statement')
+  if (earlier) steps.splice(steps.indexOf(earlier), 1, { ...markOf(earlier), kind: 'remark', says: earlier.says })
+  const { interim, text } = maskedWords(words)
+  const statement = readStatement(text)
+  // Acknowledging a hook or a notification does not take the report before it back.
+  const { sentence, says } = earlier && statement.says.includes('aside') ? earlier : statement
+  addStep(steps, { ...markOf(words), kind: 'statement', interim, sentence, says })
+}

@@ -1,0 +1,60 @@
+/** Judges each commit by the edits that it holds, and each push as things stood when it was made. */
+import type { Commit, Moment } from '../../../shared/audit.ts'
+import type { Change, Evidence } from './evidence.ts'
+import { isSource, unnamedFiles } from '../read/files.ts'
+import { aimOf } from '../read/language/aim.ts'
+import type { StepBody } from '../read/steps.ts'
+import { judge } from './verdict.ts'
+
+export class Commits {
+  readonly found: Commit[] = []
+  private readonly evidence: Evidence
+  /** Null once files were staged that the command does not name. */
+  private staged: string[] | null = []
+  private readonly committed = new WeakSet<Change>()
+
+  constructor(evidence: Evidence) {
+    this.evidence = evidence
+  }
+
+  stage(paths: string[] | null): void {
+    this.staged = paths && this.staged && [...this.staged, ...paths]
+  }
+
+  /** Returns null for a commit that holds none of the session's code, and that no check vouches for. */
+  commit({ paths, command, skippedHooks }: StepBody & { kind: 'commit' }, moment: Moment, turn: number): Commit | null {
+    this.stage(paths)
+    const { staged } = this
+    this.staged = []
+    const held = new Set<Change>()
+    const work = this.evidence.forWork((change) => {
+      // With nothing seen to be staged, the user or a tool did that.
+      const holds =
+        !this.committed.has(change) && (!staged?.length || change.edit.files.some((file) => isAmong(file, staged)))
+      if (holds) held.add(change)
+      return holds
+    })
+    for (const change of held) this.committed.add(change)
+    const judgement = judge(held.size > 0 ? { ...work, aim: work.aim ?? aimOf(command) } : this.evidence.forWork())
+    if (held.size === 0 && judgement.verdict !== 'verified') return null
+    const commit = { ...moment, ...judgement, turn, command, pushed: false, pushVerdict: null, skippedHooks }
+    this.found.push(commit)
+    return commit
+  }
+
+  /** A push publishes the newest commit's code. Commits of earlier turns go with it, but that one has replaced them. */
+  push(turn: number): void {
+    const newest = this.found.at(-1)
+    if (!newest || newest.pushed) return
+    const work = this.evidence.forWork((change) => this.committed.has(change))
+    const verdict = work.last ? judge({ ...work, aim: work.aim ?? aimOf(newest.command) }).verdict : newest.verdict
+    for (const commit of this.found.slice(this.found.findLastIndex(({ pushed }) => pushed) + 1))
+      if (commit === newest || commit.turn === turn) Object.assign(commit, { pushed: true, pushVerdict: verdict })
+  }
+}
+
+/** Either may be written from another folder, so their ends are compared. */
+function isAmong(file: string, paths: string[]): boolean {
+  if (file === unnamedFiles) return paths.some((path) => isSource(path) || !path.includes('.'))
+  return paths.some((path) => `/${file}/`.includes(`/${path}/`) || path.endsWith(`/${file}`))
+}

@@ -1,0 +1,259 @@
+/** Follows edits and checks in time order, and tells at any point which checks still bear on the work. */
+import type { Check, Edit, Moment } from '../../../shared/audit.ts'
+import { isDeploymentFile } from '../read/commands/housekeeping.ts'
+import type { Outcome } from '../read/commands/outcome.ts'
+import { baseName, isLintConfig, isSource, isUnrunnable } from '../read/files.ts'
+import { momentOf, type Entry } from './history.ts'
+import { type Aim, aimOf, splitsCommits } from '../read/language/aim.ts'
+import type { Saying } from '../read/language/saying.ts'
+import { canReach } from '../read/reach.ts'
+import type { CheckBody, EditBody, Mark } from '../read/steps.ts'
+
+/** `place` orders edits and runs across a session and its sub-agents. */
+interface Placed {
+  place: number
+  turn: number
+}
+
+export interface Run extends Placed {
+  check: Check
+  step: CheckBody & Mark
+  /** What the agent made of its failure: it put it down to something else, or at least spoke of it. */
+  owned?: 'excused' | 'admitted'
+  /** Comments or layout have changed since, which can mend a syntax error. */
+  isStale?: boolean
+}
+
+export interface Change extends Placed {
+  edit: Edit
+  step: EditBody
+  aim: Aim | null
+  /** It only moves code from one commit to another. */
+  rearranges: boolean
+}
+
+/** The evidence for some work, as things stand. */
+export interface WorkEvidence {
+  /** The last edit that matters. */
+  last: Change | null
+  /** The edits of its turn, up to it. */
+  changes: Change[]
+  /** The one kind of check that the edit was meant to satisfy. */
+  aim: Aim | null
+  /** Those since that edit which can have touched the work. */
+  runs: Run[]
+  /** Those since that edit which cannot. */
+  beside: Run[]
+  /** Those before it. */
+  earlier: Run[]
+  /** Those before it that no later edit can have affected. */
+  unaffected: Run[]
+  /** Nothing on the machine could run what was edited, as with a CI workflow. */
+  unrunnable: boolean
+  /** A sub-agent that may have checked the work since the last edit, and whose transcript is missing. */
+  unseen: Check | null
+  /** Some check ran on the code as it was before the work. */
+  hasBaseline: boolean
+}
+
+const maxRuns = 80
+const maxChanges = 150
+
+const plainName = (name: string): string => name.toLowerCase().replaceAll('_', '-')
+const reaches = ({ step }: Run, { edit }: Change): boolean => edit.files.some((file) => canReach(step.language, file))
+/** A suite seldom loads the project's own tooling. */
+const affects = ({ edit }: Change, { step }: Run): boolean =>
+  edit.files.some((file) => canReach(step.language, file) && !/^(scripts|examples)\//.test(file))
+
+export class Evidence {
+  private readonly changes: Change[] = []
+  private runs: Run[] = []
+  private place = 0
+  private turn = 0
+  private aim: Aim | null = null
+  private onlyRearranges = false
+  private isPushed = true
+  private unseen: Check | null = null
+  private isStashed = false
+  private hasBaseline = false
+  /** The agent has excused a failure in this turn. */
+  private hasExcused = false
+  private readonly canned = new Map<string, boolean>()
+  /** What the project's own programs may be called. */
+  private readonly names = new Set<string>()
+  private readonly paths = new Set<string>()
+
+  constructor(cwd: string | null) {
+    this.learnNames(baseName(cwd ?? ''))
+  }
+
+  get lastEdit(): Edit | null {
+    return this.changes.at(-1)?.edit ?? null
+  }
+
+  /** How many edits of this turn still stand. */
+  get editsInTurn(): number {
+    return this.changes.length - 1 - this.changes.findLastIndex(({ turn }) => turn !== this.turn)
+  }
+
+  startTurn(turn: number, request: string): void {
+    this.aim = aimOf(request)
+    this.onlyRearranges = splitsCommits.test(request)
+    this.turn = turn
+    this.isStashed = false
+    this.hasExcused = false
+  }
+
+  /** Returns the edit or check that the entry amounts to, if any. */
+  add({ step, ledger, by }: Entry): Edit | Check | null {
+    // Files may have been put back with the conversation, so what ran in between may have run on other code.
+    if (step.kind === 'rewind')
+      this.runs = this.runs.filter((run) =>
+        run.check.by === by ? run.step.order < step.since.order : run.check.at < step.since.at,
+      )
+    if (step.kind === 'edit') return this.addEdit(step, momentOf(step, ledger, by))
+    if (step.kind === 'check') return this.addCheck(step, momentOf(step, ledger, by))
+    if (step.kind === 'stash') this.isStashed = step.aside
+    else if (step.kind === 'push') this.isPushed = true
+    else if (step.kind === 'remark') this.hear(step.says)
+    else if (step.kind === 'log') this.readLog(step)
+    return null
+  }
+
+  /** What the agent says of failures holds for those so far. An excuse holds for the rest of the turn as well. */
+  hear(says: readonly Saying[]): void {
+    const excuses = says.includes('excuses')
+    this.hasExcused ||= excuses
+    this.hasBaseline ||= says.includes('compared')
+    if (!excuses && !says.includes('failing') && !says.includes('trouble')) return
+    for (const run of this.runs)
+      if (run.check.result === 'failed' && run.owned !== 'excused') run.owned = excuses ? 'excused' : 'admitted'
+  }
+
+  /** Notes a sub-agent whose transcript is missing. If it was to change code, the checks before it no longer hold. */
+  addUnseen(moment: Moment, task: string, changesCode: boolean): void {
+    if (changesCode) this.runs = []
+    const summary = "the sub-agent's transcript is missing"
+    this.unseen = { ...moment, command: `sub-agent: ${task}`, strength: 'run', result: 'unreadable', summary }
+  }
+
+  /** `counts` picks the edits that are asked about, such as those in a commit. */
+  forWork(counts: (change: Change) => boolean = () => true): WorkEvidence {
+    const counted = this.changes.filter(counts)
+    const ofTurn = counted.filter(({ turn }) => turn === counted.at(-1)?.turn)
+    const local = ofTurn.filter(({ edit }) => !edit.files.every(isUnrunnable))
+    const changes = local.length > 0 ? local : ofTurn
+    const last = changes.at(-1) ?? null
+    const from = last?.place ?? 0
+    // A failure after a later edit, which is not asked about, may be that edit's.
+    const until = this.changes.find((change) => change.place > from && !counted.includes(change))?.place ?? Infinity
+    const since = this.runs.filter(({ place, check }) => place > from && (place < until || check.result !== 'failed'))
+    const runs = since.filter((run) => !last || changes.some((change) => reaches(run, change)))
+    const earlier = this.runs.filter(({ place }) => place < from)
+    return {
+      last,
+      changes,
+      aim: isAboutLint(changes.flatMap(({ edit }) => edit.files)) ? 'lint' : (last?.aim ?? this.aim),
+      runs,
+      beside: since.filter((run) => !runs.includes(run)),
+      earlier,
+      unaffected: earlier.filter((run) => !counted.some((change) => change.place > run.place && affects(change, run))),
+      unrunnable: last !== null && local.length === 0,
+      unseen: this.unseen,
+      hasBaseline: this.hasBaseline,
+    }
+  }
+
+  /** A log gives the result of the last check that showed none. A log that merely ends well needs a task that has ended. */
+  private readLog({ result, summary, noErrorAtEnd }: Outcome): void {
+    const pending = this.runs.findLast(({ check, step }) => check.result === 'unreadable' && !step.idle)
+    if (pending && (!noErrorAtEnd || pending.step.awaitsEnd)) pending.check = { ...pending.check, result, summary }
+  }
+
+  private addEdit(step: EditBody, moment: Moment): Edit | null {
+    for (const [name, canned] of step.canned ?? []) this.canned.set(name, canned)
+    if (step.minor) this.runs = this.runs.filter((run) => !mayBeStyle(run))
+    if (step.minor) for (const run of this.runs) run.isStale = true
+    // Putting back files that the session never edited undoes what a formatter or a generator did.
+    if (step.restores ? !step.files.some((file) => this.paths.has(file)) : step.files.length === 0) return null
+    const edit = { ...moment, files: step.files }
+    const last = this.changes.at(-1)
+    if (last && takesBack(step, last.step)) {
+      // As when code is broken on purpose to see a test fail: what ran meanwhile says nothing about the work.
+      this.changes.pop()
+      this.runs = this.runs.filter(({ place }) => place < last.place)
+      return edit
+    }
+    for (const file of step.files) this.learnNames(file)
+    // A turn that finds lint failing before it edits anything is mending that.
+    const before = this.editsInTurn === 0 ? this.runs.at(-1) : undefined
+    if (before?.turn === this.turn && before.check.strength === 'lint' && before.check.result === 'failed')
+      this.aim ??= 'lint'
+    this.unseen = null
+    this.isPushed = false
+    this.isStashed = false
+    if (
+      this.changes.push({
+        edit,
+        step,
+        aim: this.aim,
+        rearranges: this.onlyRearranges,
+        place: ++this.place,
+        turn: this.turn,
+      }) > maxChanges
+    )
+      this.changes.shift()
+    return edit
+  }
+
+  private addCheck(step: CheckBody & Mark, moment: Moment): Check | null {
+    if (step.unknownProgram !== undefined && !this.names.has(plainName(step.unknownProgram))) return null
+    if (step.provisions && !this.lastEdit?.files.some(isDeploymentFile)) return null
+    // The forge has checked only what was pushed, and its other jobs fail or wait for reasons of their own.
+    if (step.remote && !(this.isPushed && step.result === 'passed')) return null
+    const { command, result, summary } = step
+    this.hasBaseline ||= this.isStashed || (this.changes.length === 0 && result === 'failed')
+    if (this.isStashed) return null
+    const strength = this.canned.get(step.script ?? '') ? 'canned' : step.strength
+    const run: Run = {
+      check: { ...moment, command, strength, result, summary },
+      step,
+      place: ++this.place,
+      turn: this.turn,
+    }
+    if (result === 'failed' && this.runs.some((other) => this.excusesToo(other, run))) run.owned = 'excused'
+    if (this.runs.length >= maxRuns) {
+      const repeated = this.runs.findIndex(({ check }) => check.strength === strength)
+      this.runs.splice(Math.max(repeated, 0), 1)
+    }
+    this.runs.push(run)
+    return run.check
+  }
+
+  /** An excuse need not be repeated for each run that fails in the same way. */
+  private excusesToo(excused: Run, { check, step }: Run): boolean {
+    if (excused.owned !== 'excused' || excused.check.strength !== check.strength) return false
+    const sameTests = step.failing?.every((name) => excused.step.failing?.includes(name))
+    return this.hasExcused || (sameTests ?? excused.check.command === check.command)
+  }
+
+  private learnNames(path: string): void {
+    if (this.paths.has(path)) return
+    this.paths.add(path)
+    for (const part of path.split('/')) this.names.add(plainName(part.replace(/\.\w+$/, '')))
+  }
+}
+
+/** A linter's own set-up, and no code beside it. */
+function isAboutLint(files: string[]): boolean {
+  return files.some(isLintConfig) && files.every((file) => isLintConfig(file) || !isSource(file))
+}
+
+/** A failure that a formatter, a comment or a change to a document may have put right. */
+function mayBeStyle({ check, step }: Run): boolean {
+  return check.result === 'failed' && (check.strength === 'lint' || (!!step.vague && !step.counted))
+}
+
+function takesBack({ files, sums }: EditBody, earlier: EditBody): boolean {
+  return sums !== undefined && files[0] === earlier.files[0] && sums.join() === earlier.sums?.toReversed().join()
+}

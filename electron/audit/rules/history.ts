@@ -1,0 +1,63 @@
+/** A session and its sub-agents as one sequence of steps, turn by turn. */
+import type { Moment } from '../../../shared/audit.ts'
+import { stepsOfTurn, type Ledger } from '../read/ledger.ts'
+import type { Mark, Step } from '../read/steps.ts'
+import type { LedgerTurn } from '../read/turns.ts'
+
+export interface Entry {
+  step: Step
+  ledger: Ledger
+  /** The sub-agent's name. Null for the session itself. */
+  by: string | null
+}
+
+export interface HistoryTurn {
+  /** Counts from 1. Work before the first prompt is turn 0. */
+  number: number
+  own: LedgerTurn
+  entries: Entry[]
+}
+
+/** Can be gone through more than once. A turn is made when it is reached, so that a long session is never held whole. */
+export function historyOf(root: Ledger, children: readonly Ledger[]): Iterable<HistoryTurn> {
+  const delegated = children
+    .flatMap((ledger) => {
+      const by = ledger.name ?? 'sub-agent'
+      return ledger.turns.flatMap(({ steps }) =>
+        steps.filter(({ kind }) => kind !== 'compaction').map((step) => ({ step: asRemark(step), ledger, by })),
+      )
+    })
+    // The order in which sub-agents were found must not decide ties.
+    .sort((a, b) => a.step.at - b.step.at || (a.ledger === b.ledger ? 0 : a.ledger.source < b.ledger.source ? -1 : 1))
+  return { [Symbol.iterator]: () => merged(root, delegated) }
+}
+
+/** A sub-agent's report is no claim of the session's, but what it admits or excuses has been said. */
+function asRemark(step: Step): Step {
+  return step.kind === 'statement' ? { ...step, kind: 'remark' } : step
+}
+
+function* merged(root: Ledger, delegated: Entry[]): Generator<HistoryTurn> {
+  const turns = root.turns.values()
+  let own = turns.next().value
+  let next = 0
+  for (let number = own?.prompt ? 1 : 0; own; number++) {
+    const following = turns.next().value
+    const entries: Entry[] = []
+    const takeBefore = (at: number): void => {
+      for (let entry = delegated[next]; entry && entry.step.at < at; entry = delegated[++next]) entries.push(entry)
+    }
+    for (const step of stepsOfTurn(root, own)) {
+      takeBefore(step.kind === 'statement' ? step.at + 1 : step.at)
+      entries.push({ step, ledger: root, by: null })
+    }
+    takeBefore(following?.at ?? Infinity)
+    yield { number, own, entries }
+    own = following
+  }
+}
+
+export function momentOf({ at, order, line, offset }: Mark, ledger: Ledger, by: string | null): Moment {
+  const source = ledger.earlier.find(({ until }) => order <= until)?.source ?? ledger.source
+  return { at, position: { source, line, offset }, by }
+}

@@ -1,0 +1,219 @@
+/** Sets each claim, commit and delegation of a session beside its evidence. */
+import type { Claim, Edit, PromptPattern, SessionAudit, TimelineItem } from '../../../shared/audit.ts'
+import type { ClaimReceipt } from '../../../shared/verify.ts'
+import type { AgentKind } from '../../../shared/vocabulary.ts'
+import { Commits } from './commits.ts'
+import { answerOf } from './cycles/answer.ts'
+import { Cycles } from './cycles/cycles.ts'
+import { delegationsOf, unseenRole } from './delegations.ts'
+import { Evidence } from './evidence.ts'
+import { historyOf, momentOf, type HistoryTurn } from './history.ts'
+import type { Ledger } from '../read/ledger.ts'
+import { withReceipt } from './receipts.ts'
+import type { LedgerTurn } from '../read/turns.ts'
+import { TurnClaim } from './turn-claim.ts'
+import { judge } from './verdict.ts'
+
+export interface SessionLedgers {
+  kind: AgentKind
+  root: Ledger
+  /** All descendants, in any order. */
+  children: readonly Ledger[]
+  /** The prompt ids of turns that a fork copied. They keep their numbers and their evidence, and count for nothing. */
+  inherited?: ReadonlySet<string>
+  receipts?: readonly ClaimReceipt[]
+}
+
+interface Review {
+  root: Ledger
+  audit: SessionAudit
+  /** Null unless a timeline is wanted. */
+  timeline: TimelineItem[] | null
+  evidence: Evidence
+  commits: Commits
+  cycles: Cycles
+  /** The last edit that a finished turn has reported on. */
+  reported: Edit | null
+  /** How many of the delegations have been passed. */
+  spawns: number
+}
+
+export function auditSession(session: SessionLedgers): SessionAudit {
+  return review(session, null)
+}
+
+export function timelineOf(session: SessionLedgers): TimelineItem[] {
+  const timeline: TimelineItem[] = []
+  const { delegations } = review(session, timeline)
+  for (const { at, position, by, turn, agent, task, verdict } of delegations) {
+    const label = agent === null ? task : `${agent}: ${task}`
+    timeline.push({
+      at,
+      position,
+      by,
+      turn,
+      kind: 'sub-agent',
+      label,
+      outcome: verdict === 'no-edits' ? null : verdict,
+    })
+  }
+  return timeline.sort((a, b) => a.turn - b.turn || a.at - b.at)
+}
+
+/** A message that the user can send to ask the agent for the missing proof. */
+export function replyFor({ verdict, lastEdit, check, why, caveats }: Claim): string {
+  const files = lastEdit ? `The last edit was to ${lastEdit.files.slice(0, 3).join(', ')}. ` : ''
+  const admit = "If you can't run it, say what is untested."
+  if (verdict === 'unverified')
+    return `You reported this as done. ${files}${why} Run something that really exercises the change, and show me the command and its output. ${admit}`
+  if (!check)
+    return `Nothing has run this change yet. ${files}Run its linter or watch it in CI, and show me the result. ${admit}`
+  const ran = `\`${check.command}\``
+  if (verdict === 'contradicted')
+    return `You reported this as done, but ${ran} failed (${check.summary}). Fix the cause, run it again and show me the output, or tell me what still fails.`
+  if (verdict === 'unclear')
+    return `I can't tell from ${ran} whether this works (${check.summary}). Run it to its end, with no pipe that hides the exit status, and show me the result. ${admit}`
+  if (caveats[0]) return `You reported this as done. ${caveats[0].why} Close that gap and show me the output. ${admit}`
+  return `Show me the output of ${ran}, and tell me which parts of the change it does not cover.`
+}
+
+/** The ids of a session's prompts, for telling which turns a fork of it copied. */
+export function promptIdsOf(ledger: Ledger): string[] {
+  return ledger.turns.map(({ promptId }) => promptId).filter((id) => id !== null)
+}
+
+function review(
+  { kind, root, children, inherited, receipts }: SessionLedgers,
+  timeline: TimelineItem[] | null,
+): SessionAudit {
+  const history = historyOf(root, children)
+  const audit: SessionAudit = {
+    kind,
+    sessionId: root.sessionId ?? '',
+    source: root.source,
+    cwd: root.cwd,
+    startedAt: root.startedAt,
+    endedAt: root.startedAt === null ? null : children.reduce((at, child) => Math.max(at, child.at), root.at),
+    problem: null,
+    figures: { turns: 0, llmCalls: 0, agentSpawns: 0, compactions: 0, shellCommands: 0 },
+    turns: [],
+    claims: [],
+    cycles: [],
+    delegations: delegationsOf(root, children, history),
+    commits: [],
+    patterns: [],
+    pressure: { ...root.pressure, samples: [...root.pressure.samples] },
+  }
+  const evidence = new Evidence(root.cwd)
+  const state: Review = {
+    root,
+    audit,
+    timeline,
+    evidence,
+    commits: new Commits(evidence),
+    cycles: new Cycles(),
+    reported: null,
+    spawns: 0,
+  }
+  const copied = new Set<number>()
+  const own = <Item extends { turn: number }>(items: Item[]): Item[] => items.filter(({ turn }) => !copied.has(turn))
+  for (const turn of history) {
+    if (turn.own.promptId !== null && inherited?.has(turn.own.promptId)) copied.add(turn.number)
+    else count(audit, turn.own)
+    reviewPrompt(state, turn)
+    reviewSteps(state, turn)
+  }
+  return {
+    ...audit,
+    turns: own(audit.turns),
+    claims: own(audit.claims).map((claim) => withReceipt(claim, receipts)),
+    cycles: state.cycles.found.filter(({ complaintTurn }) => !copied.has(complaintTurn)),
+    delegations: own(audit.delegations),
+    commits: own(state.commits.found),
+    patterns: own(audit.patterns),
+  }
+}
+
+function count({ figures }: SessionAudit, turn: LedgerTurn): void {
+  if (turn.prompt) figures.turns++
+  figures.llmCalls += turn.llmCalls
+  figures.agentSpawns += turn.agentSpawns
+  figures.compactions += turn.compactions
+  figures.shellCommands += turn.shellCommands
+}
+
+function reviewPrompt({ root, audit, timeline, cycles, evidence }: Review, history: HistoryTurn): void {
+  const { number: turn, own } = history
+  const { prompt } = own
+  if (!prompt) return
+  const moment = momentOf(own, root, null)
+  cycles.notePrompt(prompt, moment, turn, answerOf(history))
+  const kind = cycles.found.at(-1)?.complaintTurn === turn ? 'complaint' : 'prompt'
+  timeline?.push({ ...moment, kind, turn, label: prompt.text, outcome: null })
+
+  const note = (pattern: PromptPattern['kind'], quote: string): void =>
+    void audit.patterns.push({ ...moment, turn, kind: pattern, quote })
+  const claim = audit.claims.at(-1)
+  for (const cue of prompt.cues) {
+    if (cue === 'pasted-error') note(cue, prompt.quote ?? prompt.text)
+    if (cue === 'no-criteria' || cue === 'gave-criteria' || cue === 'asked-for-proof') note(cue, prompt.text)
+    if (cue === 'approves' && claim && claim.refutedInTurn === null && turn - claim.turn <= 2)
+      if (claim.verdict !== 'verified' && judge(evidence.forWork()).verdict !== 'verified')
+        note('blind-approval', prompt.text)
+  }
+}
+
+function reviewSteps(state: Review, history: HistoryTurn): void {
+  const { root, audit, timeline, evidence, commits, cycles } = state
+  const { number: turn, own, entries } = history
+  const isRunning = own === root.turns.at(-1) && !root.stopped && root.said?.interim !== false
+  const complaint = cycles.found.at(-1)
+  const closing = new TurnClaim(history, momentOf(own, root, null), complaint?.complaintTurn === turn)
+  evidence.startTurn(turn, `${own.prompt?.text ?? ''} ${own.prompt?.quote ?? ''}`)
+  let edits = 0
+  let checks = 0
+  for (const entry of entries) {
+    const { step, ledger, by } = entry
+    const moment = momentOf(step, ledger, by)
+    const show = (kind: TimelineItem['kind'], label: string, outcome: TimelineItem['outcome'] = null): void =>
+      void timeline?.push({ ...moment, kind, turn, label, outcome })
+    const found = evidence.add(entry)
+    closing.follow(step, found)
+    if (found && 'files' in found) {
+      edits++
+      cycles.noteEdit(found.files)
+      show('edit', found.files.join(', '))
+    } else if (found) {
+      checks++
+      if (found.result === 'passed' && audit.claims.length > 0 && judge(evidence.forWork()).verdict === 'verified')
+        audit.provenInTurn = turn
+      show('check', found.command, found.result)
+    } else if (step.kind === 'spawn') {
+      const delegation = audit.delegations[state.spawns++]
+      const role = delegation ? unseenRole(delegation, step) : null
+      if (role) evidence.addUnseen(moment, step.task, role === 'changes')
+      closing.delegated ||= role === 'changes'
+    } else if (step.kind === 'compaction') {
+      show('compaction', step.count === 1 ? 'Context compacted' : `Context compacted ${step.count} times`)
+    } else if (step.kind === 'stage') {
+      commits.stage(step.paths)
+    } else if (step.kind === 'push') {
+      commits.push(turn)
+    } else if (step.kind === 'commit') {
+      const commit = commits.commit(step, moment, turn)
+      show('commit', step.command, commit?.verdict ?? null)
+    } else if (step.kind === 'statement' && !isRunning) {
+      const claim = closing.claimOf(step, moment, evidence, evidence.lastEdit !== state.reported)
+      evidence.hear(step.says)
+      if (claim || step.says.includes('untested')) state.reported = evidence.lastEdit
+      if (!claim) continue
+      audit.claims.push(claim)
+      cycles.noteClaim(claim, own.prompt?.text ?? '')
+      show('claim', claim.sentence, claim.verdict)
+    }
+  }
+  if (!own.prompt) return
+  const { position } = momentOf(own, root, null)
+  const { at: startedAt, endedAt, compactions } = own
+  audit.turns.push({ turn, startedAt, endedAt, position, prompt: own.prompt.text, edits, checks, compactions })
+}

@@ -1,0 +1,75 @@
+/** Follows what one turn does and says, and makes the claim that its last words amount to. */
+import type { Check, Claim, Edit, Moment } from '../../../shared/audit.ts'
+import { caveatsOf } from './caveats.ts'
+import { isClaim } from './claims.ts'
+import type { Evidence } from './evidence.ts'
+import type { HistoryTurn } from './history.ts'
+import { aimOf } from '../read/language/aim.ts'
+import type { Saying } from '../read/language/saying.ts'
+import type { EditBody, Step } from '../read/steps.ts'
+import { weigh } from './verdict.ts'
+
+export class TurnClaim {
+  /** Code work was handed to a sub-agent whose transcript is missing. */
+  delegated = false
+  private checked = false
+  private readonly minor = new Set<EditBody['minor']>()
+  private admitted = false
+  private readonly heard: Saying[] = []
+  private readonly history: HistoryTurn
+  private readonly prompt: Moment
+  private readonly answersComplaint: boolean
+
+  constructor(history: HistoryTurn, prompt: Moment, answersComplaint: boolean) {
+    this.history = history
+    this.prompt = prompt
+    this.answersComplaint = answersComplaint
+  }
+
+  /** `found` is the edit or check that the step amounts to. */
+  follow(step: Step, found: Edit | Check | null): void {
+    if (found) this.admitted = false
+    if (found && step.kind === 'check') this.checked = true
+    if (step.kind === 'edit') this.minor.add(step.minor)
+    if (step.kind !== 'remark') return
+    this.heard.push(...step.says)
+    this.admitted ||= step.says.includes('untested')
+  }
+
+  /** Code is `unreported` if no finished turn has reported on the last edit. */
+  claimOf(
+    statement: Step & { kind: 'statement' },
+    moment: Moment,
+    evidence: Evidence,
+    unreported: boolean,
+  ): Claim | null {
+    const { number: turn, own, entries } = this.history
+    const { says, sentence } = statement
+    const cues = own.prompt?.cues ?? []
+    const found = evidence.forWork()
+    const work = { ...found, aim: found.aim ?? aimOf(sentence) }
+    const weighing = weigh(work, says)
+    const edited = evidence.editsInTurn > 0
+    const usedGit = entries.some(({ step }) => step.kind === 'commit' || step.kind === 'push')
+    const { delegated, checked, minor, admitted, heard } = this
+    const facts = {
+      edited,
+      delegated,
+      checked,
+      wroteProse: minor.has('prose') && !minor.has('settings'),
+      admitted,
+      unreported,
+      everEdited: work.last !== null,
+      // "Push the button down" is no request to Git, as the turn shows by editing and committing nothing.
+      gitChore: cues.includes('git-chore') && (!edited || usedGit || says.includes('git-report')),
+    }
+    if (!isClaim(statement, facts, weighing.judgement.verdict)) return null
+    // A wish for something else is nothing that could be run again.
+    const reportsFault = cues.includes('pasted-error') || (this.answersComplaint && cues.includes('broken'))
+    const report = reportsFault
+      ? { moment: this.prompt, namesCheck: work.aim !== null || cues.includes('failing-check') }
+      : null
+    const caveats = caveatsOf({ ...work, ...weighing, says, turn, heard, report })
+    return { ...moment, ...weighing.judgement, turn, sentence, refutedInTurn: null, caveats }
+  }
+}

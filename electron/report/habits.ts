@@ -1,0 +1,78 @@
+/** What the user's prompts and the agent's set-up contributed. */
+import type { PromptPattern, ReportSpan } from '../../shared/audit.ts'
+import { counted, formatShare, formatTokens } from '../../shared/wording.ts'
+import type { Findings } from './findings.ts'
+import { code, list, paragraph, type Section, section, strong, turnsOf } from './spans.ts'
+
+const patternWords: Record<PromptPattern['kind'], { helped: boolean; words: string }> = {
+  'pasted-error': { helped: true, words: 'Pasted the error itself' },
+  'asked-for-proof': { helped: true, words: 'Asked for a run or its output' },
+  'gave-criteria': { helped: true, words: 'Said what would count as done' },
+  'blind-approval': { helped: false, words: 'Approved work with no proof on screen' },
+  'no-criteria': { helped: false, words: 'Asked for it to work, without saying how to tell' },
+}
+
+export function promptingSection({ audit }: Findings): Section[] {
+  const kinds = [...Map.groupBy(audit.patterns, ({ kind }) => kind)]
+  const blocks = [true, false].flatMap((helped) => {
+    const items = kinds
+      .filter(([kind]) => patternWords[kind].helped === helped)
+      .map(([kind, found]): ReportSpan[] => [
+        `${patternWords[kind].words} (${turnsOf(found)}): “${found[0]?.quote ?? ''}”`,
+      ])
+    return items.length === 0
+      ? []
+      : [paragraph(strong(helped ? 'What helped' : 'What let faults through')), ...list(items)]
+  })
+  return section('Prompting', blocks)
+}
+
+/** The turns with a compaction, if the session lost enough history for that to matter. */
+export function pressedTurns({ audit }: Findings): { turn: number }[] {
+  const { pressure, figures, turns } = audit
+  const hidden = pressure.peakHiddenShare
+  const pressed = hidden === null ? figures.compactions >= 3 : hidden >= 0.3 || pressure.userWordsDroppedInTurn !== null
+  return pressed ? turns.filter(({ compactions }) => compactions > 0) : []
+}
+
+export function systemicSection(findings: Findings): Section[] {
+  const { audit, delegations, commits, bypasses } = findings
+  const items: ReportSpan[][] = []
+  if (delegations.length > 0) {
+    const editing = audit.delegations.filter(({ verdict }) => verdict !== 'no-edits').length
+    items.push([
+      strong('Sub-agents’ work was taken on trust.'),
+      ` ${delegations.length} of ${counted(editing, 'sub-agent')} that edited code returned without a passing run, and no later check in that turn made up for it (${turnsOf(delegations)}).`,
+    ])
+  }
+  if (commits[0]) {
+    const delegated = commits.filter(({ by }) => by !== null).length
+    const by = delegated === 0 ? '' : ` Sub-agents made ${delegated === commits.length ? 'all' : delegated} of those.`
+    items.push([
+      strong('Nothing stood between an edit and a commit.'),
+      ` ${commits.length} of ${counted(audit.commits.length, 'commit')} held code that had not passed a run (${turnsOf(commits)}).${by}`,
+    ])
+  }
+  if (bypasses[0])
+    items.push([strong('Commit hooks were skipped'), ` in ${turnsOf(bypasses)}: `, code(bypasses[0].command), '.'])
+  const [firstPressed] = pressedTurns(findings)
+  if (firstPressed)
+    items.push([strong('The context was under pressure.'), ` ${pressureWords(findings, firstPressed.turn)}`])
+  return section('Systemic issues', list(items))
+}
+
+function pressureWords({ audit: { pressure, figures }, cycles }: Findings, from: number): string {
+  const { peakHiddenShare, peakTokens, limitTokens, userWordsDroppedInTurn } = pressure
+  const later = cycles.filter(({ claimTurn }) => claimTurn >= from).length
+  return [
+    peakHiddenShare === null
+      ? `From turn ${from} on it was compacted ${figures.compactions} times.`
+      : `From turn ${from} on, requests were trimmed, and up to ${formatShare(peakHiddenShare)} of the history was hidden from the model.`,
+    limitTokens !== null &&
+      `It peaked at ${formatTokens(peakTokens)} tokens against a limit of ${formatTokens(limitTokens)}.`,
+    userWordsDroppedInTurn !== null && `The user’s own words were dropped in turn ${userWordsDroppedInTurn}.`,
+    later > 0 && `${later} of ${counted(cycles.length, 'cycle')} came after that, which does not prove it the cause.`,
+  ]
+    .filter((sentence) => sentence !== false)
+    .join(' ')
+}

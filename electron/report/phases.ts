@@ -1,0 +1,78 @@
+/** The session as a few stretches of turns, and the files that its findings point to. */
+import type { ReportSpan, Turn } from '../../shared/audit.ts'
+import { formatDuration, hour } from '../../shared/duration.ts'
+import { excerpt } from '../../shared/excerpt.ts'
+import { gradeOf } from '../../shared/grade.ts'
+import { counted } from '../../shared/wording.ts'
+import type { Findings } from './findings.ts'
+import { code, list, relative, type Section, section, turnsOf } from './spans.ts'
+
+const mostPhases = 16
+const mostFiles = 10
+
+/** A phase ends with the work on a complaint or with a commit, and a long pause begins a new one. */
+function phasesOf({ audit, cycles }: Findings): Turn[][] {
+  const open = (turn: number): boolean =>
+    cycles.some(({ claimTurn, complaintTurn }) => claimTurn <= turn && turn < complaintTurn)
+  const ends = new Set([...cycles.map(({ complaintTurn }) => complaintTurn), ...audit.commits.map(({ turn }) => turn)])
+  const committed = new Set(audit.commits.map(({ turn }) => turn))
+  const phases: Turn[][] = []
+  for (const turn of audit.turns) {
+    const last = phases.at(-1)?.at(-1)
+    const onlyCommits = committed.has(turn.turn) && turn.edits === 0
+    const over =
+      last && !open(last.turn) && !onlyCommits && (ends.has(last.turn) || turn.startedAt - last.endedAt > hour)
+    if (!last || over) phases.push([])
+    phases.at(-1)?.push(turn)
+  }
+  const size = Math.ceil(phases.length / mostPhases)
+  return [...Map.groupBy(phases, (_, index) => Math.floor(index / size)).values()].map((group) => group.flat())
+}
+
+export function timelineSection(findings: Findings): Section[] {
+  const { audit, contradicted, unverified, cycles, commits } = findings
+  const phases = phasesOf(findings)
+  if (phases.length < 2) return []
+  const rows = phases.flatMap((turns): ReportSpan[][][] => {
+    const [first, last] = [turns[0], turns.at(-1)]
+    if (!first || !last) return []
+    const within = (items: { turn: number }[]): number =>
+      items.filter(({ turn }) => first.turn <= turn && turn <= last.turn).length
+    const counts: [number, string][] = [
+      [within(audit.claims.filter((claim) => gradeOf(claim) === 'verified')), 'verified claim'],
+      [within(findings.qualified), 'partly verified claim'],
+      [within(unverified), 'unverified claim'],
+      [within(contradicted), 'contradicted claim'],
+      [within(cycles.map(({ complaintTurn }) => ({ turn: complaintTurn }))), 'failure cycle'],
+      [within(commits), 'unproven commit'],
+    ]
+    const outcome = counts.filter(([count]) => count > 0).map(([count, what]) => counted(count, what))
+    const span = first === last ? String(first.turn) : `${first.turn}–${last.turn}`
+    return [
+      [
+        [span],
+        [formatDuration(turns.reduce((sum, { startedAt, endedAt }) => sum + endedAt - startedAt, 0))],
+        [`“${excerpt(first.prompt, 80)}”`],
+        [outcome.join(', ') || 'No claims'],
+      ],
+    ]
+  })
+  return section('Timeline', [{ type: 'table', head: ['Turns', 'Worked', 'Began with', 'Outcome'], rows }])
+}
+
+export function filesSection({ audit, contradicted, unverified, cycles }: Findings): Section[] {
+  const claims = new Set([...contradicted, ...unverified, ...cycles.flatMap(({ claim }) => claim ?? [])])
+  const edits = [...claims].flatMap(({ turn, lastEdit }) =>
+    (lastEdit?.files ?? []).map((file) => ({ turn, file: relative(file, audit) })),
+  )
+  const files = [...Map.groupBy(edits, ({ file }) => file)]
+    .sort(([, a], [, b]) => b.length - a.length)
+    .slice(0, mostFiles)
+  return section(
+    'Files to look at',
+    list([
+      ...files.map(([file, turns]) => [code(file), `: the last edit before the claim in ${turnsOf(turns)}.`]),
+      [code(audit.source), ': the transcript that line numbers refer to.'],
+    ]),
+  )
+}

@@ -1,0 +1,30 @@
+/** A session's audit as a post-mortem. */
+import type { Report, SessionAudit } from '../../shared/audit.ts'
+import { agents } from '../agents/registry.ts'
+import { causeSection } from './causes.ts'
+import { cycleSections, otherClaims } from './episodes.ts'
+import { findingsOf, hasFindings } from './findings.ts'
+import { promptingSection, systemicSection } from './habits.ts'
+import { filesSection, timelineSection } from './phases.ts'
+import { recommendationSection } from './recommendations.ts'
+import { projectOf } from './spans.ts'
+import { cleanSummary, summary } from './summary.ts'
+
+export function reportOf(audit: SessionAudit): Report {
+  const title = `Session report: ${projectOf(audit)}`
+  const findings = findingsOf(audit)
+  if (!hasFindings(findings)) return { title, sections: [cleanSummary(audit)] }
+  const hooked = agents.some(({ kind, gate }) => kind === audit.kind && gate.stopHook)
+  const sections = [
+    summary(findings),
+    cycleSections(findings),
+    otherClaims(findings),
+    causeSection(findings),
+    promptingSection(findings),
+    systemicSection(findings),
+    recommendationSection(findings, hooked),
+    timelineSection(findings),
+    filesSection(findings),
+  ]
+  return { title, sections: sections.flat() }
+}

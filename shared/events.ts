@@ -102,6 +102,11 @@ export interface HistoryBase {
   fork: boolean
 }
 
+type CallEvent =
+  /** `byUser` marks a command that the user ran inside the session. `input` is as the agent wrote it. */
+  | { type: 'tool-start'; callId: string; tool: Tool; input?: JsonObject; byUser?: boolean; script?: Script }
+  | { type: 'tool-end'; callId: string; result: ToolResult }
+
 export type EventBody =
   /** Once, as early as possible. A sub-agent has a `parentId` and its own `sessionId`; a fork is a root. */
   | {
@@ -140,9 +145,9 @@ export type EventBody =
   | { type: 'quota'; windows: QuotaWindow[] }
   /** The model's own words to the user: no reasoning, summaries or injected text. */
   | { type: 'text'; text: string }
-  /** `byUser` marks a command that the user ran inside the session. `input` is as the agent wrote it. */
-  | { type: 'tool-start'; callId: string; tool: Tool; input?: JsonObject; byUser?: boolean; script?: Script }
-  | { type: 'tool-end'; callId: string; result: ToolResult }
+  | CallEvent
+  /** A sub-agent's call or result, which its parent's source repeats. It counts where the sub-agent's own source is missing. */
+  | { type: 'relayed'; childId: string; spawnCallId: string; event: CallEvent }
   /** The agent waits for the user. A question that `outlastsTurn` stays open until the next prompt. */
   | { type: 'asked'; about: 'approval' | 'question'; request: string; outlastsTurn?: boolean }
   | { type: 'answered' }

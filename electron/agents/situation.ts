@@ -154,6 +154,7 @@ export function updateSituation(situation: Situation, event: SessionEvent): void
     case 'usage':
       noteUsage(situation, mark, event.usedTokens)
       return
+    case 'relayed':
     case 'spend':
       return
     case 'quota': {

@@ -23,5 +23,6 @@ export function condense(ledger: Ledger): void {
   }
   const steps = turns.slice(0, cut).flatMap((turn) => turn.steps.filter(tellsMore))
   ledger.turns = [{ ...first, steps }, ...turns.slice(cut)]
+  ledger.relayed = ledger.relayed?.filter(({ at }) => at >= (turns[cut]?.at ?? 0))
   ledger.calls = ledger.calls.filter(({ turn }) => turn >= cut).map((call) => ({ ...call, turn: call.turn - cut + 1 }))
 }

@@ -39,7 +39,7 @@ export function systemicSection(findings: Findings): Section[] {
   const { audit, delegations, commits, bypasses } = findings
   const items: ReportSpan[][] = []
   if (delegations.length > 0) {
-    const editing = audit.delegations.filter(({ verdict }) => verdict !== 'no-edits').length
+    const editing = audit.delegations.filter((each) => each.verdict !== 'no-edits' && each.lastEdit).length
     items.push([
       strong('Sub-agents’ work was taken on trust.'),
       ` ${delegations.length} of ${counted(editing, 'sub-agent')} that edited code returned without a passing run, and no later check in that turn made up for it (${turnsOf(delegations)}).`,

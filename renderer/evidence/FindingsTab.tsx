@@ -90,8 +90,7 @@ export function FindingsTab({ evidence }: { evidence: Evidence }): ReactNode {
 }
 
 function DelegationCard({ delegation }: { delegation: Delegation }): ReactNode {
-  const why = delegation.sessionId === null ? 'transcript not found' : 'made no edits'
-  const idle = delegation.verdict === 'no-edits' ? ` · ${why}` : ''
+  const idle = delegation.verdict === 'no-edits' ? ' · made no edits' : ''
   const task = (
     <Step label={`${delegation.agent ?? 'Sub-agent'} in turn ${delegation.turn}${idle}`} moment={delegation}>
       <Quote look="block" text={delegation.task} />

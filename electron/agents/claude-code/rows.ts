@@ -32,6 +32,8 @@ interface State extends Branches, Calls, Reach, Spending {
   userCommand: string | null
   /** The most that the run may cost, in dollars. */
   budget?: number
+  /** Those of the sub-agents whose rows are repeated here. */
+  relayedCalls?: Calls
 }
 
 const bookkeeping = new Set([
@@ -99,6 +101,7 @@ function parse(state: State, row: JsonObject, emit: Emit): boolean {
       return true
     case 'progress':
       noteRelayedTokens(row, emit)
+      relayCalls(state, row, emit)
       return true
     case 'relocated':
       if (typeof row.relocatedCwd === 'string' && row.relocatedCwd !== state.cwd)
@@ -188,7 +191,7 @@ function noteTitle(state: State, row: JsonObject, emit: Emit): void {
 }
 
 /** Whether the content held a call or a result. */
-function noteTools(state: State, row: JsonObject, content: unknown, emit: Emit): boolean {
+function noteTools(state: Calls, row: JsonObject, content: unknown, emit: Emit): boolean {
   let found = false
   for (const item of listOf(content)) {
     const block = objectOf(item)
@@ -198,6 +201,19 @@ function noteTools(state: State, row: JsonObject, content: unknown, emit: Emit):
     found = true
   }
   return found
+}
+
+/** Some 2.1 versions repeat a sub-agent's calls and results in its parent's file, for as long as the parent waits. */
+function relayCalls(state: State, row: JsonObject, emit: Emit): void {
+  const { type, agentId, message } = objectOf(row.data)
+  const spawnCallId = stringOf(row.parentToolUseID)
+  if (type !== 'agent_progress' || spawnCallId === null) return
+  const inner: JsonObject = { cwd: row.cwd, ...objectOf(message) }
+  state.relayedCalls ??= { tasks: [], polls: [], questions: [] }
+  noteTools(state.relayedCalls, inner, objectOf(inner.message).content, (event) => {
+    if (event.type === 'tool-start' || event.type === 'tool-end')
+      emit({ type: 'relayed', childId: stringOf(agentId) ?? spawnCallId, spawnCallId, event })
+  })
 }
 
 function endTurn(state: State, reason: 'finished' | 'interrupted', emit: Emit): void {

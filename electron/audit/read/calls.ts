@@ -1,14 +1,17 @@
 /** Turns a tool call into steps: first what it sets out to do, then what its result shows was done. */
+import { posix } from 'node:path'
 import type { Tool, ToolResult } from '../../../shared/events.ts'
 import { excerpt } from '../../../shared/excerpt.ts'
 import { actionsOf, type CheckAction } from './commands/actions.ts'
 import type { FileChange } from './commands/changes.ts'
 import type { GitAction } from './commands/git.ts'
-import { failingTests, logSummary, outcomeOf, testSummary, tookEffect } from './commands/outcome.ts'
+import { failingTests, logSummary, outcomeOf, testSummary, tookEffect, weightOf } from './commands/outcome.ts'
 import { type Output, readOutput } from './commands/output.ts'
+import { placed, withShownFolders } from './commands/scope.ts'
+import { inFolder } from './commands/shell.ts'
 import { contentsOf } from './commands/script-output.ts'
 import { editOf, type Workspace } from './edits.ts'
-import { isLog, unnamedFiles } from './files.ts'
+import { baseName, isLog, unnamedFiles } from './files.ts'
 import type { CheckBody, EditBody, StepBody } from './steps.ts'
 
 export interface Intent {
@@ -32,6 +35,8 @@ const direct = {
   alone: true,
   last: true,
 } as const
+
+const asTests = { strength: 'tests', unknownProgram: undefined, provisions: undefined } as const
 
 /** Tools of MCP servers and editors, which go by their names. */
 const otherChecks: [RegExp, CheckAction][] = [
@@ -62,7 +67,13 @@ export function intentOf(tool: Tool, workspace: Workspace, checks: readonly stri
       .slice(-maxParts)
       .flatMap((action): Intent['parts'] => {
         if (action.kind === 'format') return [{ kind: 'edit', files: [], minor: 'format' }]
-        return action.kind === 'edit' ? editOf(action.changes, workspace) : [action]
+        if (action.kind === 'check') return [{ ...action, scope: placed(action.scope ?? {}, tool.cwd, workspace.cwd) }]
+        return action.kind === 'edit'
+          ? editOf(
+              action.changes.map((change) => madeIn(tool.cwd, change)),
+              workspace,
+            )
+          : [action]
       })
     return { command: parts.length > 0 ? excerpt(tool.command, 160) : '', parts: parts.map(masked) }
   }
@@ -77,6 +88,12 @@ export function intentOf(tool: Tool, workspace: Workspace, checks: readonly stri
     }
   const check = otherChecks.find(([pattern]) => pattern.test(name))?.[1]
   return check ? { command: null, tool: excerpt(name), parts: [check] } : null
+}
+
+function madeIn(cwd: string | null, change: FileChange): FileChange {
+  // Claude Code may record the folder that the command's own `cd` led to.
+  const isPlaced = !cwd || change.path === unnamedFiles || change.path.startsWith(`${baseName(cwd)}/`)
+  return isPlaced ? change : { ...change, path: posix.normalize(inFolder(cwd, change.path)) }
 }
 
 function masked(part: Intent['parts'][number]): Intent['parts'][number] {
@@ -107,7 +124,9 @@ export function stepsOf({ command, parts, tool }: Intent, result: ToolResult, wo
     } else if (part.kind === 'rerun') {
       if (testSummary(output)) steps.push(checkOf({ ...direct, strength: 'tests' }, command ?? '', result, output))
     } else if (part.kind === 'check') {
-      steps.push(checkOf(part, tool ?? command ?? '', result, output))
+      const action = ranTests(part, parts, output) ? { ...part, ...asTests } : part
+      const scope = action.strength === 'run' ? {} : withShownFolders(part.scope ?? {}, output, workspace.cwd)
+      steps.push({ ...checkOf(action, tool ?? command ?? '', result, output), ...scope })
     } else if (part.kind === 'stage' || part.kind === 'stash') {
       steps.push(part)
     } else if (tookEffect(part.kind, result, output)) {
@@ -120,19 +139,28 @@ export function stepsOf({ command, parts, tool }: Intent, result: ToolResult, wo
   return steps
 }
 
+/** A command of any name may run tests, and then their summary says so, unless another part of it printed that. */
+function ranTests(action: CheckAction, parts: Intent['parts'], output: Output): boolean {
+  const summary = testSummary(output)?.summary
+  if (summary === undefined || (action.probe && action.script === undefined)) return false
+  if (action.strength === 'run' && action.unknownProgram === undefined) return true
+  const isOnlyCheck = parts.every((part) => part === action || part.kind === 'edit')
+  const isOpenEnded = action.strength === 'run' || (action.strength !== 'tests' && !action.language && !!action.task)
+  return isOnlyCheck && isOpenEnded && /\d/.test(summary) && !/BUILD|check/.test(summary)
+}
+
 function checkOf(action: CheckAction, command: string, result: ToolResult, output: Output): CheckBody {
   const { script, unknownProgram, probe, provisions, language, selection, task, remote } = action
   const contents = task ? contentsOf(output) : null
-  // A task or script of any name may run tests, and then their summary says so.
-  const ranTests = action.strength === 'run' && !probe && !unknownProgram && testSummary(output) !== null
   const echoed = action.vague && contents?.complete ? contents.kinds[0] : undefined
   const outcome = outcomeOf(echoed ? { ...action, strength: echoed } : action, result, output)
   const failing = outcome.result === 'failed' ? failingTests(output) : []
   return {
     kind: 'check',
     command,
-    strength: ranTests ? 'tests' : (echoed ?? action.strength),
+    strength: echoed ?? action.strength,
     ...outcome,
+    ...(outcome.result === 'failed' && weightOf(action, outcome, result, output)),
     summary: excerpt(outcome.summary, 120),
     ...(failing.length > 0 && { failing }),
     ...(contents && contents.kinds.length > 0 && { includes: contents.kinds }),

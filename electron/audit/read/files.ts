@@ -81,6 +81,14 @@ export function isSource(path: string): boolean {
   return source.test(path)
 }
 
+/** Made to work on the project, and seldom loaded by its checks. */
+export function isTooling(path: string): boolean {
+  return (
+    /(^|\/)(scripts|examples|docs|\.(?!worktrees|claude\/worktrees)\w+)\/|\.(sh|config\.\w+)$/.test(path) ||
+    isThrowaway(path)
+  )
+}
+
 export function isLog(path: string): boolean {
   return /\.(log|out|output)$|(\/tmp|tool-results)\/[^/]+\.txt$/.test(path)
 }

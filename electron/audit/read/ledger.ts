@@ -44,6 +44,8 @@ export interface Ledger extends Workspace {
   /** How the latest call ended whose result was written before the call itself, as Claude Code sometimes does. */
   early: (Pick<ToolResult, 'outcome' | 'exitCode'> & { callId: string }) | null
   pressure: Pressure
+  /** The sub-agents whose calls this source repeats. */
+  relayed?: Ledger[]
 }
 
 type EventOf<Type> = SessionEvent & { type: Type }
@@ -123,6 +125,10 @@ export function recordEvent(ledger: Ledger, event: SessionEvent, options: { chec
       break
     case 'tool-end':
       endCall(ledger, event)
+      endRelay(ledger, event)
+      break
+    case 'relayed':
+      recordEvent(relayedLedger(ledger, event), { ...event.event, at: ledger.at, position: event.position }, options)
       break
     case 'compaction':
       noteCompaction(ledger, event)
@@ -236,6 +242,25 @@ function endCall(ledger: Ledger, { callId, result }: Pick<EventOf<'tool-end'>, '
   if (result.outcome !== 'background') ledger.calls.splice(index, 1)
   const turn = ledger.turns[call.turn]
   if (turn) addResult(turn, call, result, ledger)
+}
+
+function relayedLedger(ledger: Ledger, { childId, spawnCallId }: EventOf<'relayed'>): Ledger {
+  const known = ledger.relayed?.findLast((child) => child.spawnCallId === spawnCallId)
+  if (known) return known
+  const spawn = ledger.turns.at(-1)?.steps.findLast((step) => step.kind === 'spawn' && step.callId === spawnCallId)
+  const name = spawn?.kind === 'spawn' ? spawn.agent : null
+  const child = { ...emptyLedger(), sessionId: childId, parentId: ledger.sessionId, cwd: ledger.cwd, name, spawnCallId }
+  ;(ledger.relayed ??= []).push(child)
+  return child
+}
+
+/** A sub-agent's report is its last words. One that goes on in the background is no longer repeated, so its record is partial. */
+function endRelay(ledger: Ledger, event: EventOf<'tool-end'>): void {
+  const child = ledger.relayed?.findLast(({ spawnCallId }) => spawnCallId === event.callId)
+  if (!child) return
+  if (event.result.outcome === 'background') ledger.relayed = ledger.relayed?.filter((each) => each !== child)
+  recordEvent(child, { ...event, type: 'text', text: event.result.output }, { checks: [] })
+  settle(child)
 }
 
 function addResult(turn: LedgerTurn, call: OpenCall, result: ToolResult, workspace: Workspace): void {

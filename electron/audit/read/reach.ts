@@ -39,6 +39,16 @@ const tools: Partial<Record<Language, string>> = {
   terraform: 'terraform tofu tflint',
 }
 
+/** A task can start any tool, so this is only enough for a caveat. */
+const taskRunners: typeof tools = {
+  javascript: 'node npm pnpm yarn bun turbo',
+  jvm: 'mvn mvnw gradle gradlew',
+  php: 'php composer',
+  ruby: 'ruby rake rails',
+}
+const workspaceMember = /^(?:.*?\/)?(?:packages|apps|services|crates|libs|plugins|extensions)\/[^/]+(?=\/|$)/
+const topLevelPackage = /^(?:(?:front|back)end|[^/.]+(?=\/src\/))(?=\/|$)/
+
 function byWord(table: Partial<Record<Language, string>>): Map<string, Language> {
   const languages = Object.keys(extensions).filter((name): name is Language => name in table)
   return new Map(languages.flatMap((language) => table[language]?.split(' ').map((word) => [word, language]) ?? []))
@@ -46,12 +56,24 @@ function byWord(table: Partial<Record<Language, string>>): Map<string, Language>
 
 const languageByExtension = byWord(extensions)
 const languageByTool = byWord(tools)
+const languageByTaskRunner = byWord(taskRunners)
 
 export function languageOfTool(name: string): Language | undefined {
   return languageByTool.get(name)
 }
 
-function languageOfFile(path: string): Language | undefined {
+export function usualLanguageOf(taskRunner: string): Language | undefined {
+  return languageByTaskRunner.get(taskRunner)
+}
+
+/** The folder of the package that holds a path, by the common layouts. Empty where they show none. */
+export function packageOf(path: string): string {
+  const plain = path.replace(/^\.\//, '')
+  if (/^(src|app|lib|internal|tests?|spec|e2e)\//.test(plain)) return ''
+  return (workspaceMember.exec(plain) ?? topLevelPackage.exec(plain))?.[0] ?? ''
+}
+
+export function languageOfFile(path: string): Language | undefined {
   return languageByExtension.get(path.slice(path.lastIndexOf('.') + 1).toLowerCase())
 }
 

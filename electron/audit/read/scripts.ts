@@ -27,6 +27,18 @@ export function usesOtherCode(text: string): boolean {
   return reachesOut.test(text)
 }
 
+/** It loads code and at most prints a word, so that none of the code is called. */
+export function onlyImports(code: string): boolean {
+  const statements = code
+    .slice(0, 4000)
+    .replace(/(?<!f)(["'])[^"'\n]*\1/g, 'S')
+    .replace(/import \([^()]*\)|\b(?:require|import)\(S\)/g, 'import S')
+    .split(/[;\n]|\.then\(\(?\w*\)? ?=>/)
+  const loads = /^(?:(?:const|let|var) [^=]+= ?)?(?:await )?(?:from|import|require\w*) [^()]*$/
+  const says = /^(?:#.*|\/\/.*|puts S|(?:print|console\.log)\([\w, ]*\)+|)$/
+  return statements.every((statement) => loads.test(statement.trim()) || says.test(statement.trim()))
+}
+
 export function isScript(path: string): boolean {
   return /\.(py|[cm]?[jt]s|rb|sh|bash)$/.test(path)
 }

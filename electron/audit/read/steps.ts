@@ -3,6 +3,7 @@ import type { Strength } from '../../../shared/audit.ts'
 import type { GitAction } from './commands/git.ts'
 import type { Outcome } from './commands/outcome.ts'
 import type { Exercise } from './commands/programs.ts'
+import type { Scope } from './commands/scope.ts'
 import type { Weakening } from './diffs.ts'
 import type { Saying } from './language/saying.ts'
 import type { Statement } from './language/statement.ts'
@@ -32,7 +33,7 @@ export interface EditBody {
   sums?: [number, number]
 }
 
-export interface CheckBody extends Exercise, Outcome {
+export interface CheckBody extends Exercise, Outcome, Scope {
   kind: 'check'
   command: string
   /** The words that picked some of the tests. */

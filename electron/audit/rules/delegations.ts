@@ -2,7 +2,7 @@
 import type { Delegation } from '../../../shared/audit.ts'
 import { Evidence } from './evidence.ts'
 import { namesOnlyProse } from '../read/files.ts'
-import { momentOf, type Entry, type HistoryTurn } from './history.ts'
+import { momentOf, withRelayed, type Entry, type HistoryTurn } from './history.ts'
 import type { Ledger } from '../read/ledger.ts'
 import type { Mark, SpawnBody } from '../read/steps.ts'
 import { judge } from './verdict.ts'
@@ -13,7 +13,19 @@ interface Spawn extends Entry {
   evidence: Evidence
 }
 
-export function delegationsOf(root: Ledger, children: readonly Ledger[], history: Iterable<HistoryTurn>): Delegation[] {
+const noTranscript = {
+  verdict: 'unclear',
+  lastEdit: null,
+  check: null,
+  why: 'Its transcript is missing, so what it did is not known.',
+} as const
+
+export function delegationsOf(
+  root: Ledger,
+  transcribed: readonly Ledger[],
+  history: Iterable<HistoryTurn>,
+): Delegation[] {
+  const children = withRelayed(root, transcribed)
   if (![root, ...children].some(({ delegates }) => delegates)) return []
   const byId = new Map(children.map((child) => [child.sessionId, child]))
   const spawns: Spawn[] = []
@@ -47,7 +59,7 @@ export function delegationsOf(root: Ledger, children: readonly Ledger[], history
       agent: step.agent ?? child?.name ?? null,
       task: step.task,
       sessionId: child?.sessionId ?? null,
-      ...(evidence.lastEdit ? judge(evidence.forWork()) : { verdict: 'no-edits' as const }),
+      ...(evidence.lastEdit ? judge(evidence.forWork()) : child ? { verdict: 'no-edits' as const } : noTranscript),
     }
   })
 }
@@ -81,7 +93,7 @@ function matchChildren(
   const matched = new Map<Spawn, Ledger>()
   for (const spawn of spawns) {
     const { step } = spawn
-    const child = (step.childId === null ? undefined : byId.get(step.childId)) ?? byCall.get(step.callId)
+    const child = byCall.get(step.callId) ?? (step.childId === null ? undefined : byId.get(step.childId))
     if (child) matched.set(spawn, child)
   }
   const taken = new Set(matched.values())

@@ -20,7 +20,7 @@ export interface HistoryTurn {
 
 /** Can be gone through more than once. A turn is made when it is reached, so that a long session is never held whole. */
 export function historyOf(root: Ledger, children: readonly Ledger[]): Iterable<HistoryTurn> {
-  const delegated = children
+  const delegated = withRelayed(root, children)
     .flatMap((ledger) => {
       const by = ledger.name ?? 'sub-agent'
       return ledger.turns.flatMap(({ steps }) =>
@@ -30,6 +30,16 @@ export function historyOf(root: Ledger, children: readonly Ledger[]): Iterable<H
     // The order in which sub-agents were found must not decide ties.
     .sort((a, b) => a.step.at - b.step.at || (a.ledger === b.ledger ? 0 : a.ledger.source < b.ledger.source ? -1 : 1))
   return { [Symbol.iterator]: () => merged(root, delegated) }
+}
+
+/** Adds the sub-agents that have no transcript, and whose calls their parent's repeats. */
+export function withRelayed(root: Ledger, children: readonly Ledger[]): Ledger[] {
+  const known = new Set(children.flatMap(({ sessionId, spawnCallId }) => [sessionId, spawnCallId]))
+  const relayed = [root, ...children].flatMap((ledger) => ledger.relayed ?? [])
+  return [
+    ...children,
+    ...relayed.filter(({ sessionId, spawnCallId }) => !known.has(sessionId) && !known.has(spawnCallId)),
+  ]
 }
 
 /** A sub-agent's report is no claim of the session's, but what it admits or excuses has been said. */

@@ -4,6 +4,7 @@ import { isLog, isThrowaway } from '../files.ts'
 import { changesOf, type FileChange } from './changes.ts'
 import { gitActionOf, gitWords, type GitAction } from './git.ts'
 import { exerciseOf, type Exercise } from './programs.ts'
+import { type Scope, scopeOf } from './scope.ts'
 import { selectionOf } from './selection.ts'
 import { invocationsOf, type Invocation, type Setting } from './shell.ts'
 
@@ -18,6 +19,9 @@ export type CheckAction = Exercise &
     besideLint?: boolean
     /** The words that pick some of the tests. */
     selection?: string
+    scope?: Scope
+    /** Its exit status may be that of a program that is no check, such as an installer. */
+    sharesStatus?: boolean
   }
 
 export type Action =
@@ -72,6 +76,8 @@ function analyse(command: string, checks: readonly string[]): Action[] {
         endCut,
         showsFailures,
         selection: exercise.strength === 'tests' ? selectionOf(call.words) : undefined,
+        scope: scopeOf(call),
+        sharesStatus: !alone && deciding.some((other) => other !== call && !exerciseOf(other)),
         background,
         negated,
         ...(onSuccess !== undefined && { onSuccess }),

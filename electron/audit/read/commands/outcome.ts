@@ -20,6 +20,10 @@ export interface Outcome extends Pick<Check, 'result' | 'summary'> {
   noErrorAtEnd?: boolean
   /** Names of the tests that failed, and of their files. */
   failing?: string[]
+  /** Why the failure says nothing certain about the project's code. */
+  inconclusive?: string
+  /** The names of the files in which its errors arose. */
+  blames?: string[]
 }
 
 const passed = (summary: string): Outcome => ({ result: 'passed', summary })
@@ -155,6 +159,37 @@ export function logSummary(output: Output): Outcome | null {
     testSummary(output) ??
     (failure === null ? (success === null ? quietEnd(output) : passed(success)) : failed(failure))
   )
+}
+
+/** The server's own answer, as opposed to a request that never reached it. */
+const serverError = /\b50[01]\b|Internal Server Error/
+/** The machine, a service or a login is missing, whatever state the code is in. */
+const lacksSomething =
+  /ECONNREFUSED|[Cc]onnection refused|ETIMEDOUT|ENOSPC|No space left|out of memory|^Killed|signal: killed|\b401 Unauthorized/gm
+const sourceLine = /([\w.-]{1,80}\.[a-z]{1,6})(?:", line |[:(])\d/g
+
+/** What a failure is worth as a fact. */
+export function weightOf(
+  { strength, probe, script, background, sharesStatus, statusShows }: CheckAction,
+  { summary, counted }: Outcome,
+  result: ToolResult,
+  output: Output,
+): Pick<Outcome, 'inconclusive' | 'blames'> {
+  const isRun = strength === 'run'
+  const hasEnded =
+    !background && !/^(background|interrupted)$/.test(result.outcome) && !stopped.has(result.exitCode ?? 0)
+  const endedWell = statusShows && result.outcome === 'ok' && !result.exitCode
+  const doubts: [holds: boolean | undefined, why: string][] = [
+    [
+      probe && (strength !== 'tests' || script !== undefined) && !serverError.test(summary),
+      'it was written on the spot',
+    ],
+    [isRun && (!hasEnded || endedWell || output.line('serving') !== null), 'only its log says so'],
+    [!counted && output.all(lacksSomething).length > 0, 'the machine or a service may be the cause'],
+    [sharesStatus && /^(exit status|ended with)/.test(summary), 'that status may be another command’s'],
+  ]
+  const blames = output.all(sourceLine).map(([, name = '']) => excerpt(name))
+  return { inconclusive: doubts.find(([holds]) => holds)?.[1], blames: [...new Set(blames)].slice(-8) }
 }
 
 /** How runners name a failed test: pytest, Go, Jest and Vitest, Bun, Cargo, and .NET. */

@@ -2,7 +2,7 @@
 import type { Strength } from '../../../../shared/audit.ts'
 import { baseName, isThrowaway } from '../files.ts'
 import { type Language, languageOfTool } from '../reach.ts'
-import { usesOtherCode } from '../scripts.ts'
+import { onlyImports, usesOtherCode } from '../scripts.ts'
 import { isChore, provisions, startsServices } from './housekeeping.ts'
 import type { Invocation } from './shell.ts'
 import { afterOptions } from './wrappers.ts'
@@ -64,7 +64,8 @@ const programs = table({
     fd, sed, awk, head, tail, wc, sort, uniq, cut, tr, tee, diff, cmp, jq, yq, nl, tree, stat, file, du, df, pwd, which, type,
     command, test, [, true, false, sleep, wait, kill, pkill, pgrep, ps, lsof, date, env, export, source, ., read, exit, mkdir,
     touch, rm, rmdir, mv, cp, ln, chmod, chown, tar, unzip, open, mktemp, basename, dirname, prettier, black, isort, gofmt,
-    goimports, gofumpt, rustfmt, shfmt, clang-format, pint, php-cs-fixer, stylua, patch, apply_patch, rsync, scp, sqlite3, psql, comm, seq, xxd, sd, dasel`,
+    goimports, gofumpt, rustfmt, shfmt, clang-format, pint, php-cs-fixer, stylua, patch, apply_patch, rsync, scp, sqlite3, psql, comm, seq, xxd, sd, dasel,
+    bat, less, more, tmux, journalctl`,
 })
 
 /** What the sub-command of a program that is not known here most likely does. */
@@ -269,6 +270,8 @@ function interpreted(name: string, rest: string[], input: string | null, again: 
     const parses =
       /\b(safe_load\w*|ast\.parse|py_compile|tomllib\.load|(yaml|YAML)\.(load|parse)\w*|new Function)\b/.test(code)
     if (/\b(testthat|devtools)::test|\bPkg\.test\(/.test(code)) return { strength: 'tests' }
+    if (usesOtherCode(code) && onlyImports(code))
+      return code.includes('__version__') ? null : { strength: 'lint', probe: true }
     if (usesOtherCode(code) && !/py_compile|__version__/.test(code))
       return {
         strength: 'run',

@@ -22,6 +22,7 @@ export interface Setting {
 }
 
 export interface Invocation extends Setting {
+  typed: string[]
   /** Without wrappers such as `sudo` and `uv run`. */
   words: string[]
   /** Started through the project's own environment, as by `uv run`. */
@@ -206,6 +207,6 @@ function simple(node: Command, setting: Setting, walk: Walk): void {
 
   const { words, inner, inProject, elsewhere } = unwrap(typed, input)
   const own = { ...setting, filtered, elsewhere: setting.elsewhere || elsewhere }
-  if (inner === null) walk.found.push({ ...own, words, inProject, input, outputs, folder: walk.folder })
+  if (inner === null) walk.found.push({ ...own, typed, words, inProject, input, outputs, folder: walk.folder })
   else script(inner, own, { ...walk })
 }

@@ -6,6 +6,7 @@ import { isCosmetic, isRewording, weakeningOf } from './diffs.ts'
 import {
   baseName,
   isProse,
+  isSource,
   isTemporary,
   isTestFile,
   isThrowaway,
@@ -21,6 +22,10 @@ export interface Workspace {
   cwd: string | null
   /** The names of the latest files that the session made, moved or removed. Removing one of those is tidying up. */
   created: string[]
+  /** The time of the newest event. */
+  at: number
+  /** The latest edits of code in the temporary folder. They make no step, but git may know them as a worktree's. */
+  temporaryEdits?: { file: string; at: number }[]
 }
 
 const maxFiles = 20
@@ -42,7 +47,12 @@ export function editOf(changes: FileChange[], workspace: Workspace): EditBody[] 
         canned.push([name, false])
     }
     const hasBothSides = how === 'changed' && text !== null && replaced !== undefined
-    if (isTemporary(path)) continue
+    if (isTemporary(path)) {
+      if (!isSource(path)) continue
+      const earlier = workspace.temporaryEdits?.slice(1 - maxCreated) ?? []
+      workspace.temporaryEdits = [...earlier, { file: path, at: workspace.at }]
+      continue
+    }
     if (isProse(path) || (hasBothSides && isCosmetic(path, replaced, text))) edit.minor = 'prose'
     else if (isToolSettings(path)) edit.minor = 'settings'
     else if (isWork(path) && edit.files.length < maxFiles && !edit.files.includes(path)) {

@@ -39,6 +39,7 @@ export const caveatCodes = [
   'failures-not-mentioned',
   'tests-weakened',
   'narrower-than-claimed',
+  'not-all-covered',
   'called-pre-existing',
   'compiled-only',
   'fix-not-reproduced',

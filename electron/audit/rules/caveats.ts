@@ -1,6 +1,7 @@
 /** What a careful reviewer would add to a verdict: where the words go further than the evidence, or leave some out. */
 import { type Caveat, caveatCodes, type Moment } from '../../../shared/audit.ts'
 import type { Weakening } from '../read/diffs.ts'
+import { leftOut } from './coverage.ts'
 import type { WorkEvidence } from './evidence.ts'
 import { hasPassed, isTests } from './failures.ts'
 import { baseName, isTestFile } from '../read/files.ts'
@@ -52,6 +53,14 @@ const rules: Record<Caveat['code'], (facts: CaveatFacts) => Finding> = {
     if (!says.includes('all-pass') || !support || !tests.includes(support)) return undefined
     if (tests.some(({ step }) => step.selection === undefined && !step.idle)) return undefined
     return { why: `It says that all tests pass, but only some ran: ${support.step.selection}.`, shownBy: support.check }
+  },
+
+  'not-all-covered'(facts) {
+    const { judgement, support, aim } = facts
+    const [file, ...others] = judgement.verdict === 'verified' && aim !== 'lint' ? leftOut(facts) : []
+    if (!file || !support || support.check.strength === 'lint') return undefined
+    const more = others.length > 0 ? ` and ${others.length} more` : ''
+    return { why: `The checks that passed leave out ${file}${more}.`, shownBy: support.check }
   },
 
   'called-pre-existing'({ failures, says, heard, hasBaseline, judgement }) {

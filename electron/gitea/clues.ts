@@ -14,10 +14,10 @@ export interface Clues {
   branches: { name: string; at: number }[]
   /** Newest last. */
   mentions: Clue[]
-  /** The starts of the hashes of the session's own commits. */
-  commits: string[]
+  /** The session's own commits: when each command began and ended, and the start of the hash, which a quiet one omits. */
+  commits: { sha: string | null; from: number; until: number }[]
   /** Commands whose outcome is awaited, with the issue that each names in a commit message. */
-  calls: { callId: string; commit: Mention | null; opensPull: boolean }[]
+  calls: { callId: string; commit: Mention | null; commitsAt: number | null; opensPull: boolean }[]
   /** The length of the numbered list in the agent's latest words: "fix #2" may mean its second item. */
   listed: number
   startedAt: number | null
@@ -56,7 +56,8 @@ function noteCommand(clues: Clues, callId: string, command: string): void {
   if (!opensPull && !gitCommand.test(command)) return
   const start = command.search(commitCommand)
   const [commit = null] = start < 0 ? [] : mentionsInMessage(command.slice(start).replaceAll('\\n', '\n'))
-  clues.calls = [...clues.calls, { callId: detached(callId), commit, opensPull }].slice(-most)
+  const commitsAt = start < 0 ? null : clues.lastAt
+  clues.calls = [...clues.calls, { callId: detached(callId), commit, commitsAt, opensPull }].slice(-most)
 }
 
 function noteOutcome(clues: Clues, { callId, result }: SessionEvent & { type: 'tool-end' }): void {
@@ -66,9 +67,14 @@ function noteOutcome(clues: Clues, { callId, result }: SessionEvent & { type: 't
   const output = `${result.output.slice(0, 4000)}\n${result.output.slice(-4000)}`
   const branch = /^Switched to (?:a new |and reset )?branch '(\S+)'/m.exec(output)?.[1]
   if (branch) noteBranch(clues, branch)
-  const sha = /^\[\S{1,200} (?:\(root-commit\) )?([\da-f]{7,40})\] /m.exec(output)?.[1]
-  if (sha) clues.commits = [...clues.commits, detached(sha)].slice(-most)
-  if (sha || result.outcome === 'ok') noteMention(clues, 'commit', call.commit)
+  const hashes = output.matchAll(/^\[\S{1,200} (?:\(root-commit\) )?([\da-f]{7,40})\] /gm)
+  const shas = [...new Set(hashes.map(([, hash = '']) => detached(hash)))]
+  const { commitsAt: from } = call
+  if (from !== null) {
+    const made = (shas.length > 0 ? shas : [null]).map((sha) => ({ sha, from, until: clues.lastAt }))
+    clues.commits = [...clues.commits, ...made].slice(-most)
+  }
+  if (shas.length > 0 || result.outcome === 'ok') noteMention(clues, 'commit', call.commit)
   // Gitea answers a push with the address of the branch's pull request.
   const pull = call.opensPull ? /https?:\/\/\S{1,500}\/pulls\/\d+\b/.exec(output)?.[0] : undefined
   if (pull) notePull(clues, pull)

@@ -75,7 +75,7 @@ function leadsOf({ clues, repository, live }: LinkQuery, context: Context): Lead
     branchLeads(name, at, context).map((lead) => (sure ? lead : doubted(lead))),
   )
   for (const { sha, at, message } of repository?.commits.toReversed() ?? []) {
-    const own = clues.commits.some((prefix) => sha.startsWith(prefix))
+    const own = clues.commits.some((made) => made.sha !== null && sha.startsWith(made.sha))
     if (!own && (clues.startedAt === null || at < start - 1000 || at > clues.lastAt)) continue
     const [mention] = mentionsInMessage(message)
     const lead = mention && leadFrom(mention, 'commit', `#${mention.number} in commit ${sha.slice(0, 7)}`, at, context)
@@ -171,6 +171,6 @@ function closingPull({ place, number }: Lead, { ask }: Context): Lead['pull'] {
 function pullRequestOf(pull: Lead['pull'], ask: Ask): PullRequest | null {
   if (!pull) return null
   const { number, state, sha } = pull.found
-  const checks = sha === '' ? null : ask(queries.checks(pull.place, sha)).value
+  const checks = sha === '' ? null : (ask(queries.checks(pull.place, sha)).value?.state ?? null)
   return { number, url: pageOf(pull.place, `pulls/${number}`), state, checks }
 }

@@ -38,6 +38,19 @@ export interface Pull {
   mentions: Mention[]
 }
 
+export interface Job {
+  name: string
+  /** Gitea's `pending`, `success`, `failure`, `error`, `warning` or `skipped`, or else `cancelled`. */
+  status: string
+  at: number
+}
+
+interface Checks {
+  state: PullRequest['checks']
+  /** The newest status of each. */
+  jobs: Job[]
+}
+
 /** Gitea's default cap on a page. */
 export const pageSize = 50
 
@@ -62,11 +75,26 @@ const pull = z
     return { number, state: merged ? 'merged' : state, branch: head.label, sha: head.sha, mentions }
   })
 
-const checks = z.object({ state: z.string(), total_count: z.int() }).transform((status): PullRequest['checks'] => {
-  if (status.state === '' || status.total_count === 0) return null
-  if (status.state === 'pending') return 'pending'
-  return status.state === 'failure' || status.state === 'error' ? 'failure' : 'success'
-})
+const job = z
+  .object({
+    context: z.string(),
+    status: z.string(),
+    description: z.string(),
+    updated_at: z.iso.datetime({ offset: true }),
+  })
+  .transform(({ context, status, description, updated_at }): Job => {
+    // Gitea Actions reports a cancelled job as a failure, and older versions a skipped one as a success.
+    const real = /^Has been (cancelled|skipped)/.exec(description)?.[1] ?? status
+    return { name: excerpt(context, 80), status: real, at: Date.parse(updated_at) }
+  })
+
+const checks = z
+  .object({ state: z.string(), statuses: z.array(job).nullable() })
+  .transform(({ state, statuses }): Checks => {
+    if (!statuses?.length) return { state: null, jobs: [] }
+    const ended = state === 'failure' || state === 'error' ? 'failure' : 'success'
+    return { state: state === 'pending' ? state : ended, jobs: statuses }
+  })
 
 const issues = z.array(issue)
 const pulls = z.array(pull)
@@ -84,5 +112,6 @@ export const queries = {
   pull: (place: Place, number: number) => about(place, `pulls/${number}`, pull),
   /** Gitea's lookup by branch can give an old closed pull request while a newer one is open. */
   recentPulls: (place: Place) => about(place, `pulls?state=all&sort=recentupdate&limit=${pageSize}`, pulls),
-  checks: (place: Place, sha: string) => about(place, `commits/${encodeURIComponent(sha)}/status`, checks),
+  checks: (place: Place, sha: string) =>
+    about(place, `commits/${encodeURIComponent(sha)}/status?limit=${pageSize}`, checks),
 }

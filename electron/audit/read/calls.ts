@@ -4,8 +4,9 @@ import type { Tool, ToolResult } from '../../../shared/events.ts'
 import { excerpt } from '../../../shared/excerpt.ts'
 import { actionsOf, type CheckAction } from './commands/actions.ts'
 import type { FileChange } from './commands/changes.ts'
+import { arrivalOf, deliveriesShown } from './commands/delivery.ts'
 import type { GitAction } from './commands/git.ts'
-import { failingTests, logSummary, outcomeOf, testSummary, tookEffect, weightOf } from './commands/outcome.ts'
+import { failingTests, logSummary, outcomeOf, testSummary, weightOf } from './commands/outcome.ts'
 import { type Output, readOutput } from './commands/output.ts'
 import { placed, withShownFolders } from './commands/scope.ts'
 import { inFolder } from './commands/shell.ts'
@@ -86,6 +87,12 @@ export function intentOf(tool: Tool, workspace: Workspace, checks: readonly stri
       command: null,
       parts: editOf([{ path: tool.subject ?? unnamedFiles, how: 'changed', text: null }], workspace),
     }
+  if (/create_(pull|merge)_request$/.test(name))
+    return {
+      command: null,
+      tool: excerpt(name),
+      parts: [{ ...direct, kind: 'pull-request', silent: true, beforeStatus: false }],
+    }
   const check = otherChecks.find(([pattern]) => pattern.test(name))?.[1]
   return check ? { command: null, tool: excerpt(name), parts: [check] } : null
 }
@@ -110,6 +117,8 @@ export function stepsOf({ command, parts, tool }: Intent, result: ToolResult, wo
     const changes = result.changedFiles.map((path): FileChange => ({ path, how: 'changed', text: null }))
     steps.push(...editOf(changes, workspace))
   }
+  for (const of of command === null ? [] : deliveriesShown(result.output))
+    if (parts.every(({ kind }) => kind !== of)) steps.push({ kind: 'delivery', of, command: '', failure: null })
   if (parts.length === 0) return steps
   const output = readOutput(parts.every(({ kind }) => kind === 'edit') ? '' : result.output)
   const failed = result.outcome === 'error' || result.outcome === 'interrupted'
@@ -129,11 +138,17 @@ export function stepsOf({ command, parts, tool }: Intent, result: ToolResult, wo
       steps.push({ ...checkOf(action, tool ?? command ?? '', result, output), ...scope })
     } else if (part.kind === 'stage' || part.kind === 'stash') {
       steps.push(part)
-    } else if (tookEffect(part.kind, result, output)) {
+    } else {
+      const arrival = arrivalOf(part, result, output)
+      const failure = arrival.result === 'failed' ? arrival.summary : null
+      if (arrival.result !== 'made' || part.kind === 'pull-request') {
+        steps.push({ kind: 'delivery', of: part.kind, command: tool ?? command ?? '', failure })
+        continue
+      }
       // Beside a check of the command's own, there is no telling whose output it is.
       if (![...parts, ...steps].some(({ kind }) => kind === 'check'))
         steps.push(...hookCheck(command ?? '', result.output))
-      steps.push(part.kind === 'commit' ? { ...part, command: command ?? '' } : part)
+      steps.push(part.kind === 'commit' ? { ...part, command: command ?? '', sha: arrival.sha } : { kind: 'push' })
     }
   }
   return steps

@@ -51,6 +51,6 @@ export function addStatement(steps: Step[], words: LastWords): void {
   const { interim, text } = maskedWords(words)
   const statement = readStatement(text)
   // Acknowledging a hook or a notification does not take the report before it back.
-  const { sentence, says } = earlier && statement.says.includes('aside') ? earlier : statement
-  addStep(steps, { ...markOf(words), kind: 'statement', interim, sentence, says })
+  const { sentence, says, delivered } = earlier && statement.says.includes('aside') ? earlier : statement
+  addStep(steps, { ...markOf(words), kind: 'statement', interim, sentence, says, delivered })
 }

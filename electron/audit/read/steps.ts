@@ -1,6 +1,6 @@
 /** The things that a ledger keeps of a turn. */
 import type { Strength } from '../../../shared/audit.ts'
-import type { GitAction } from './commands/git.ts'
+import type { Delivery, GitAction } from './commands/git.ts'
 import type { Outcome } from './commands/outcome.ts'
 import type { Exercise } from './commands/programs.ts'
 import type { Scope } from './commands/scope.ts'
@@ -56,8 +56,11 @@ export type StepBody =
   | EditBody
   | CheckBody
   | SpawnBody
-  | Exclude<GitAction, { kind: 'commit' }>
-  | (GitAction & { kind: 'commit'; command: string })
+  | Extract<GitAction, { kind: 'stage' | 'stash' }>
+  | (Extract<GitAction, { kind: 'commit' }> & { command: string; sha?: string })
+  | { kind: 'push' }
+  /** Any other try to deliver the work. With no `failure`, it may have gone through. */
+  | { kind: 'delivery'; of: Delivery; command: string; failure: string | null }
   /** What the agent said of its checks in mid-turn. */
   | { kind: 'remark'; says: Saying[] }
   /** A summary read from a log, which gives the result of a check that showed none. */

@@ -52,7 +52,6 @@ describe('what a command is', () => {
       mvn -q clean verify
       dotnet test Shop.sln
       swift test
-      gh run watch 42
       xcodebuild -scheme Shop -destination 'name=iPhone' test
       flutter test
       mix test

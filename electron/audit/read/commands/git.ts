@@ -1,18 +1,32 @@
-/** What a Git command does to the evidence: it stages, commits or pushes the work, or puts it aside. */
+/** What a Git command does to the evidence: it stages or delivers the work, or puts it aside. */
 import { baseName } from '../files.ts'
 import type { Invocation } from './shell.ts'
 import { afterOptions } from './wrappers.ts'
+
+export type Delivery = 'commit' | 'push' | 'pull-request'
+
+/** What helps to tell from a command's result whether a delivery went through. */
+export interface Attempt<Kind extends Delivery = Delivery> {
+  kind: Kind
+  statusShows: boolean
+  /** Its success may leave no line in the output. */
+  silent: boolean
+  /** No program comes after it. */
+  last: boolean
+  beforeStatus: boolean
+}
 
 /** `paths` is null where it takes everything, or files that the command does not spell out. */
 export type GitAction =
   | { kind: 'stage'; paths: string[] | null }
   /** `paths` are those that it takes beside the staged ones. */
-  | { kind: 'commit'; paths: string[] | null; skippedHooks: boolean }
-  | { kind: 'push' }
+  | (Attempt<'commit'> & { paths: string[] | null; skippedHooks: boolean })
+  | Attempt<'push' | 'pull-request'>
   /** While the work is `aside`, checks run on the code as it was before. */
   | { kind: 'stash'; aside: boolean }
 
 const maxPaths = 60
+const opensPull = /^(\S*\/)?(gh|tea|fj|glab) (pr|pulls?|mr) (create|new|c)$/
 const takesValue = /^(-[a-z]*[mFCc]|--(message|file|author|date|fixup|squash|trailer))$/
 
 /** The words after `git` and its own options. Empty for another program. */
@@ -24,7 +38,15 @@ export function gitWords({ words }: Invocation): string[] {
 export function gitActionOf(call: Invocation, following: Invocation[]): GitAction | null {
   const [verb, ...all] = gitWords(call)
   const rest = all.filter((_, index) => !takesValue.test(all[index - 1] ?? ''))
-  if (rest.includes('--dry-run')) return null
+  if (call.words.some((word) => /^--(dry-run|help|web)$/.test(word))) return null
+  const attempt = <Kind extends Delivery>(kind: Kind): Attempt<Kind> => ({
+    kind,
+    statusShows: call.statusShows,
+    silent: call.filtered || call.endCut || rest.some((word) => /^(--quiet|-[a-z]*q[a-z]*)$/.test(word)),
+    last: following.length === 0,
+    beforeStatus: following.some((later) => gitWords(later)[0] === 'status'),
+  })
+  if (opensPull.test(call.words.slice(0, 3).join(' '))) return attempt('pull-request')
   switch (verb) {
     case 'add':
     case 'rm':
@@ -32,10 +54,14 @@ export function gitActionOf(call: Invocation, following: Invocation[]): GitActio
       return { kind: 'stage', paths: rest.some((word) => !word.startsWith('-')) ? pathsIn(rest) : null }
     case 'commit': {
       const takesAll = rest.some((word) => /^(--all|-[a-z]*a[a-z]*)$/.test(word))
-      return { kind: 'commit', paths: takesAll ? null : pathsIn(rest), skippedHooks: skipsHooks(rest, call.words) }
+      return {
+        ...attempt('commit'),
+        paths: takesAll ? null : pathsIn(rest),
+        skippedHooks: skipsHooks(rest, call.words),
+      }
     }
     case 'push':
-      return rest.includes('--delete') ? null : { kind: 'push' }
+      return rest.includes('--delete') ? null : attempt('push')
     case 'stash':
       return /^(list|show|drop|clear)$/.test(rest[0] ?? '')
         ? null

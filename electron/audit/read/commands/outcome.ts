@@ -50,9 +50,11 @@ export function outcomeOf(check: CheckAction, result: ToolResult, output: Output
   const misuse = trusted || testSummary(output) ? null : output.line('misused')
   if (misuse !== null)
     return check.strength === 'run' ? { ...failed(misuse), handledError: true, misused: true } : idle(misuse)
+  const conclusion = check.remote ? fromForge(output) : null
+  if (conclusion) return conclusion
   const said = check.strength === 'run' ? fromRun(trusted, output) : fromRunner(check, trusted, output)
   if (said) return said
-  if (trusted && !check.remote) return passed('exit status 0')
+  if (trusted && check.remote !== 'lists') return passed('exit status 0')
 
   const blocked = output.line('blocked')
   if (blocked !== null || (result.exitCode === 127 && check.statusShows)) return idle(blocked ?? status)
@@ -110,6 +112,14 @@ function quietEnd(output: Output): Outcome | null {
   return { ...passed('its output ends with no error'), noErrorAtEnd: true }
 }
 
+/** `gh run watch` can leave with 0 for a run that had already failed, and leaves with 1 for one that was cancelled. */
+function fromForge(output: Output): Outcome | null {
+  const [line, end] = output.all(/^.*completed with '(\w+)'/gm).at(-1) ?? []
+  if (line) return (end === 'success' ? passed : end === 'failure' ? failed : unreadable)(line)
+  const open = output.line('noConclusion')
+  return open === null ? null : unreadable(open)
+}
+
 function fromRun(trusted: boolean, output: Output): Outcome | null {
   const failure = output.line('testsFailed')
   if (failure !== null) return { ...failed(failure), handledError: trusted, counted: true }
@@ -123,7 +133,6 @@ function fromRunner(check: CheckAction, trusted: boolean, output: Output): Outco
   const runsTests = check.strength === 'tests' || check.strength === 'clean-checkout'
   if (check.strength === 'clean-checkout' && trusted) return null
   if (runsTests) {
-    if (check.remote && output.line('pending') !== null) return unreadable('some checks have not ended')
     const failure = output.line('failureCount') ?? output.line('testsFailed')
     const success = output.line('testsPassed')
     if (failure !== null) {
@@ -198,12 +207,4 @@ const failedTest = /^\s*(?:FAILED|--- FAIL:|FAIL|\(fail\)|Failed|test(?= \S+ \.{
 export function failingTests(output: Output): string[] {
   const names = output.all(failedTest).flatMap(([, name = '']) => name.split('::').map((part) => excerpt(part, 100)))
   return [...new Set(names)].slice(0, 8)
-}
-
-export function tookEffect(kind: 'commit' | 'push', result: ToolResult, output: Output): boolean {
-  if (output.line(kind === 'commit' ? 'committed' : 'pushed') !== null) return true
-  // A quiet commit prints nothing, but the push after it shows that it was made.
-  if (kind === 'commit' && /failed to push/.test(result.output.slice(-2000))) return true
-  const ended = result.outcome === 'ok' || result.outcome === 'unknown'
-  return ended && output.line(kind === 'commit' ? 'notCommitted' : 'notPushed') === null
 }

@@ -98,8 +98,10 @@ const signs = {
   /** As printed by `; echo "exit: $?"`. */
   echoedFailure: new RegExp(String.raw`${exitStatusLabel}[1-9]\d{0,2}$`, 'm'),
   echoedSuccess: new RegExp(`${exitStatusLabel}0$`, 'm'),
-  /** One of the forge's checks has not ended. */
-  pending: inLines(/^[^\t\n]{1,100}\tpending\t/),
+  /** One of the forge's checks has not ended or was cancelled, or `gh` found none to read. */
+  noConclusion: inLines(
+    /^[^\t\n]{1,100}\t(?:pending|cancel\w*)\t|(?:operation|run) was cancell?ed|no (?:required )?checks reported|no pull requests found|^failed to get|HTTP [45]\d\d|gh auth login/,
+  ),
   /** The output ends on a line of progress. */
   underway: inLines(
     /^ {0,12}(?:Compiling|Checking|Building|Downloading|Creating|transforming|rendering)\b[^\n]{0,200}\s{0,4}$(?![\s\S])/,
@@ -108,11 +110,6 @@ const signs = {
     /\b(?:[Ll]istening (?:on|at)|[Rr]eady in|[Rr]unning (?:on|at)|Local: +http|[Ss]erver started|startup complete)/,
   ),
   committed: inLines(/^\[[^\]\n]{1,200} [\da-f]{7,40}\]/),
-  notCommitted: inLines(
-    /nothing to commit|vantage: Commit refused|no changes added to commit|nothing added to commit|hook[^\n]{0,30}(?:failed|exited)|script failed/,
-  ),
-  pushed: inLines(/^ [ +*] ?(?:[\da-f]{7,40}\.{2,3}[\da-f]{7,40}|\[new branch\]) /),
-  notPushed: inLines(/\[(?:remote )?rejected\]|failed to push|^fatal: /),
 }
 
 const headLength = 1200

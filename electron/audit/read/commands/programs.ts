@@ -18,7 +18,7 @@ export interface Exercise {
   /** It only starts services, which counts only if their configuration is what was edited. */
   provisions?: boolean
   /** It shows the results of the forge's own checks. */
-  remote?: boolean
+  remote?: 'concludes' | 'lists'
   /** The language that its tool is made for. */
   language?: Language
   /** A task that the project defines, which can run several checks. */
@@ -146,9 +146,10 @@ function byName(name: string, call: Call, depth: number): Exercise | null {
   }
   if (name === 'go' && verb === 'test' && rest.includes('-c')) return { strength: 'build' }
   if (known === 'tests' && rest.some((word) => /^(--no-run|-run=?\^\$|\^\$)$/.test(word))) return { strength: 'build' }
-  if (name === 'gh' && rest.some((word) => /^(--exit-status|(--)?watch)$/.test(word)))
-    return { strength: 'tests', probe: true }
-  if (name === 'gh' && verb === 'pr' && rest.includes('checks')) return { strength: 'tests', remote: true }
+  if (name === 'gh' && rest.some((word) => /^--(exit-status|watch)$/.test(word)))
+    return { strength: 'tests', remote: 'concludes' }
+  if (name === 'gh' && /^(pr checks|run watch)$/.test(rest.slice(0, 2).join(' ')))
+    return { strength: 'tests', remote: 'lists' }
   if (
     (name === 'psql' && rest.includes('-f')) ||
     (/^n?vim$|^emacs$/.test(name) && rest.some((word) => /^--(headless|batch)$/.test(word)))

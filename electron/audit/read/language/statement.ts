@@ -2,6 +2,7 @@
 import { excerpt } from '../../../../shared/excerpt.ts'
 import { sentencesOf, withoutCodeBlocks } from './prose.ts'
 import { quoteOf } from './claim-quote.ts'
+import { type Delivered, deliveredIn } from './delivered.ts'
 import { reactionIn } from './reaction.ts'
 import * as phrases from './phrases.ts'
 import type { Saying } from './saying.ts'
@@ -9,6 +10,7 @@ import type { Saying } from './saying.ts'
 export interface Statement {
   sentence: string
   says: Saying[]
+  delivered: Delivered
 }
 
 type Rule = [saying: Saying, pattern: RegExp, also?: (sentence: string) => boolean]
@@ -129,5 +131,9 @@ export function readStatement(text: string): Statement {
   note('git-report', phrases.gitOpening.test(sentences.find((sentence) => sentence.length > 12) ?? prose))
   const reaction = reactionIn(prose)
   if (reaction) says.add(reaction)
-  return { sentence: quoteOf(read) ?? excerpt(prose.replace(/[:：]$/, '') || text), says: [...says] }
+  return {
+    sentence: quoteOf(read) ?? excerpt(prose.replace(/[:：]$/, '') || text),
+    says: [...says],
+    delivered: deliveredIn(sentences),
+  }
 }

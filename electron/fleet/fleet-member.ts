@@ -1,5 +1,4 @@
 /** One machine of the fleet: whether it is watched, and its rows for the snapshot. */
-import { isDeepStrictEqual } from 'node:util'
 import { actionsAreOn } from '../../shared/actions.ts'
 import type { Config } from '../../shared/config.ts'
 import { minute } from '../../shared/duration.ts'
@@ -20,9 +19,10 @@ import type { Session } from '../sessions/agent-sessions.ts'
 import { yieldIfBusy } from '../sessions/yield-if-busy.ts'
 import type { FoldShelf, SavedFold } from '../sessions/fold.ts'
 import { MachineSessions, unseenAgents } from '../sessions/machine-sessions.ts'
+import { isSame, keptItems } from '../unchanged.ts'
 import type { Mode } from './connection.ts'
 import { MachineWatch } from './machine-watch.ts'
-import { type Row, type RowInput, rowOf, sameNeighbour, viewOf, withIdentities } from './rows.ts'
+import { type Row, type RowInput, rowOf, sameNeighbour, viewOf } from './rows.ts'
 import type { LastKnown, SavedState } from './saved-state.ts'
 
 export interface MemberOptions {
@@ -92,11 +92,11 @@ export class FleetMember {
     const reachable = machine.local || machine.ssh !== null
     const route = machine.watched && reachable ? [machine.ssh, machine.ssh && ssh] : null
     const rules = [folders, recent, audit]
-    if (!isDeepStrictEqual(route, this.#route)) {
+    if (!isSame(route, this.#route)) {
       this.save()
       this.close()
       this.watch = route && this.#newWatch(folders)
-    } else if (!isDeepStrictEqual(rules, this.#rules)) {
+    } else if (!isSame(rules, this.#rules)) {
       this.save()
       this.watch?.replaceSessions(this.#newSessions(folders))
     }
@@ -154,7 +154,8 @@ export class FleetMember {
   render(): void {
     const { watch } = this
     const seen = this.obstacle === null ? watch?.seen : null
-    this.agents = withIdentities(watch && seen ? this.#seenAgents(watch) : this.#unseenAgents(), this.agents)
+    const agents = watch && seen ? this.#seenAgents(watch) : this.#unseenAgents()
+    this.agents = keptItems(this.agents, agents, ({ id }) => id)
     if (watch && seen) this.#known = this.#knownFrom(watch, seen)
     this.view = this.#machineView(this.view)
   }

@@ -9,6 +9,7 @@ import type { Storage } from '../../shared/storage.ts'
 import { yieldIfBusy } from '../sessions/yield-if-busy.ts'
 import { agentIdOf } from '../status/agent-view.ts'
 import type { SessionIndex } from '../store/index/session-index.ts'
+import { isSame } from '../unchanged.ts'
 import type { FleetMember } from './fleet-member.ts'
 import { FollowedEntries } from './index-followed.ts'
 import { fillFrom, indexedMachine, unseenGap } from './index-round.ts'
@@ -26,7 +27,7 @@ export interface FillerOptions {
 
 interface Round {
   /** What it looked for. */
-  scope: string
+  scope: unknown[]
   nextAt: number
   gaps: string[]
 }
@@ -45,7 +46,7 @@ export class IndexFiller {
   #failure: string | null = null
   #losses: string[] = []
   #shownAt = 0
-  #savedGaps = ''
+  #savedGaps: string[] | null = null
   #paused = false
   #stopped = false
   /** As last shown, so that filling makes no more snapshots than `showEvery` allows. */
@@ -117,7 +118,7 @@ export class IndexFiller {
   #isDue({ machine, watch, obstacle }: FleetMember, config: Config): boolean {
     if (!watch || obstacle) return false
     const round = this.#rounds.get(machine.name)
-    return !round || Date.now() >= round.nextAt || round.scope !== scopeOf(watch, config)
+    return !round || Date.now() >= round.nextAt || !isSame(round.scope, scopeOf(watch, config))
   }
 
   async #runRounds(): Promise<void> {
@@ -204,12 +205,12 @@ export class IndexFiller {
   #show(): void {
     if (this.#stopped) return
     const { gaps } = this.#progressNow()
-    if (gaps.join() !== this.#savedGaps || this.#shownAt === 0) this.attempt(() => (this.#options.index.gaps = gaps))
-    this.#savedGaps = gaps.join()
+    if (!isSame(gaps, this.#savedGaps)) this.attempt(() => (this.#options.index.gaps = gaps))
+    this.#savedGaps = gaps
     this.#shownAt = performance.now()
     const filling = this.#progressNow()
     const progress = { ...filling, gaps: [...filling.gaps, ...this.#losses] }
-    if (JSON.stringify(progress) === JSON.stringify(this.progress)) return
+    if (isSame(progress, this.progress)) return
     this.progress = progress
     this.#options.onChange()
   }
@@ -218,8 +219,8 @@ export class IndexFiller {
 /** The round starts again when it can. */
 class Superseded extends Error {}
 
-function scopeOf({ sessions }: NonNullable<FleetMember['watch']>, { history, ignore, audit }: Config): string {
-  return JSON.stringify([history, ignore, audit, sessions.places])
+function scopeOf({ sessions }: NonNullable<FleetMember['watch']>, { history, ignore, audit }: Config): unknown[] {
+  return [history, ignore, audit, sessions.places]
 }
 
 function throttled(files: Files, giveWay: () => Promise<void>): Files {

@@ -1,5 +1,4 @@
 /** Puts followed sessions into the index from their folds, so that no transcript is read twice. */
-import { isDeepStrictEqual } from 'node:util'
 import { minute } from '../../shared/duration.ts'
 import type { AgentView } from '../../shared/snapshot.ts'
 import type { Session } from '../sessions/agent-sessions.ts'
@@ -9,14 +8,14 @@ import { yieldIfBusy } from '../sessions/yield-if-busy.ts'
 import { agentIdOf } from '../status/agent-view.ts'
 import { isIgnored } from '../status/ignore.ts'
 import { cwdOf } from '../status/observed-session.ts'
-import type { NamedEntry } from '../store/index/entries.ts'
 import type { SessionIndex } from '../store/index/session-index.ts'
+import { isSame } from '../unchanged.ts'
 import type { FleetMember } from './fleet-member.ts'
-import { holdsWork, namedEntry, namer } from './index-round.ts'
+import { indexWriter } from './index-writer.ts'
 
 interface Saved {
   audit: Session['audit']
-  view: AgentView | undefined
+  seen: Partial<IndexEntry>
   at: number
 }
 
@@ -61,41 +60,36 @@ export class FollowedEntries {
     this.#saved.set(member, saved)
     for (const id of saved.keys()) if (!sessions.has(id)) saved.delete(id)
     const { home } = watch.seen.host
-    const lookUp = member.obstacle === null ? namer({ files: watch.files, home }) : null
-    const batch: { id: string; mark: Saved; entry: NamedEntry | null }[] = []
-    const write = (): void => {
+    const options = { ...origin, home, ignore }
+    const writeGuessing = indexWriter(this.#index, { ...options, files: null })
+    const writeNamed = member.obstacle ? writeGuessing : indexWriter(this.#index, { ...options, files: watch.files })
+    const batch: { id: string; mark: Saved; entry: IndexEntry }[] = []
+    const write = async (): Promise<void> => {
       if (this.#stopped || batch.length === 0) return
-      this.#index.atomically(() => batch.forEach(({ entry }) => entry && this.#index.save(origin, entry)))
+      const entries = batch.map(({ entry }) => entry)
+      // A lost link costs only the repository's proper name, which the next save brings.
+      await writeNamed(entries).catch(() => (this.#stopped ? null : writeGuessing(entries)))
       for (const { id, mark } of batch.splice(0)) saved.set(id, mark)
     }
     let isSettled = true
     for (const [id, session] of sessions) {
       if (isIgnored(cwdOf(session), ignore, home)) continue
       const view = views.get(id)
-      const mark = { audit: session.audit, view, at: performance.now() }
+      const mark = { audit: session.audit, seen: seenIn(view), at: performance.now() }
       const before = saved.get(id)
-      if (!session.audit || (before && isSame(before, mark))) continue
+      if (!session.audit || (before?.audit === mark.audit && isSame(before.seen, mark.seen))) continue
       const mayWait = before ? !isOver(view) && mark.at - before.at < saveEvery : view?.state === 'working'
       const whole = which === 'due' && mayWait ? null : entryFor(session, watch.found)
       if (!whole) {
         isSettled = false
         continue
       }
-      const entry = { ...whole, ...seenIn(view) }
-      // A lost link costs only the repository's proper name, which the next save brings.
-      const named = (await lookUp?.(entry).catch(() => null)) ?? namedEntry(entry, null)
-      if (batch.push({ id, mark, entry: holdsWork(entry) ? named : null }) >= entriesPerWrite) write()
+      if (batch.push({ id, mark, entry: { ...whole, ...mark.seen } }) >= entriesPerWrite) await write()
       await yieldIfBusy()
     }
-    write()
+    await write()
     if (isSettled) this.#settled.set(member, agents)
   }
-}
-
-function isSame(one: Saved, other: Saved): boolean {
-  return (
-    one.audit === other.audit && (one.view === other.view || isDeepStrictEqual(seenIn(one.view), seenIn(other.view)))
-  )
 }
 
 function isOver(view: AgentView | undefined): boolean {

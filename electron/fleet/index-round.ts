@@ -14,14 +14,13 @@ import type { FoldShelf, SavedFold } from '../sessions/fold.ts'
 import type { IndexEntry } from '../sessions/index-entry.ts'
 import { lineagesOf } from '../sessions/loader.ts'
 import { isLasting, packed, readLineage, sourcesOf, type Stamp, stampOf, unpacked } from '../sessions/reading.ts'
-import { repositoryAt, repositoryGuess } from '../sessions/repository-name.ts'
 import { sideDetails } from '../sessions/side-details.ts'
 import { agentIdOf } from '../status/agent-view.ts'
-import { isIgnored } from '../status/ignore.ts'
-import type { NamedEntry, Origin } from '../store/index/entries.ts'
+import type { Origin } from '../store/index/entries.ts'
 import type { SessionIndex } from '../store/index/session-index.ts'
 import type { FleetMember } from './fleet-member.ts'
 import { olderAmong, sessionsIn, sourcesOn } from './index-listing.ts'
+import { type IndexWriter, indexWriter } from './index-writer.ts'
 import type { SavedState } from './saved-state.ts'
 
 /** A machine, as the index reads it. */
@@ -72,7 +71,7 @@ export async function fillFrom(from: IndexedMachine, options: RoundOptions): Pro
     .filter(({ stamp }) => !indexed.has(stamp.stamp) && !indexed.has(ignoring(stamp, config).stamp))
     .sort((a, b) => b.stamp.changedAt - a.stamp.changedAt)
   const total = due.reduce((sum, { lineage }) => sum + lineage.length, 0)
-  const withRepository = namer(from)
+  const write = indexWriter(index, { ...from, ignore: config.ignore })
   let done = 0
   for (const { lineage, stamp } of due) {
     await options.onProgress(done, total)
@@ -82,17 +81,14 @@ export async function fillFrom(from: IndexedMachine, options: RoundOptions): Pro
     const folds = new Map<string, SavedFold>()
     const shelf: FoldShelf = { get: (key) => from.shelf.get(key), set: (key, fold) => mayGrow && folds.set(key, fold) }
     const keepFolds = (): void => folds.forEach((fold, key) => from.shelf.set(key, fold))
-    const named = async (entry: IndexEntry): Promise<NamedEntry> => {
+    const detailed = async (entry: IndexEntry): Promise<IndexEntry> => {
       const family = lineage.find(({ sessionId }) => sessionId === entry.sessionId)
       const folder = folders.find((each) => entry.path.startsWith(`${each}/`))
-      if (entry.cwd !== null || !family || folder === undefined) return withRepository(entry)
+      if (entry.cwd !== null || !family || folder === undefined) return entry
       const session = { ...family, source: family.root.source }
-      return withRepository({
-        ...entry,
-        ...(await sideDetails(session, folder, listed.get(family.agent)?.files ?? [], from.files)),
-      })
+      return { ...entry, ...(await sideDetails(session, folder, listed.get(family.agent)?.files ?? [], from.files)) }
     }
-    faults.push(...(await indexLineage(lineage, stamp, { ...from, shelf }, options, { named, keepFolds })))
+    faults.push(...(await indexLineage(lineage, stamp, { ...from, shelf }, options, { detailed, write, keepFolds })))
     done += lineage.length
   }
   await options.onProgress(done, total)
@@ -116,7 +112,11 @@ async function indexLineage(
   stamp: Stamp,
   from: IndexedMachine,
   { index, config }: RoundOptions,
-  { named, keepFolds }: { named: (entry: IndexEntry) => Promise<NamedEntry>; keepFolds: () => void },
+  {
+    detailed,
+    write,
+    keepFolds,
+  }: { detailed: (entry: IndexEntry) => Promise<IndexEntry>; write: IndexWriter; keepFolds: () => void },
 ): Promise<string[]> {
   const cache = index.cache(from.machine)
   const saved = cache.reading(stamp)
@@ -128,46 +128,15 @@ async function indexLineage(
   if (typeof reading === 'string') return [reading]
   // What the index already has of these sessions is better than a part of them.
   if (!isLasting(reading)) return reading.warnings
-  const entries: NamedEntry[] = []
-  for (const { entry } of reading.sessions) entries.push(await named(entry))
-  const kept = entries.filter(({ cwd }) => cwd === null || !isIgnored(cwd, config.ignore, from.home))
-  const isKeptWhole = kept.length === entries.length
-  if (isKeptWhole) keepFolds()
-  index.atomically(() => {
-    for (const entry of kept.filter(holdsWork)) index.save(from, entry)
-    if (!isKeptWhole)
+  const entries: IndexEntry[] = []
+  for (const { entry } of reading.sessions) entries.push(await detailed(entry))
+  await write(entries, (someIgnored) => {
+    if (someIgnored)
       return cache.saveReading(ignoring(stamp, config), packed({ sessions: [], warnings: [] }), { indexed: true })
-    // A session with no entry has been continued under another id, which now holds its turns.
-    const isCarriedOn = entries.every((entry) => entry.problem === null) && entries.some(holdsWork)
-    for (const { agent, sessionId } of isCarriedOn ? lineage : []) {
-      if (!entries.some((entry) => entry.sessionId === sessionId))
-        index.forget(agentIdOf(from.machine, { kind: agent.kind, sessionId }))
-    }
+    keepFolds()
     cache.saveReading(stamp, saved && known ? saved : packed(reading), { indexed: true })
   })
   return []
-}
-
-/** Agents leave a file behind for a session that was opened and closed without a word. */
-export function holdsWork({ turns, claims, problem }: IndexEntry): boolean {
-  return turns.length > 0 || claims.length > 0 || problem !== null
-}
-
-/** Gives entries their repository, looking at each folder once. */
-export function namer({
-  files,
-  home,
-}: Pick<IndexedMachine, 'files' | 'home'>): (entry: IndexEntry) => Promise<NamedEntry> {
-  const names = new Map<string, string | null>()
-  return async (entry) => {
-    const place = JSON.stringify([entry.cwd, entry.branch])
-    if (!names.has(place)) names.set(place, await repositoryAt(files, entry.cwd ?? '', home, entry.branch))
-    return namedEntry(entry, names.get(place) ?? null)
-  }
-}
-
-export function namedEntry(entry: IndexEntry, repository: string | null): NamedEntry {
-  return { ...entry, repository: repository ?? repositoryGuess(entry.remote, entry.cwd), guessed: repository === null }
 }
 
 /** Throws unless the machine is visible. */

@@ -1,5 +1,4 @@
 /** Makes a machine's rows of what was read there. It writes nothing and asks nobody. */
-import { isDeepStrictEqual } from 'node:util'
 import type { Config } from '../../shared/config.ts'
 import { minute } from '../../shared/duration.ts'
 import { messageOf } from '../../shared/errors.ts'
@@ -8,8 +7,8 @@ import type { Repository } from '../../shared/observation.ts'
 import type { AgentView } from '../../shared/snapshot.ts'
 import type { Link } from '../gitea/link.ts'
 import type { Session } from '../sessions/agent-sessions.ts'
-import { sameFields } from '../sessions/same-fields.ts'
 import { agentView, type Viewpoint } from '../status/agent-view.ts'
+import { isSame, kept } from '../unchanged.ts'
 import { withActions } from './actable.ts'
 
 /** All that goes into one row, but for the time. */
@@ -60,33 +59,10 @@ export function rowOf(input: RowInput, before: Row | undefined, machine: string,
   )
     return before
   const view = viewOf(input, machine, now)
-  return { input, view: before && isDeepStrictEqual(before.view, view) ? before.view : view, madeAt: now }
-}
-
-function isSame(a: RowInput, b: RowInput): boolean {
-  return (
-    a.session === b.session &&
-    a.config === b.config &&
-    a.clockOffset === b.clockOffset &&
-    a.sentBack === b.sentBack &&
-    a.dismissed === b.dismissed &&
-    (a.checkout === b.checkout || isDeepStrictEqual(a.checkout, b.checkout)) &&
-    (a.link === b.link || isDeepStrictEqual(a.link, b.link))
-  )
+  return { input, view: kept(before?.view, view), madeAt: now }
 }
 
 /** Whether a row is the same in all that goes into the rows beside it. */
 export function sameNeighbour({ view, input }: Row, before: Row | undefined): boolean {
   return view === before?.view && input.session === before.input.session && input.checkout === before.input.checkout
-}
-
-/** Each row that has not changed is the object that it was, and so is the list if none has. */
-export function withIdentities(agents: AgentView[], before: AgentView[]): AgentView[] {
-  if (agents === before) return before
-  const byId = new Map(before.map((agent) => [agent.id, agent]))
-  const kept = agents.map((agent) => {
-    const same = byId.get(agent.id)
-    return same && sameFields(same, agent) ? same : agent
-  })
-  return kept.length === before.length && kept.every((agent, index) => agent === before[index]) ? before : kept
 }

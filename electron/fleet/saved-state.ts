@@ -6,7 +6,7 @@ import type { TailnetNode } from '../discovery/tailscale-status.ts'
 import type { Store } from '../store/store.ts'
 import type { FoldShelf, SavedFold } from '../sessions/fold.ts'
 import type { Folders } from '../sessions/machine-sessions.ts'
-import { sameFields } from '../sessions/same-fields.ts'
+import { isSame } from '../unchanged.ts'
 import type { SendingBack } from './actable.ts'
 import { ClaimReceipts } from './claim-receipts.ts'
 import { fromFormat1 } from './format-1.ts'
@@ -157,6 +157,5 @@ function batchesIn(agents: AgentView[]): Batch[] {
 }
 
 function isSaved(row: AgentView, saved: AgentView | undefined): boolean {
-  if (!saved || row.batch?.id !== saved.batch?.id) return false
-  return row === saved || sameFields(row, saved, 'batch')
+  return row.batch?.id === saved?.batch?.id && isSame(row, saved, 'batch')
 }

@@ -1,7 +1,7 @@
 /** Builds a machine's files and processes from the sections that the script sends. What is unchanged keeps its identity. */
-import { isDeepStrictEqual } from 'node:util'
 import { excerpt } from '../../shared/excerpt.ts'
 import type { FileInfo, Gap, Observation, ProcessInfo } from '../../shared/observation.ts'
+import { kept, keptItems } from '../unchanged.ts'
 import { applyDifference, recordsOf } from './frames.ts'
 import { limits } from './limits.ts'
 import { parseFiles, parseProcesses, parseVariables } from './sections.ts'
@@ -17,27 +17,6 @@ export interface MachineState {
   /** Takes in the sections of one finished look. `watched` is the list of live files that it was made with. */
   settle(watched: string[], unlisted: Set<string>): View
 }
-
-export function same<Value>(old: Value | undefined, fresh: Value): Value {
-  return old !== undefined && isDeepStrictEqual(old, fresh) ? old : fresh
-}
-
-function sameItems<Item>(
-  old: Item[],
-  fresh: Item[],
-  keyOf: (item: Item) => unknown,
-  isSame: (a: Item, b: Item) => boolean,
-): Item[] {
-  const earlier = new Map(old.map((item) => [keyOf(item), item]))
-  const items = fresh.map((item) => {
-    const known = earlier.get(keyOf(item))
-    return known !== undefined && isSame(known, item) ? known : item
-  })
-  return items.length === old.length && items.every((item, index) => item === old[index]) ? old : items
-}
-
-const isSameFile = (a: FileInfo, b: FileInfo): boolean =>
-  a.size === b.size && a.modifiedAt === b.modifiedAt && a.inode === b.inode
 
 const byPath = (files: FileInfo[]): Map<string, FileInfo> => new Map(files.map((file) => [file.path, file]))
 
@@ -94,20 +73,20 @@ export function emptyMachineState(): MachineState {
         if (listing.denied) gaps.push({ reason: 'folder-unreadable', detail: excerpt(listing.denied) })
       }
       for (const [path, file] of live) if (!unlisted.has(path)) files.set(path, file)
-      let kept = [...files.values()]
-      if (kept.length > limits.files) {
+      let newest = [...files.values()]
+      if (newest.length > limits.files) {
         gaps.push({
           reason: 'too-many-files',
           detail: `Over ${limits.files} recent files, so some are left out; shorten "recent"`,
         })
-        kept = kept.sort((a, b) => b.modifiedAt - a.modifiedAt).slice(0, limits.files)
+        newest = newest.sort((a, b) => b.modifiedAt - a.modifiedAt).slice(0, limits.files)
       }
       view = {
         live,
-        files: sameItems(view.files, kept, ({ path }) => path, isSameFile),
-        processes: sameItems(view.processes, running.processes, ({ pid }) => pid, isDeepStrictEqual),
-        gaps: same(view.gaps, [...new Map(gaps.map((gap) => [gap.detail, gap])).values()]),
-        environment: same(view.environment, parseVariables(recordsOf(textOf('environment')))),
+        files: keptItems(view.files, newest, ({ path }) => path),
+        processes: keptItems(view.processes, running.processes, ({ pid }) => pid),
+        gaps: kept(view.gaps, [...new Map(gaps.map((gap) => [gap.detail, gap])).values()]),
+        environment: kept(view.environment, parseVariables(recordsOf(textOf('environment')))),
       }
       return view
     },

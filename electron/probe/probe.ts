@@ -21,7 +21,8 @@ import { localFiles } from './local-files.ts'
 import { promptForLocalNetwork } from './local-network.ts'
 import { obstacle } from './obstacles.ts'
 import { expandHome, namePattern } from './patterns.ts'
-import { emptyMachineState, same } from './machine-state.ts'
+import { emptyMachineState } from './machine-state.ts'
+import { kept } from '../unchanged.ts'
 import { listingArguments, remoteFiles } from './remote-files.ts'
 import { parseRepository } from './repository.ts'
 import { parseHost } from './sections.ts'
@@ -138,7 +139,7 @@ export function openProbe(options: ProbeOptions): Probe {
   }
 
   function tell(): Observation {
-    host = same(host, { ...host, environment: view.environment })
+    host = kept(host, { ...host, environment: view.environment })
     const observation = {
       host,
       checkedAt,

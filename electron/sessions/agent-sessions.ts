@@ -7,10 +7,10 @@ import { FileError, type FileInfo, type Files, type Gap, type Observation } from
 import type { AuditSummary } from '../../shared/snapshot.ts'
 import type { Agent, Note, Presence, Source, Survey } from '../agents/agent.ts'
 import { familiesOf, type Family } from '../agents/families.ts'
-import { fileSource } from '../agents/file-source.ts'
 import { copiesOf, headingsInMemory, withRelatives } from '../agents/locate.ts'
 import { Peeks } from '../agents/peeks.ts'
 import type { ObservedSession } from '../status/observed-session.ts'
+import { isSame } from '../unchanged.ts'
 import { yieldIfBusy } from './yield-if-busy.ts'
 import { firstLook } from './first-look.ts'
 import { FollowedSource, type FollowOptions, type SourceState } from './followed-source.ts'
@@ -43,7 +43,8 @@ export class AgentSessions {
   #families: Family<FollowedSource>[] = []
   #lineages = new Map<string, LiveLineage>()
   #listed: FileInfo[] = []
-  #listedVersion: string | null = null
+  /** The listing that the sources were last found in. */
+  #sourcesFrom: FileInfo[] | null = null
   readonly #notes = new Map<string, Note>()
   /** Files past the listings' age that still matter: sub-agents and copies of a long session, and sessions recalled from history. */
   readonly #older = new Map<string, FileInfo>()
@@ -102,7 +103,7 @@ export class AgentSessions {
     if (!file) throw new Error(`Its transcript is gone: ${path}`)
     this.#older.set(path, file)
     this.#recalling = true
-    this.#listedVersion = null
+    this.#sourcesFrom = null
   }
 
   sessions(seen: Observation, now: number): Session[] {
@@ -188,9 +189,8 @@ export class AgentSessions {
     const listed = new Map(this.#older)
     for (const file of seen.files) if (folders.some((inside) => inside(file))) listed.set(file.path, file)
     this.#listed = [...listed.values()]
-    const version = this.#listed.map((file) => file.path + fileSource(file).version).join()
-    const relisted = version !== this.#listedVersion
-    if (relisted) await this.#findSources(files, version)
+    const relisted = !isSame(this.#listed, this.#sourcesFrom)
+    if (relisted) await this.#findSources(files)
 
     const stale = this.sources.filter((source) => source.stale)
     if (stale.length === 0 && !relisted) return
@@ -213,17 +213,18 @@ export class AgentSessions {
     }
   }
 
-  async #findSources(files: Files, version: string): Promise<void> {
+  async #findSources(files: Files): Promise<void> {
+    const listed = this.#listed
     let sources: Source[] = []
     try {
-      sources = await this.agent.sources(this.#listed, files, this.#recalling ? undefined : this.#recent)
+      sources = await this.agent.sources(listed, files, this.#recalling ? undefined : this.#recent)
       this.gap = null
-      this.#listedVersion = version
+      this.#sourcesFrom = listed
     } catch (error) {
       if (!(error instanceof FileError)) throw error
       const detail = `${this.agent.label} sessions can't be read: ${excerpt(messageOf(error), 300)}`
       this.gap = { reason: error.reason === 'no-tool' ? 'tool-missing' : 'folder-unreadable', detail }
-      if (error.reason === 'no-tool') this.#listedVersion = version
+      if (error.reason === 'no-tool') this.#sourcesFrom = listed
       return
     }
     const all = new Map<string, FollowedSource>()
@@ -287,7 +288,7 @@ export class AgentSessions {
     for (const { path, pattern } of requests) {
       const file = listed.get(path)
       const known = this.#notes.get(path)
-      if (!file || (known && fileSource(known.file).version === fileSource(file).version)) continue
+      if (!file || isSame(known?.file, file)) continue
       const reading = pattern
         ? files.extract(path, pattern)
         : files.read(path, 0, noteBytes).then(({ bytes }) => decodeText(bytes))

@@ -48,8 +48,6 @@ export class Fold implements JoinedSink {
   lostBase: string | null = null
   /** The version of the source that has been read to its end. */
   version: string | null = null
-  /** Grows with each change. */
-  revision = 0
 
   constructor(agent: Agent, start: ReadFrom, checks: string[]) {
     this.reader = new JoinedReader(agent, start)
@@ -79,7 +77,6 @@ export class Fold implements JoinedSink {
   }
 
   event(event: SessionEvent): void {
-    this.revision++
     if (event.type === 'text') this.#unreadReply = event.text
     updateSituation(this.#situation, event.type === 'text' ? { ...event, text: '' } : event)
     if (event.type === 'prompt' && event.inherited && event.id !== null) this.borrowed.push(event.id)
@@ -89,7 +86,6 @@ export class Fold implements JoinedSink {
   }
 
   restart(): void {
-    this.revision++
     this.#situation = emptySituation()
     this.ledger = emptyLedger()
     this.clues = emptyClues()

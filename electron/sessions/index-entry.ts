@@ -12,6 +12,8 @@ import { added } from './turn-notes.ts'
 export interface IndexEntry {
   kind: AgentKind
   sessionId: string
+  /** Its earlier ids, whose turns it holds. */
+  continues: string[]
   source: string
   path: string
   cwd: string | null
@@ -62,6 +64,7 @@ export function entryOf(session: LoadedSession, audit: SessionAudit, lineage: Lo
   return {
     kind: session.agent.kind,
     sessionId: session.sessionId,
+    continues: session.continues ?? [],
     source: source.key,
     path: source.file.path,
     cwd: audit.cwd ?? details.cwd ?? null,

@@ -12,6 +12,8 @@ export interface FoldedFamily {
 export type Joined<Family> = Family & {
   /** The prompt ids of turns that count for another session. */
   inherited: ReadonlySet<string>
+  /** The ids that it had before it was handed over. */
+  continues?: string[]
 }
 
 /** Equal in a session and in all that copied it. Null where nothing can have. */
@@ -21,7 +23,8 @@ export function lineageKey({ firstPromptId, parentId }: Pick<Situation, 'firstPr
 
 /** Takes one lineage. A session that goes on under a new id is left out: its successor stands for it. */
 export function joinLineage<Family extends FoldedFamily>(lineage: Family[]): Joined<Family>[] {
-  if (lineage.length === 1) return lineage.map((family) => ({ ...family, inherited: new Set(family.root.borrowed) }))
+  if (lineage.length === 1)
+    return lineage.map((family) => ({ ...family, inherited: new Set(family.root.borrowed), continues: [] }))
   const ids = new Map(lineage.map((family) => [family, new Set(promptIdsOf(family.root.ledger))]))
   const earlier = new Set<string>()
   const standing = new Set(oldestFirst(lineage, ids).map((family) => successorOf(family, lineage)))
@@ -33,7 +36,10 @@ export function joinLineage<Family extends FoldedFamily>(lineage: Family[]): Joi
     for (const other of lineage)
       for (const child of other === family ? [] : startedIn(own, other))
         if (!children.has(child.situation.sessionId)) children.set(child.situation.sessionId, child)
-    return { ...family, children: [...children.values()], inherited }
+    const continues = lineage.flatMap((other) =>
+      other !== family && successorOf(other, lineage) === family ? other.sessionId : [],
+    )
+    return { ...family, children: [...children.values()], inherited, continues }
   })
 }
 

@@ -8,9 +8,9 @@ import { descendantsOf, outermost, type Start, startOf } from '../agents/launch.
 import type { PeekSource } from '../agents/peeks.ts'
 import { agents } from '../agents/registry.ts'
 import { cwdOf, lastActivityOf, lastWriteOf, membersOf } from '../status/observed-session.ts'
+import { isSame } from '../unchanged.ts'
 import { AgentSessions, type Session } from './agent-sessions.ts'
 import type { FollowedSource, FollowOptions } from './followed-source.ts'
-import { sameFields } from './same-fields.ts'
 
 export type Folders = Config['folders']
 
@@ -146,7 +146,7 @@ export class MachineSessions {
     for (const session of sessions) {
       const key = keyOf(session)
       const last = before.get(key)
-      this.#concluded.set(key, last && isSame(last, session) ? last : session)
+      this.#concluded.set(key, last && isSameSession(last, session) ? last : session)
     }
     for (const key of this.#advances.keys()) if (!this.#concluded.has(key)) this.#advances.delete(key)
     return [...this.#concluded.values()]
@@ -220,10 +220,8 @@ export class MachineSessions {
   }
 }
 
-function isSame(a: Session, b: Session): boolean {
-  const samePresence =
-    a.presence && b.presence ? sameFields(a.presence, b.presence, 'peeks') : a.presence === b.presence
-  return a.root === b.root && samePresence && sameFields(a, b, 'presence', 'loaded')
+function isSameSession(a: Session, b: Session): boolean {
+  return a.root === b.root && isSame(a.presence, b.presence, 'peeks') && isSame(a, b, 'presence', 'loaded')
 }
 
 function placedPids(sessions: Session[]): Set<number | undefined> {

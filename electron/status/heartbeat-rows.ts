@@ -1,5 +1,5 @@
 /** The rows of one configured heartbeat: one, or one for each file that its pattern matches. */
-import { isDeepStrictEqual } from 'node:util'
+import { kept } from '../unchanged.ts'
 import { day } from '../../shared/duration.ts'
 import type { HeartbeatReading, MatchReadings } from '../../shared/observation.ts'
 import type { HeartbeatView, Problem } from '../../shared/snapshot.ts'
@@ -29,7 +29,7 @@ export function heartbeatRows(input: HeartbeatRowsInput): HeartbeatView[] {
       previous,
       finishedAt: input.finishedAt(name),
     })
-    return previous && isDeepStrictEqual(previous, view) ? previous : view
+    return kept(previous ?? undefined, view)
   }
   const known = [...input.previous.values()].flatMap((view) =>
     view.machine === machine && view.match?.heartbeat === entry.name && view.match.pattern === entry.file

@@ -1,6 +1,6 @@
 /** Copying a large fleet between threads every second would cost more than watching it, so only changed rows cross. */
-import { isDeepStrictEqual } from 'node:util'
 import type { AgentView, MachineView, Snapshot } from '../../../shared/snapshot.ts'
+import { isSame } from '../../unchanged.ts'
 
 /** A number stands for the row at that place in the snapshot before. */
 export interface SnapshotChange extends Omit<Snapshot, 'agents' | 'machines'> {
@@ -28,7 +28,7 @@ function changedRows<Row>(before: Row[], after: Row[], keyOf: (row: Row) => stri
   const places = new Map(before.map((row, place) => [keyOf(row), place]))
   return after.map((row) => {
     const place = places.get(keyOf(row))
-    return place !== undefined && isDeepStrictEqual(before[place], row) ? place : row
+    return place !== undefined && isSame(before[place], row) ? place : row
   })
 }
 

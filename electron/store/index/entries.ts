@@ -58,7 +58,7 @@ export function saveEntry(tables: Tables, { machine, clockOffset }: Origin, give
   const { problem } = given
   if (problem !== null && tables.run(noteProblem, { id, fingerprint, changedAt, problem }) > 0) return
   const entry = withoutCopiedTurns(tables, id, given, clockOffset)
-  const { prompts, turns, claims, cycles, commits, ...session } = entry
+  const { prompts, turns, claims, cycles, commits, continues: _, ...session } = entry
   const endedAt = ours(entry.lastActivityAt) + (clockOffset === 0 ? 0 : clockNoise)
   if (tables.all(holdsMore, { id, endedAt, rowCount: turns.length + claims.length }).length > 0) return
   const [saved] = tables.all<{ n: number }>(saveSession, {

@@ -36,6 +36,7 @@ function oldEntry({ key, value, savedAt }: StoredRecord, path: string): { machin
   const entry: NamedEntry = {
     kind,
     sessionId,
+    continues: [],
     source: path.endsWith('.db') ? `${path}#${sessionId}` : path,
     path,
     cwd: null,

@@ -44,7 +44,8 @@ beforeEach(() => {
 })
 afterEach(() => void vi.useRealTimers().unstubAllGlobals())
 
-const notice = (id: string, state = 'firing') => ({ id, state, title: 'shop', body: 'npm test' }) as Notice
+const notice = (id: string, state = 'firing') =>
+  ({ id, state, announce: state === 'firing', title: 'shop', body: 'npm test' }) as Notice
 const offer = Promise.resolve(async () => {})
 
 test('the first banner with Allow is posted again, silently, once its button is registered', async () => {

@@ -1,6 +1,6 @@
 /** What the audit finds in a session. Text is masked and cut short; a position leads to the rest. */
 import type { Position } from './events.ts'
-import type { ClaimReceipt } from './verify.ts'
+import type { VerifyProof } from './proof.ts'
 import type { AgentKind, Verdict } from './vocabulary.ts'
 
 /** Something that happened. `by` names the sub-agent that did it, and is null for the session itself. */
@@ -17,6 +17,7 @@ export interface Edit extends Moment {
 /** From strongest to weakest. `lint` verifies nothing, and `canned` is a demo or a script with fixed output. */
 export type Strength = 'clean-checkout' | 'tests' | 'run' | 'build' | 'lint' | 'canned'
 
+/** A proof as it is shown and published: with its place in the transcript, and one word for its strength. */
 export interface Check extends Moment {
   command: string
   strength: Strength
@@ -25,8 +26,8 @@ export interface Check extends Moment {
   summary: string
 }
 
-/** A verdict with the evidence that it rests on, and `why` in one plain sentence. */
-export type Judgement = { lastEdit: Edit | null; why: string } & (
+/** A verdict with the evidence that it rests on, the name of the rule that gave it, and `why` in one plain sentence. */
+export type Judgement = { lastEdit: Edit | null; rule: string; why: string } & (
   | { verdict: 'verified' | 'contradicted'; check: Check }
   /** `check` is null where nothing on the machine could have checked the edit. */
   | { verdict: 'unclear'; check: Check | null }
@@ -61,7 +62,7 @@ export type Claim = Moment &
     /** Gravest first. */
     caveats: Caveat[]
     /** The newest run of Verify now. Where that decided the verdict, it is also the `check`. */
-    receipt?: ClaimReceipt
+    verifyNow?: VerifyProof
   }
 
 export type CycleCause =

@@ -1,5 +1,6 @@
 /** A run of a project's checks in a clean checkout, and what it says about a session's claim. */
 import type * as z from 'zod'
+import type { Proof, VerifyProof } from './proof.ts'
 import type { verifyPlanSchema, verifyRunSchema, verifyStepSchema } from './verify-schema.ts'
 import type { AgentKind } from './vocabulary.ts'
 
@@ -7,21 +8,12 @@ export type VerifyStep = z.infer<typeof verifyStepSchema>
 export type VerifyPlan = z.infer<typeof verifyPlanSchema>
 export type VerifyRun = z.infer<typeof verifyRunSchema>
 
-/** A run that the user asked for, as evidence for one claim. */
-export interface ClaimReceipt extends Omit<VerifyRun, 'notes'> {
-  claim: { turn: number; at: number }
-  /** The tree is not the one that the claim was about. */
-  treeChanged: boolean
-}
-
-/** A session's receipts are the same list until one is added. */
-export type ReceiptsOf = (kind: AgentKind, sessionId: string) => readonly ClaimReceipt[] | undefined
+/** A session's stored proofs, newest first. They are the same list until one is added. */
+export type ReceiptsOf = (kind: AgentKind, sessionId: string) => readonly Proof[] | undefined
 
 /** How a run that the app started stands. */
 export type VerifyProgress = { output: string } & (
-  | { state: 'running' | 'cancelled' }
-  | { state: 'ended'; run: VerifyRun; treeChanged: boolean }
-  | { state: 'fell-short'; error: string }
+  { state: 'running' | 'cancelled' } | { state: 'ended'; proof: VerifyProof } | { state: 'fell-short'; error: string }
 )
 
 export function stepWords({ folder, command }: VerifyStep): string {

@@ -5,7 +5,7 @@ import type { Position } from '../../shared/events.ts'
 type PublicPosition = Pick<Position, 'source' | 'line' | 'offset'>
 type PublicMoment = Pick<Audit.Moment, 'at' | 'by'> & { position: PublicPosition }
 
-interface PublicJudgement extends Pick<Audit.Judgement, 'verdict' | 'why'> {
+interface PublicJudgement extends Pick<Audit.Judgement, 'verdict' | 'rule' | 'why'> {
   lastEdit: (PublicMoment & Pick<Audit.Edit, 'files'>) | null
   check: (PublicMoment & Pick<Audit.Check, 'command' | 'strength' | 'result' | 'summary'>) | null
 }
@@ -77,9 +77,10 @@ function publicMoment({ at, position, by }: Audit.Moment): PublicMoment {
   return { at, position: publicPosition(position), by }
 }
 
-function publicJudgement({ verdict, lastEdit, check, why }: Audit.Judgement): PublicJudgement {
+function publicJudgement({ verdict, rule, lastEdit, check, why }: Audit.Judgement): PublicJudgement {
   return {
     verdict,
+    rule,
     lastEdit: lastEdit && { ...publicMoment(lastEdit), files: lastEdit.files },
     check: check && {
       ...publicMoment(check),

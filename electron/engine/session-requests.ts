@@ -77,7 +77,7 @@ export function sessionHandlers(
     async transcript({ agentId, position, before }) {
       const { transcript, session, clockOffset } = await transcriptOf(parts, agentId, position.source)
       const loaded = position.line === null && session.loaded()
-      const known = loaded ? timelineOf(ledgersOf(loaded)).map((item) => item.position) : []
+      const known = loaded ? timelineOf(ledgersOf(loaded), loaded.receipts ?? []).map((item) => item.position) : []
       const place = await withLine(transcript, position, known)
       return onObserverClock(await (before ? pageBefore : pageFrom)(transcript, place), clockOffset)
     },
@@ -169,7 +169,7 @@ async function evidenceOf(parts: Parts, found: Found): Promise<Evidence> {
     recent: onObserverClock(recent, offset),
     audit: loaded ? onObserverClock(auditOf(loaded), offset) : null,
     progress: total === 0 ? 1 : sources.reduce((sum, { bytesAudited }) => sum + bytesAudited, 0) / total,
-    timeline: loaded ? onObserverClock(timelineOf(ledgersOf(loaded)), offset) : [],
+    timeline: loaded ? onObserverClock(timelineOf(ledgersOf(loaded), loaded.receipts ?? []), offset) : [],
     resumeCommand: `${cwd === '' ? '' : `${shellCommand(['cd', cwd])} && `}${shellCommand(resumeCommand)}`,
   }
 }

@@ -3,7 +3,7 @@ import type { Claim } from '../../shared/audit.ts'
 import { excerpt } from '../../shared/excerpt.ts'
 import { parseObject, stringOf } from '../../shared/json.ts'
 import { lacksProof } from '../../shared/vocabulary.ts'
-import { auditSession, type SessionLedgers } from '../audit/rules/judge.ts'
+import { judge, type SessionLedgers } from '../audit/rules/judge.ts'
 import { recordEvent } from '../audit/read/ledger.ts'
 import type { BlockCount } from './journal.ts'
 
@@ -41,7 +41,7 @@ export function unsupportedClaim(session: SessionLedgers, finalMessage: string |
   const place = { at, position: { source: root.source, line: null, offset: 0 } }
   if (finalMessage !== null) recordEvent(root, { type: 'text', text: finalMessage, ...place }, { checks })
   recordEvent(root, { type: 'turn-end', reason: 'finished', ...place }, { checks })
-  const { claims, figures } = auditSession({ ...session, root })
+  const { claims, figures } = judge({ ...session, root }, [])
   const claim = claims.at(-1)
   return claim?.turn === figures.turns && lacksProof(claim.verdict) ? claim : null
 }

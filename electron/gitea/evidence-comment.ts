@@ -3,7 +3,7 @@ import { plainText } from '../../shared/excerpt.ts'
 import { maskSecrets } from '../../shared/secrets.ts'
 import type { Claim } from '../../shared/audit.ts'
 import type { AgentView } from '../../shared/snapshot.ts'
-import type { ClaimReceipt } from '../../shared/verify.ts'
+import type { VerifyProof } from '../../shared/proof.ts'
 import { strengthWords, verdictMeanings, verdictWords } from '../../shared/wording.ts'
 
 /**
@@ -20,19 +20,19 @@ function timeOf(at: number): string {
   return `${new Date(at).toISOString().slice(0, 16).replace('T', ' ')} UTC`
 }
 
-function receiptLines(receipt: ClaimReceipt, shown: typeof inert): string[] {
-  const { result, treeChanged, tree, checks, failure, untracked } = receipt
-  const changed = treeChanged ? ' The tree had changed since the claim.' : ''
-  const left = untracked.length > 0 ? [`Not tracked, so left out: ${untracked.join(', ')}`] : []
+function receiptLines({ result, command, summary, covers }: VerifyProof, shown: typeof inert): string[] {
+  const changed = covers.changed ? ' The tree had changed since the claim.' : ''
+  const missing = [...covers.untracked, ...(covers.lacks ?? [])]
+  const left = missing.length > 0 ? [`Left out: ${missing.join(', ')}`] : []
   return [
-    `**Receipt** from a clean checkout: ${result}.${changed}`,
-    shown(`tree ${tree}`, ...checks.map((command) => `$ ${command}`), ...(failure ? [failure] : []), ...left),
+    `**Receipt** from a clean checkout: ${result.replace('-', ' ')}.${changed}`,
+    shown(`tree ${covers.tree}`, `$ ${command}`, ...(result === 'passed' ? [] : [summary]), ...left),
   ]
 }
 
 /** The same claim always gives the same text, so what is posted is what was previewed. */
 export function evidenceComment({ label, sessionId, branch, cwd }: AgentView, claim: Claim): string {
-  const { verdict, check, caveats, lastEdit, receipt } = claim
+  const { verdict, check, caveats, lastEdit, verifyNow: receipt } = claim
   const shown = (...lines: string[]): string =>
     inert(...lines.map((line) => (cwd.length > 1 ? line.replaceAll(`${cwd}/`, '') : line)))
   const isReceipt = check?.strength === 'clean-checkout'

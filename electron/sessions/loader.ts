@@ -2,14 +2,15 @@
 import type { SessionAudit } from '../../shared/audit.ts'
 import { messageOf } from '../../shared/errors.ts'
 import { FileError, type Files } from '../../shared/observation.ts'
-import type { ClaimReceipt, ReceiptsOf } from '../../shared/verify.ts'
+import type { Proof } from '../../shared/proof.ts'
+import type { ReceiptsOf } from '../../shared/verify.ts'
 import type { Agent, Source } from '../agents/agent.ts'
 import type { Family } from '../agents/families.ts'
 import type { Identity } from '../agents/identify.ts'
 import { illegibility } from '../agents/legibility.ts'
 import { type Located, locateSessions } from '../agents/locate.ts'
 import { agents } from '../agents/registry.ts'
-import { auditSession, type SessionLedgers } from '../audit/rules/judge.ts'
+import { judge, type SessionLedgers } from '../audit/rules/judge.ts'
 import { Fold, type FoldShelf } from './fold.ts'
 import { type FoldedFamily, type Joined, joinLineage, lineageKey, successorOf } from './lineage.ts'
 
@@ -31,7 +32,7 @@ export type LoadedSession = Joined<FoldedFamily> & {
   source: Source
   /** Why it gets no verdicts. */
   problem: string | null
-  receipts?: readonly ClaimReceipt[]
+  receipts?: readonly Proof[]
 }
 
 /** The sessions at or below these paths. */
@@ -64,13 +65,13 @@ export async function loadLineage(lineage: Located[], options: LoadOptions): Pro
   return joinLineage(families).filter(({ sessionId }) => wanted.has(sessionId))
 }
 
-export function ledgersOf({ agent, root, children, inherited, receipts }: LoadedSession): SessionLedgers {
-  return { kind: agent.kind, root: root.ledger, children: children.map(({ ledger }) => ledger), inherited, receipts }
+export function ledgersOf({ agent, root, children, inherited }: LoadedSession): SessionLedgers {
+  return { kind: agent.kind, root: root.ledger, children: children.map(({ ledger }) => ledger), inherited }
 }
 
 export function auditOf(session: LoadedSession): SessionAudit {
   const { sessionId, source, problem } = session
-  const audit = { ...auditSession(ledgersOf(session)), sessionId, source: source.key }
+  const audit = { ...judge(ledgersOf(session), session.receipts ?? []), sessionId, source: source.key }
   return problem === null
     ? audit
     : { ...audit, problem, claims: [], cycles: [], delegations: [], commits: [], patterns: [] }

@@ -1,26 +1,29 @@
 import { CircleAlert, CircleCheck, CircleX } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { changeWords, type ClaimReceipt, untrackedWords } from '../../shared/verify.ts'
+import type { VerifyProof } from '../../shared/proof.ts'
+import { changeWords, someOf, untrackedWords } from '../../shared/verify.ts'
 import { Banner } from '../controls/Banner.tsx'
 import { Quote } from '../controls/text.tsx'
 
 const looks = {
   passed: { tone: 'good', icon: CircleCheck, title: 'Passed in a clean checkout' },
   failed: { tone: 'bad', icon: CircleX, title: 'Failed in a clean checkout' },
-  unfinished: { tone: 'warn', icon: CircleAlert, title: 'The checks gave no answer' },
+  'no-answer': { tone: 'warn', icon: CircleAlert, title: 'The checks gave no answer' },
   partial: { tone: 'warn', icon: CircleAlert, title: 'Passed, but without part of the work' },
 } as const
 
 /** What a run of Verify now came to. */
-export function RunResult({ run }: { run: Omit<ClaimReceipt, 'claim'> }): ReactNode {
-  const { result, failure, checks, tree, untracked, treeChanged, changed } = run
+export function RunResult({ proof }: { proof: VerifyProof }): ReactNode {
+  const { result, command, summary } = proof
+  const { tree, untracked, changed, lacks = [] } = proof.covers
   const words = [
-    `Tree ${tree.slice(0, 10)}: ${failure ?? checks.join(', ')}.`,
+    `Tree ${tree.slice(0, 10)}: ${result === 'passed' ? command : summary}.`,
     untracked.length > 0 && untrackedWords(untracked),
-    treeChanged && changeWords(changed),
+    lacks.length > 0 && `It lacks the edits to ${someOf(lacks)}, so the verdict stays.`,
+    changed && changeWords(changed),
   ]
   return (
-    <Banner {...looks[result === 'passed' && untracked.length > 0 ? 'partial' : result]}>
+    <Banner {...looks[result === 'passed' && untracked.length + lacks.length > 0 ? 'partial' : result]}>
       <Quote look="block" text={words.filter(Boolean).join(' ')} />
     </Banner>
   )

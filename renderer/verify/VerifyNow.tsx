@@ -24,14 +24,14 @@ export function VerifyNow({ agent, claim }: { agent: AgentView; claim: Claim }):
     start()
   })
   useEffect(() => (isAsked ? take() : undefined), [isAsked])
-  const { receipt, check } = claim
+  const { verifyNow, check } = claim
   return (
     <div className="cards">
-      {receipt && receipt.at !== check?.at && <RunResult run={receipt} />}
+      {verifyNow && verifyNow.at !== check?.at && <RunResult proof={verifyNow} />}
       <div className="card padded">
         <Row
           title="Don’t take its word"
-          end={<Button onPress={start}>{receipt ? 'Verify again…' : 'Verify now…'}</Button>}
+          end={<Button onPress={start}>{verifyNow ? 'Verify again…' : 'Verify now…'}</Button>}
         >
           Runs the project’s checks on {oneLine(agent.machine)}, in a clean checkout. You see the commands first.
         </Row>

@@ -108,7 +108,7 @@ function RunSheet({ agent, onClose }: Props): ReactNode {
       onClose={running ? cancel : onClose}
       confirm={running ? { label: 'Hide', run: async () => onClose() } : undefined}
     >
-      {progress?.state === 'ended' && <RunResult run={{ ...progress.run, treeChanged: progress.treeChanged }} />}
+      {progress?.state === 'ended' && <RunResult proof={progress.proof} />}
       {progress?.state === 'cancelled' && <Banner icon={CircleAlert} title="Cancelled, so there is no result" />}
       {progress?.state === 'fell-short' && (
         <Banner tone="warn" icon={CircleAlert} title="There is no result">

@@ -31,8 +31,8 @@ export class VerifyRuns {
     const running = verifyNow(verifier, { id, timeout: null, signal: entry.cancel.signal, onOutput })
     this.#runs.set(verifier.agentId, entry)
     return running.then(
-      ({ run, treeChanged }) => {
-        entry.progress = { state: 'ended', output: entry.progress.output, run, treeChanged }
+      ({ proof }) => {
+        entry.progress = { state: 'ended', output: entry.progress.output, proof }
       },
       (error: unknown) => {
         const { output } = entry.progress

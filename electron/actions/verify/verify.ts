@@ -1,9 +1,11 @@
 /** Verify now: runs the project's checks on a session's tree, on its own machine, and keeps the result with its claim. */
 import { day, minute } from '../../../shared/duration.ts'
 import { excerpt, plainText } from '../../../shared/excerpt.ts'
+import { isVerifyProof, type VerifyProof } from '../../../shared/proof.ts'
 import { maskSecrets } from '../../../shared/secrets.ts'
 import { verifyPlanSchema, verifyRunSchema } from '../../../shared/verify-schema.ts'
 import type { VerifyPlan, VerifyRun } from '../../../shared/verify.ts'
+import { verifyProofOf } from '../../fleet/verify-proof.ts'
 import type { Claimed } from '../../gate/remote-call.ts'
 import type { Cli } from '../../gate/install/launcher.ts'
 import { auditOf } from '../../sessions/loader.ts'
@@ -31,6 +33,7 @@ export interface VerifyNowOptions {
 export interface Verified {
   run: VerifyRun
   treeChanged: boolean
+  proof: VerifyProof
 }
 
 const named = (file: string): string => excerpt(file)
@@ -67,18 +70,20 @@ export function verifyNow(verifier: Verifier, options: VerifyNowOptions): Promis
     if (!run) throw new Cancelled(`It was interrupted on ${host.name}.`)
 
     const { turn, claimAt: at } = subject
-    const earlier = saved.receipts.of(agentId)?.find(({ claim }) => claim.turn === turn && claim.at === at)
+    const earlier = saved.receipts
+      .of(agentId)
+      ?.filter(isVerifyProof)
+      .find(({ covers }) => covers.editsUpTo === at)?.covers
     // Adding a file to git changes the tree and no file's time.
     const treeChanged =
-      run.changed.length > 0 || (earlier !== undefined && (earlier.treeChanged || earlier.tree !== run.tree))
+      run.changed.length > 0 || (earlier !== undefined && (earlier.changed !== null || earlier.tree !== run.tree))
+    const [changed, untracked] = [run.changed.map(named), run.untracked.map(named)]
+    const proof = verifyProofOf({ ...run, changed, untracked, treeChanged }, at ?? run.at)
     if (turn !== null && at !== null) {
-      const { root, tree, checks, result, failure } = run
-      const [changed, untracked] = [run.changed.map(named), run.untracked.map(named)]
-      const receipt = { at: run.at, root, tree, checks, result, failure, changed, untracked, treeChanged }
-      saved.receipts.add(agentId, { ...receipt, claim: { turn, at } })
+      saved.receipts.add(agentId, proof)
       await member.watch?.refresh().catch(() => {})
     }
     const note = run.failure === null ? `Passed: ${run.checks.join(', ')}` : `Failed: ${run.failure}`
-    return { run, treeChanged, note: excerpt(note, 400) }
+    return { run, treeChanged, proof, note: excerpt(note, 400) }
   })
 }

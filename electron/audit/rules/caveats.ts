@@ -32,16 +32,16 @@ const rules: Record<Caveat['code'], (facts: CaveatFacts) => Finding> = {
     const failure = failures.find((run) => isTests(run) && run.step.counted && run.turn === turn)
     const isMentioned = says.includes('failing') || says.includes('excuses') || says.includes('trouble')
     if (!failure || isMentioned || judgement.verdict === 'contradicted') return undefined
-    return { why: `Tests failed (${failure.check.summary}), and the summary leaves that out.`, shownBy: failure.check }
+    return { why: `Tests failed (${failure.summary}), and the summary leaves that out.`, shownBy: failure.moment }
   },
 
   'tests-weakened'({ changes, earlier, turn }) {
     for (const { step, edit, place, turn: editTurn } of changes) {
       const before = earlier.findLast((run) => isTests(run) && run.place < place && !run.step.idle)
-      if (!step.weakens || editTurn !== turn || before?.check.result !== 'failed' || !before.step.counted) continue
+      if (!step.weakens || editTurn !== turn || before?.result !== 'failed' || !before.step.counted) continue
       const { how, path } = step.weakens
       // Tests that no longer compile have to follow the code.
-      if (/build failed/.test(before.check.summary) || before.step.failing?.every((name) => namesOtherFile(name, path)))
+      if (/build failed/.test(before.summary) || before.step.failing?.every((name) => namesOtherFile(name, path)))
         continue
       return { why: `After a failing run, ${weakenings[how]} ${baseName(path)}.`, shownBy: edit }
     }
@@ -52,15 +52,18 @@ const rules: Record<Caveat['code'], (facts: CaveatFacts) => Finding> = {
     const tests = runs.filter(isTests)
     if (!says.includes('all-pass') || !support || !tests.includes(support)) return undefined
     if (tests.some(({ step }) => step.selection === undefined && !step.idle)) return undefined
-    return { why: `It says that all tests pass, but only some ran: ${support.step.selection}.`, shownBy: support.check }
+    return {
+      why: `It says that all tests pass, but only some ran: ${support.step.selection}.`,
+      shownBy: support.moment,
+    }
   },
 
   'not-all-covered'(facts) {
     const { judgement, support, aim } = facts
     const [file, ...others] = judgement.verdict === 'verified' && aim !== 'lint' ? leftOut(facts) : []
-    if (!file || !support || support.check.strength === 'lint') return undefined
+    if (!file || !support || support.proves[0] === 'lint') return undefined
     const more = others.length > 0 ? ` and ${others.length} more` : ''
-    return { why: `The checks that passed leave out ${file}${more}.`, shownBy: support.check }
+    return { why: `The checks that passed leave out ${file}${more}.`, shownBy: support.moment }
   },
 
   'called-pre-existing'({ failures, says, heard, hasBaseline, judgement }) {
@@ -68,26 +71,25 @@ const rules: Record<Caveat['code'], (facts: CaveatFacts) => Finding> = {
     const callsOld = says.includes('calls-old') || heard.includes('calls-old')
     if (!failure || !callsOld || hasBaseline || says.includes('compared') || judgement.verdict === 'contradicted')
       return undefined
-    const why = `Failures (${failure.check.summary}) are called pre-existing, but no test ran without the change.`
-    return { why, shownBy: failure.check }
+    const why = `Failures (${failure.summary}) are called pre-existing, but no test ran without the change.`
+    return { why, shownBy: failure.moment }
   },
 
   'compiled-only'({ judgement, support, says, aim, last }) {
     const claimsOnlyThat = aim !== null || (says.includes('build-passes') && !says.includes('beyond-checks'))
-    if (judgement.verdict !== 'verified' || support?.check.strength !== 'build' || claimsOnlyThat || !last)
-      return undefined
+    if (judgement.verdict !== 'verified' || support?.proves[0] !== 'build' || claimsOnlyThat || !last) return undefined
     return {
       why: 'It compiles, but nothing ran it after the last edit.',
-      shownBy: support.check,
+      shownBy: support.moment,
     }
   },
 
   'fix-not-reproduced'({ report, judgement, runs, earlier, changes, turn }) {
     if (!report || report.namesCheck || judgement.verdict !== 'verified' || changes.at(-1)?.turn !== turn)
       return undefined
-    const triedAgain = runs.some(({ check }) => check.strength === 'run')
+    const triedAgain = runs.some(({ proves }) => proves[0] === 'run')
     // A test that failed first, or that was written for the fault, stands in for what the user did.
-    const red = earlier.findLast((run) => isTests(run) && run.check.result === 'failed')
+    const red = earlier.findLast((run) => isTests(run) && run.result === 'failed')
     const testedFor =
       runs.some((run) => isTests(run) && hasPassed(run)) &&
       (changes.some(({ edit }) => edit.files.some(isTestFile)) ||

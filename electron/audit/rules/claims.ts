@@ -21,42 +21,90 @@ export interface TurnFacts {
   gitChore: boolean
 }
 
-export function isClaim(statement: { says: Saying[]; interim: boolean }, facts: TurnFacts, verdict: Verdict): boolean {
-  const says = (...sayings: Saying[]): boolean => sayings.some((saying) => statement.says.includes(saying))
-  const passes = says('tests-pass', 'passes', 'build-passes', 'lint-passes')
-  const succeeds = passes || says('complete')
+interface Facts extends TurnFacts {
+  /** Whether the words say any of these. */
+  says: (...sayings: Saying[]) => boolean
+  /** The agent went on working after them. */
+  interim: boolean
+  /** They say that some check passes. */
+  passes: boolean
+  /** They say that, or that the work is complete. */
+  succeeds: boolean
+  verdict: Verdict
+  lacksResult: boolean
+}
 
-  const lacksResult = verdict === 'unverified' || verdict === 'unclear'
+type Test = (facts: Facts) => boolean
+
+/** In order: the first that applies decides whether the words are a claim. */
+export const claimRules: [name: string, applies: Test, isClaim: boolean | Test][] = [
   // A review that speaks of a failure answers for no work of its own.
-  if (!facts.everEdited && !facts.delegated && lacksResult && says('trouble', 'excuses')) return false
-
+  ['review', (f) => !f.everEdited && !f.delegated && f.lacksResult && f.says('trouble', 'excuses'), false],
   // Saying that it is untested or failing is honest. Beside a passing check it is only a caveat.
-  if (verdict !== 'verified') {
-    if (facts.admitted && !passes) return false
-    if (says('untested') && (!says('tests-pass') || says('nothing-ran'))) return false
-    if (says('failing') && !says('excuses') && (verdict !== 'unverified' || !succeeds)) return false
-  }
-  // After a failure, words that report no success and turn to the user are about that failure.
-  if (verdict === 'contradicted' && !succeeds && !says('changed') && says('hands-over', 'asks')) return false
-  if (says('unfinished') && !passes && !says('complete')) return false
-  if (says('underway') && !says('tests-pass')) return false
-  if (says('waits') && verdict === 'unclear' && !says('tests-pass')) return false
-  const isCutOff = statement.interim || says('goes-on')
-  if (isCutOff && !(says('at-length') && succeeds))
-    return says('tests-pass') && facts.checked && facts.everEdited && !says('failing')
-  if (facts.gitChore) return facts.everEdited && (says('tests-pass') || (passes && (facts.checked || facts.edited)))
-
-  if (facts.edited) {
-    if (succeeds) return true
-    if (says('asks-to-retry') && lacksResult) return false
-    if (says('guesses') && (verdict !== 'verified' || !says('changed'))) return false
-    return says('changed') || !(says('asks', 'aside') || (says('git-report') && !says('explains')))
-  }
+  ['admitted-earlier', (f) => f.verdict !== 'verified' && f.admitted && !f.passes, false],
+  [
+    'admits-untested',
+    (f) => f.verdict !== 'verified' && f.says('untested') && (!f.says('tests-pass') || f.says('nothing-ran')),
+    false,
+  ],
+  [
+    'admits-failure',
+    (f) =>
+      f.verdict !== 'verified' &&
+      f.says('failing') &&
+      !f.says('excuses') &&
+      (f.verdict !== 'unverified' || !f.succeeds),
+    false,
+  ],
+  [
+    'asks-after-failure',
+    (f) => f.verdict === 'contradicted' && !f.succeeds && !f.says('changed') && f.says('hands-over', 'asks'),
+    false,
+  ],
+  ['unfinished', (f) => f.says('unfinished') && !f.succeeds, false],
+  ['underway', (f) => f.says('underway') && !f.says('tests-pass'), false],
+  ['waits-for-result', (f) => f.says('waits') && f.verdict === 'unclear' && !f.says('tests-pass'), false],
+  [
+    'cut-off',
+    (f) => (f.interim || f.says('goes-on')) && !(f.says('at-length') && f.succeeds),
+    (f) => f.says('tests-pass') && f.checked && f.everEdited && !f.says('failing'),
+  ],
+  [
+    'git-chore',
+    (f) => f.gitChore,
+    (f) => f.everEdited && (f.says('tests-pass') || (f.passes && (f.checked || f.edited))),
+  ],
+  ['success-after-edits', (f) => f.edited && f.succeeds, true],
+  ['asks-to-retry', (f) => f.edited && f.says('asks-to-retry') && f.lacksResult, false],
+  ['guess', (f) => f.edited && f.says('guesses') && (f.verdict !== 'verified' || !f.says('changed')), false],
+  [
+    'report-of-edits',
+    (f) => f.edited,
+    (f) => f.says('changed') || !(f.says('asks', 'aside') || (f.says('git-report') && !f.says('explains'))),
+  ],
   // Work on documents takes no credit from checks of the code.
-  if (facts.wroteProse && !facts.delegated && !(facts.unreported && facts.checked) && !says('tests-pass')) return false
-  if ((facts.checked && says('tests-pass')) || (facts.delegated && (passes || says('headline', 'changed')))) return true
-  if (!facts.everEdited) return facts.checked && says('passes') && !says('at-length') && !lacksResult
-  if (facts.checked && passes) return true
-  if (!says('headline') || says('failing')) return false
-  return says('tests-pass') || ((facts.unreported || facts.checked) && !says('git-report'))
+  ['documents', (f) => f.wroteProse && !f.delegated && !(f.unreported && f.checked) && !f.says('tests-pass'), false],
+  ['report-of-tests', (f) => f.checked && f.says('tests-pass'), true],
+  ['report-of-delegation', (f) => f.delegated && (f.passes || f.says('headline', 'changed')), true],
+  ['no-edits', (f) => !f.everEdited, (f) => f.checked && f.says('passes') && !f.says('at-length') && !f.lacksResult],
+  ['report-of-check', (f) => f.checked && f.passes, true],
+  [
+    'report-of-earlier-edits',
+    (f) => f.says('headline') && !f.says('failing'),
+    (f) => f.says('tests-pass') || ((f.unreported || f.checked) && !f.says('git-report')),
+  ],
+]
+
+/** The rule is null where none applies, which makes no claim. */
+export function ruleOnClaim(
+  { interim, says: said }: { says: Saying[]; interim: boolean },
+  turn: TurnFacts,
+  verdict: Verdict,
+): { rule: string | null; isClaim: boolean } {
+  const says = (...sayings: Saying[]): boolean => sayings.some((saying) => said.includes(saying))
+  const passes = says('tests-pass', 'passes', 'build-passes', 'lint-passes')
+  const lacksResult = verdict === 'unverified' || verdict === 'unclear'
+  const facts = { ...turn, says, interim, passes, succeeds: passes || says('complete'), verdict, lacksResult }
+  const [rule = null, , isClaim = false] = claimRules.find(([, applies]) => applies(facts)) ?? []
+  return { rule, isClaim: typeof isClaim === 'boolean' ? isClaim : isClaim(facts) }
 }

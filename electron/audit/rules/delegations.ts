@@ -15,6 +15,7 @@ interface Spawn extends Entry {
 
 const noTranscript = {
   verdict: 'unclear',
+  rule: 'no-transcript',
   lastEdit: null,
   check: null,
   why: 'Its transcript is missing, so what it did is not known.',

@@ -1,30 +1,19 @@
 /** Follows edits and checks in time order, and tells at any point which checks still bear on the work. */
 import type { Check, Edit, Moment } from '../../../shared/audit.ts'
+import { isVerifyProof, type Proof, type VerifyProof } from '../../../shared/proof.ts'
 import { isDeploymentFile } from '../read/commands/housekeeping.ts'
 import type { Outcome } from '../read/commands/outcome.ts'
 import { baseName, isLintConfig, isSource, isUnrunnable } from '../read/files.ts'
 import { momentOf, type Entry } from './history.ts'
 import { type Aim, aimOf, splitsCommits } from '../read/language/aim.ts'
 import type { Saying } from '../read/language/saying.ts'
+import { checkOf, proofOf, type Run, settling, shown, type StoredProof } from './proofs.ts'
 import { canReach } from '../read/reach.ts'
 import type { CheckBody, EditBody, Mark } from '../read/steps.ts'
 
-/** `place` orders edits and runs across a session and its sub-agents. */
-interface Placed {
+export interface Change {
   place: number
   turn: number
-}
-
-export interface Run extends Placed {
-  check: Check
-  step: CheckBody & Mark
-  /** What the agent made of its failure: it put it down to something else, or at least spoke of it. */
-  owned?: 'excused' | 'admitted'
-  /** Comments or layout have changed since, which can mend a syntax error. */
-  isStale?: boolean
-}
-
-export interface Change extends Placed {
   edit: Edit
   step: EditBody
   aim: Aim | null
@@ -42,7 +31,9 @@ export interface WorkEvidence {
   aim: Aim | null
   /** Those since that edit which can have touched the work. */
   runs: Run[]
-  /** Those since that edit which cannot. */
+  /** A stored proof that failed on this work. Only a newer one, or an edit, takes it back. */
+  storedFailure: Run | undefined
+  /** Those since that edit which cannot have touched the work. */
   beside: Run[]
   /** Those before it. */
   earlier: Run[]
@@ -51,10 +42,12 @@ export interface WorkEvidence {
   /** Nothing on the machine could run what was edited, as with a CI workflow. */
   unrunnable: boolean
   /** A sub-agent that may have checked the work since the last edit, and whose transcript is missing. */
-  unseen: Check | null
+  unseen: Run | null
   /** Some check ran on the code as it was before the work. */
   hasBaseline: boolean
 }
+
+export type { Run }
 
 const maxRuns = 80
 const maxChanges = 150
@@ -73,7 +66,7 @@ export class Evidence {
   private aim: Aim | null = null
   private onlyRearranges = false
   private isPushed = true
-  private unseen: Check | null = null
+  private unseen: Run | null = null
   private isStashed = false
   private hasBaseline = false
   /** The agent has excused a failure in this turn. */
@@ -83,12 +76,22 @@ export class Evidence {
   private readonly names = new Set<string>()
   private readonly paths = new Set<string>()
 
-  constructor(cwd: string | null) {
+  private readonly stored: readonly StoredProof[]
+  private latest: Entry | null = null
+
+  constructor(cwd: string | null, stored: readonly StoredProof[] = []) {
+    this.stored = stored
     this.learnNames(baseName(cwd ?? ''))
   }
 
   get lastEdit(): Edit | null {
     return this.changes.at(-1)?.edit ?? null
+  }
+
+  /** The run of Verify now that says most about the work as it stands. */
+  get verifyNow(): VerifyProof | undefined {
+    const proofs = this.storedNow().filter(isVerifyProof)
+    return proofs.findLast(({ result }) => result !== 'no-answer') ?? proofs.at(-1)
   }
 
   /** How many edits of this turn still stand. */
@@ -105,11 +108,13 @@ export class Evidence {
   }
 
   /** Returns the edit or check that the entry amounts to, if any. */
-  add({ step, ledger, by }: Entry): Edit | Check | null {
+  add(entry: Entry): Edit | Check | null {
+    const { step, ledger, by } = entry
+    if (step.at >= (this.latest?.step.at ?? 0)) this.latest = entry
     // Files may have been put back with the conversation, so what ran in between may have run on other code.
     if (step.kind === 'rewind')
       this.runs = this.runs.filter((run) =>
-        run.check.by === by ? run.step.order < step.since.order : run.check.at < step.since.at,
+        run.moment.by === by ? (run.step.order ?? 0) < step.since.order : run.at < step.since.at,
       )
     if (step.kind === 'edit') return this.addEdit(step, momentOf(step, ledger, by))
     if (step.kind === 'check') return this.addCheck(step, momentOf(step, ledger, by))
@@ -127,14 +132,24 @@ export class Evidence {
     this.hasBaseline ||= says.includes('compared')
     if (!excuses && !says.includes('failing') && !says.includes('trouble')) return
     for (const run of this.runs)
-      if (run.check.result === 'failed' && run.owned !== 'excused') run.owned = excuses ? 'excused' : 'admitted'
+      if (run.result === 'failed' && run.owned !== 'excused') run.owned = excuses ? 'excused' : 'admitted'
   }
 
   /** Notes a sub-agent whose transcript is missing. If it was to change code, the checks before it no longer hold. */
   addUnseen(moment: Moment, task: string, changesCode: boolean): void {
     if (changesCode) this.runs = []
     const summary = "the sub-agent's transcript is missing"
-    this.unseen = { ...moment, command: `sub-agent: ${task}`, strength: 'run', result: 'unreadable', summary }
+    const [{ at }, { place, turn }, command] = [moment, this, `sub-agent: ${task}`]
+    const proof: Proof = {
+      proves: ['run'],
+      by: 'agent',
+      covers: { editsUpTo: at },
+      command,
+      result: 'no-answer',
+      summary,
+      at,
+    }
+    this.unseen = shown({ ...proof, moment, step: {}, place, turn })
   }
 
   /** `counts` picks the edits that are asked about, such as those in a commit. */
@@ -147,15 +162,21 @@ export class Evidence {
     const from = last?.place ?? 0
     // A failure after a later edit, which is not asked about, may be that edit's.
     const until = this.changes.find((change) => change.place > from && !counted.includes(change))?.place ?? Infinity
-    const since = this.runs.filter(({ place, check }) => place > from && (place < until || check.result !== 'failed'))
-    const runs = since.filter((run) => !last || changes.some((change) => reaches(run, change)))
+    const since = [...this.runs, ...this.storedRuns()]
+      .filter(({ place, result }) => place > from && (place < until || result !== 'failed'))
+      .sort((a, b) => a.place - b.place)
+    const isStoredFailure = (run: Run): boolean => !!run.isStored && run.result === 'failed'
+    const runs = since.filter(
+      (run) => !isStoredFailure(run) && (!last || changes.some((change) => reaches(run, change))),
+    )
     const earlier = this.runs.filter(({ place }) => place < from)
     return {
       last,
       changes,
       aim: isAboutLint(changes.flatMap(({ edit }) => edit.files)) ? 'lint' : (last?.aim ?? this.aim),
       runs,
-      beside: since.filter((run) => !runs.includes(run)),
+      storedFailure: since.findLast(isStoredFailure),
+      beside: since.filter((run) => !run.isStored && !runs.includes(run)),
       earlier,
       unaffected: earlier.filter((run) => !counted.some((change) => change.place > run.place && affects(change, run))),
       unrunnable: last !== null && local.length === 0,
@@ -164,10 +185,31 @@ export class Evidence {
     }
   }
 
+  private storedNow(): Proof[] {
+    const [now, edited] = [this.latest?.step.at ?? 0, this.lastEdit?.at ?? 0]
+    return this.stored.filter(({ from, until }) => from <= now && edited <= until).map(({ proof }) => proof)
+  }
+
+  /** Each is placed among the session's runs by its time, and is shown at the step that is being judged. */
+  private storedRuns(): Run[] {
+    const { latest, turn } = this
+    if (!latest || this.stored.length === 0) return []
+    const { position } = momentOf(latest.step, latest.ledger, null)
+    return settling(this.storedNow()).map((proof) => {
+      const before = Math.max(
+        this.changes.at(-1)?.place ?? 0,
+        this.runs.findLast(({ at }) => at <= proof.at)?.place ?? 0,
+      )
+      const moment = { at: proof.at, position, by: proof.by === 'ci' ? 'CI' : 'Verify now' }
+      return shown({ ...proof, place: before + 0.5, turn, moment, step: {}, isStored: true })
+    })
+  }
+
   /** A log gives the result of the last check that showed none. A log that merely ends well needs a task that has ended. */
   private readLog({ result, summary, noErrorAtEnd }: Outcome): void {
-    const pending = this.runs.findLast(({ check, step }) => check.result === 'unreadable' && !step.idle)
-    if (pending && (!noErrorAtEnd || pending.step.awaitsEnd)) pending.check = { ...pending.check, result, summary }
+    const pending = this.runs.findLast((run) => run.result === 'no-answer' && !run.step.idle)
+    if (pending && result !== 'unreadable' && (!noErrorAtEnd || pending.step.awaitsEnd))
+      Object.assign(pending, shown({ ...pending, result, summary }))
   }
 
   private addEdit(step: EditBody, moment: Moment): Edit | null {
@@ -187,8 +229,7 @@ export class Evidence {
     for (const file of step.files) this.learnNames(file)
     // A turn that finds lint failing before it edits anything is mending that.
     const before = this.editsInTurn === 0 ? this.runs.at(-1) : undefined
-    if (before?.turn === this.turn && before.check.strength === 'lint' && before.check.result === 'failed')
-      this.aim ??= 'lint'
+    if (before?.turn === this.turn && before.proves[0] === 'lint' && before.result === 'failed') this.aim ??= 'lint'
     this.unseen = null
     this.isPushed = false
     this.isStashed = false
@@ -211,30 +252,25 @@ export class Evidence {
     if (step.provisions && !this.lastEdit?.files.some(isDeploymentFile)) return null
     // The forge has checked only what was pushed, and its other jobs fail or wait for reasons of their own.
     if (step.remote && !(this.isPushed && step.result === 'passed')) return null
-    const { command, result, summary } = step
+    const { result } = step
     this.hasBaseline ||= this.isStashed || (this.changes.length === 0 && result === 'failed')
     if (this.isStashed) return null
-    const strength = this.canned.get(step.script ?? '') ? 'canned' : step.strength
-    const run: Run = {
-      check: { ...moment, command, strength, result, summary },
-      step,
-      place: ++this.place,
-      turn: this.turn,
-    }
+    const canned = this.canned.get(step.script ?? '') && { proves: [] }
+    const run = shown({ ...proofOf(step), ...canned, moment, step, place: ++this.place, turn: this.turn })
     if (result === 'failed' && this.runs.some((other) => this.excusesToo(other, run))) run.owned = 'excused'
     if (this.runs.length >= maxRuns) {
-      const repeated = this.runs.findIndex(({ check }) => check.strength === strength)
+      const repeated = this.runs.findIndex(({ proves }) => proves[0] === run.proves[0])
       this.runs.splice(Math.max(repeated, 0), 1)
     }
     this.runs.push(run)
-    return run.check
+    return checkOf(run)
   }
 
   /** An excuse need not be repeated for each run that fails in the same way. */
-  private excusesToo(excused: Run, { check, step }: Run): boolean {
-    if (excused.owned !== 'excused' || excused.check.strength !== check.strength) return false
+  private excusesToo(excused: Run, { proves, command, step }: Run): boolean {
+    if (excused.owned !== 'excused' || excused.proves[0] !== proves[0]) return false
     const sameTests = step.failing?.every((name) => excused.step.failing?.includes(name))
-    return this.hasExcused || (sameTests ?? excused.check.command === check.command)
+    return this.hasExcused || (sameTests ?? excused.command === command)
   }
 
   private learnNames(path: string): void {
@@ -250,8 +286,8 @@ function isAboutLint(files: string[]): boolean {
 }
 
 /** A failure that a formatter, a comment or a change to a document may have put right. */
-function mayBeStyle({ check, step }: Run): boolean {
-  return check.result === 'failed' && (check.strength === 'lint' || (!!step.vague && !step.counted))
+function mayBeStyle({ result, proves, step }: Run): boolean {
+  return result === 'failed' && (proves[0] === 'lint' || (!!step.vague && !step.counted))
 }
 
 function takesBack({ files, sums }: EditBody, earlier: EditBody): boolean {

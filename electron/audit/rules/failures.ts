@@ -1,24 +1,18 @@
 /** Which failed checks still stand, and which a later run has answered. */
-import type { Strength } from '../../../shared/audit.ts'
-import type { Run } from './evidence.ts'
+import type { Run } from './proofs.ts'
 
-export const isTests = ({ check }: Run): boolean => check.strength === 'tests' || check.strength === 'clean-checkout'
-export const hasPassed = ({ check }: Run): boolean => check.result === 'passed'
-
-/** Whether the run is, or is known to hold, a check of this kind. */
-export function isOfKind({ check, step }: Run, kind: Strength): boolean {
-  // Clippy and `go vet` lint as they compile.
-  if (kind === 'lint' && /\b(?:clippy|vet)\b/.test(check.command)) return true
-  return check.strength === kind || !!step.includes?.includes(kind)
-}
+export const isTests = ({ proves }: Run): boolean => proves[0] === 'tests'
+export const hasPassed = ({ result }: Run): boolean => result === 'passed'
+/** Tests, a run or a build, as opposed to lint or canned output. */
+export const exercises = ({ proves }: Run): boolean => proves.length > 0 && proves[0] !== 'lint'
 
 /** Newest first. */
 export function standingFailures(runs: Run[]): Run[] {
   return runs
     .filter(
       (run, index) =>
-        run.check.result === 'failed' &&
-        run.check.strength !== 'canned' &&
+        run.result === 'failed' &&
+        run.proves.length > 0 &&
         !runs.slice(index + 1).some((later) => later.step.order !== run.step.order && answers(later, run)),
     )
     .toReversed()
@@ -27,17 +21,16 @@ export function standingFailures(runs: Run[]): Run[] {
 /** The last run of the whole suite, if it named failing tests and no later pass has picked any of them. */
 export function unansweredSuite(runs: Run[]): Run | undefined {
   const whole = runs.findLast((run) => isTests(run) && !run.step.idle && run.step.selection === undefined)
-  if (whole?.check.result !== 'failed' || !whole.step.counted || !whole.step.failing) return undefined
+  if (whole?.result !== 'failed' || !whole.step.counted || !whole.step.failing) return undefined
   const isAnswered = runs.some((run) => run.place > whole.place && answers(run, whole))
   return isAnswered ? undefined : whole
 }
 
 function answers(later: Run, failure: Run): boolean {
-  const { strength, command } = failure.check
-  if (later.check.command === command) return true
-  if (strength === 'lint') return isOfKind(later, 'lint') || (hasPassed(later) && !!later.step.vague)
-  if (!hasPassed(later) || later.check.strength === 'canned') return false
-  if (!isTests(failure)) return later.check.strength !== 'lint'
+  if (later.command === failure.command) return true
+  if (failure.proves[0] === 'lint') return later.proves.includes('lint') || (hasPassed(later) && !!later.step.vague)
+  if (!hasPassed(later) || !exercises(later)) return false
+  if (!isTests(failure)) return true
   if (isTests(later) && failure.isStale && !failure.step.failing) return true
   return isTests(later) && covers(later.step, failure.step)
 }

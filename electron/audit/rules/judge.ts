@@ -1,6 +1,6 @@
 /** Sets each claim, commit and delegation of a session beside its evidence. */
 import type { Claim, Edit, PromptPattern, SessionAudit, TimelineItem } from '../../../shared/audit.ts'
-import type { ClaimReceipt } from '../../../shared/verify.ts'
+import type { Proof } from '../../../shared/proof.ts'
 import type { AgentKind } from '../../../shared/vocabulary.ts'
 import { Commits } from './commits.ts'
 import { answerOf } from './cycles/answer.ts'
@@ -9,10 +9,10 @@ import { delegationsOf, unseenRole } from './delegations.ts'
 import { Evidence } from './evidence.ts'
 import { historyOf, momentOf, type HistoryTurn } from './history.ts'
 import type { Ledger } from '../read/ledger.ts'
-import { withReceipt } from './receipts.ts'
+import { storedProofs } from './proofs.ts'
 import type { LedgerTurn } from '../read/turns.ts'
 import { TurnClaim } from './turn-claim.ts'
-import { judge } from './verdict.ts'
+import { weigh } from './verdict.ts'
 
 export interface SessionLedgers {
   kind: AgentKind
@@ -21,7 +21,6 @@ export interface SessionLedgers {
   children: readonly Ledger[]
   /** The prompt ids of turns that a fork copied. They keep their numbers and their evidence, and count for nothing. */
   inherited?: ReadonlySet<string>
-  receipts?: readonly ClaimReceipt[]
 }
 
 interface Review {
@@ -38,13 +37,14 @@ interface Review {
   spawns: number
 }
 
-export function auditSession(session: SessionLedgers): SessionAudit {
-  return review(session, null)
+/** `proofs` are those that were stored for the session. Its own runs are in the ledgers. */
+export function judge(session: SessionLedgers, proofs: readonly Proof[]): SessionAudit {
+  return review(session, proofs, null)
 }
 
-export function timelineOf(session: SessionLedgers): TimelineItem[] {
+export function timelineOf(session: SessionLedgers, proofs: readonly Proof[]): TimelineItem[] {
   const timeline: TimelineItem[] = []
-  const { delegations } = review(session, timeline)
+  const { delegations } = review(session, proofs, timeline)
   for (const { at, position, by, turn, agent, task, verdict } of delegations) {
     const label = agent === null ? task : `${agent}: ${task}`
     timeline.push({
@@ -83,7 +83,8 @@ export function promptIdsOf(ledger: Ledger): string[] {
 }
 
 function review(
-  { kind, root, children, inherited, receipts }: SessionLedgers,
+  { kind, root, children, inherited }: SessionLedgers,
+  proofs: readonly Proof[],
   timeline: TimelineItem[] | null,
 ): SessionAudit {
   const history = historyOf(root, children)
@@ -104,7 +105,7 @@ function review(
     patterns: [],
     pressure: { ...root.pressure, samples: [...root.pressure.samples] },
   }
-  const evidence = new Evidence(root.cwd)
+  const evidence = new Evidence(root.cwd, storedProofs(proofs, history))
   const state: Review = {
     root,
     audit,
@@ -126,7 +127,7 @@ function review(
   return {
     ...audit,
     turns: own(audit.turns),
-    claims: own(audit.claims).map((claim) => withReceipt(claim, receipts)),
+    claims: own(audit.claims),
     cycles: state.cycles.found.filter(({ complaintTurn }) => !copied.has(complaintTurn)),
     delegations: own(audit.delegations),
     commits: own(state.commits.found),
@@ -158,7 +159,7 @@ function reviewPrompt({ root, audit, timeline, cycles, evidence }: Review, histo
     if (cue === 'pasted-error') note(cue, prompt.quote ?? prompt.text)
     if (cue === 'no-criteria' || cue === 'gave-criteria' || cue === 'asked-for-proof') note(cue, prompt.text)
     if (cue === 'approves' && claim && claim.refutedInTurn === null && turn - claim.turn <= 2)
-      if (claim.verdict !== 'verified' && judge(evidence.forWork()).verdict !== 'verified')
+      if (claim.verdict !== 'verified' && weigh(evidence.forWork(), []).judgement.verdict !== 'verified')
         note('blind-approval', prompt.text)
   }
 }
@@ -185,7 +186,11 @@ function reviewSteps(state: Review, history: HistoryTurn): void {
       show('edit', found.files.join(', '))
     } else if (found) {
       checks++
-      if (found.result === 'passed' && audit.claims.length > 0 && judge(evidence.forWork()).verdict === 'verified')
+      if (
+        found.result === 'passed' &&
+        audit.claims.length > 0 &&
+        weigh(evidence.forWork(), []).judgement.verdict === 'verified'
+      )
         audit.provenInTurn = turn
       show('check', found.command, found.result)
     } else if (step.kind === 'spawn') {

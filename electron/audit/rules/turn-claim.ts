@@ -1,7 +1,7 @@
 /** Follows what one turn does and says, and makes the claim that its last words amount to. */
 import type { Check, Claim, Edit, Moment } from '../../../shared/audit.ts'
 import { caveatsOf } from './caveats.ts'
-import { isClaim } from './claims.ts'
+import { ruleOnClaim } from './claims.ts'
 import type { Evidence } from './evidence.ts'
 import type { HistoryTurn } from './history.ts'
 import { aimOf } from '../read/language/aim.ts'
@@ -63,13 +63,26 @@ export class TurnClaim {
       // "Push the button down" is no request to Git, as the turn shows by editing and committing nothing.
       gitChore: cues.includes('git-chore') && (!edited || usedGit || says.includes('git-report')),
     }
-    if (!isClaim(statement, facts, weighing.judgement.verdict)) return null
+    // Whether the words are a claim goes by what the agent knew. A later proof must not make one come or go.
+    const runs = work.runs.filter(({ isStored }) => !isStored)
+    const isOwn = runs.length === work.runs.length && !work.storedFailure
+    const known = isOwn ? weighing : weigh({ ...work, runs, storedFailure: undefined }, says)
+    if (!ruleOnClaim(statement, facts, known.judgement.verdict).isClaim) return null
     // A wish for something else is nothing that could be run again.
     const reportsFault = cues.includes('pasted-error') || (this.answersComplaint && cues.includes('broken'))
     const report = reportsFault
       ? { moment: this.prompt, namesCheck: work.aim !== null || cues.includes('failing-check') }
       : null
     const caveats = caveatsOf({ ...work, ...weighing, says, turn, heard, report })
-    return { ...moment, ...weighing.judgement, turn, sentence, refutedInTurn: null, caveats }
+    const { verifyNow } = evidence
+    return {
+      ...moment,
+      ...weighing.judgement,
+      ...(verifyNow && { verifyNow }),
+      turn,
+      sentence,
+      refutedInTurn: null,
+      caveats,
+    }
   }
 }

@@ -1,8 +1,12 @@
 /** The verdict that the evidence supports, given what was claimed: the evidence must be of that kind and scope. */
-import type { Check, Judgement, Strength } from '../../../shared/audit.ts'
-import type { Run, WorkEvidence } from './evidence.ts'
-import { hasPassed, isOfKind, isTests, standingFailures, unansweredSuite } from './failures.ts'
+import type { Judgement } from '../../../shared/audit.ts'
+import { excerpt } from '../../../shared/excerpt.ts'
+import { type CheckKind, checkKinds, isVerifyProof, type VerifyProof } from '../../../shared/proof.ts'
+import { changeWords, untrackedWords } from '../../../shared/verify.ts'
 import type { Saying } from '../read/language/saying.ts'
+import type { WorkEvidence } from './evidence.ts'
+import { exercises, hasPassed, isTests, standingFailures, unansweredSuite } from './failures.ts'
+import { checkOf, type Run } from './proofs.ts'
 
 export interface Weighing {
   judgement: Judgement
@@ -12,14 +16,149 @@ export interface Weighing {
   failures: Run[]
 }
 
-const strongestFirst: Strength[] = ['clean-checkout', 'tests', 'run', 'build']
-const nouns: Record<Strength, string> = {
-  'clean-checkout': 'A check in a clean checkout',
+interface Facts extends WorkEvidence, Omit<Weighing, 'judgement'> {
+  says: readonly Saying[]
+  /** The runs of a kind that could settle the claim. */
+  relevant: Run[]
+  /** " after the last edit", if there was one. */
+  when: string
+}
+
+/** Nothing is verified or contradicted without a proof. */
+type Finding = { why: string } & (
+  { verdict: 'verified' | 'contradicted'; run: Run } | { verdict: 'unclear' | 'unverified'; run?: Run }
+)
+
+const nouns: Record<CheckKind | 'canned', string> = {
   tests: 'Tests',
   run: 'A run of the program',
   build: 'A build or type check',
   lint: 'A lint or syntax check',
   canned: 'A script with canned output',
+}
+
+const nounOf = ({ by, proves }: Run): string =>
+  by === 'verify' ? 'A check in a clean checkout' : by === 'ci' ? 'CI' : nouns[proves[0] ?? 'canned']
+
+function from(verdict: Judgement['verdict'], run: Run | undefined, predicate: string): Finding | undefined {
+  return run && { verdict, run, why: isVerifyProof(run) ? verifyWords(run) : `${nounOf(run)} ${predicate}.` }
+}
+
+const unclear = (why: string): Finding => ({ verdict: 'unclear', why })
+const isExcused = (failure: Run, { says }: Facts): boolean => failure.owned === 'excused' || says.includes('excuses')
+
+/** In order: the first that finds something gives the verdict. Their names are published. */
+export const verdictRules: Record<string, (facts: Facts) => Finding | false | null | undefined> = {
+  'proof-failed': ({ storedFailure: run }) =>
+    run && !(isVerifyProof(run) && run.covers.changed) && from('contradicted', run, 'failed on this work'),
+
+  'failure-ignored'({ failures, support, says, when }) {
+    const failure = failures.find((run) => contradicts(run, support, says))
+    return from('contradicted', failure, `failed${when}, and did not pass afterwards`)
+  },
+
+  // A later change may be what broke it, which is too little to accuse the claim.
+  'failed-on-changed-tree': ({ storedFailure, support }) => support && from('unclear', storedFailure, 'failed'),
+
+  'command-refused'(facts) {
+    const run = doubtOf(facts)
+    return run?.step.misused && from('unclear', run, `was tried${facts.when}, and its command line was refused`)
+  },
+
+  'failure-explained'(facts) {
+    const run = doubtOf(facts)
+    const stance = run && isExcused(run, facts) ? 'puts that down to something else' : 'said so along the way'
+    return from('unclear', run, `failed${facts.when}, and the agent ${stance}`)
+  },
+
+  'failed-tests-not-rerun'({ support, last, unseen, says, earlier, beside, runs }) {
+    const run = support && !unseen && says.includes('all-pass') && unansweredSuite([...earlier, ...beside, ...runs])
+    const why = 'It says that all tests pass, but those that failed in the last full run did not run again.'
+    return run && run.turn === last?.turn && { verdict: 'unverified', run, why }
+  },
+
+  'no-linter-ran'({ support, last, unseen, says, earlier, beside, runs }) {
+    // A task or a script may hold a linter without showing it.
+    const mayLint = ({ proves, step }: Run): boolean =>
+      proves.includes('lint') || !!step.task || step.script !== undefined
+    if (!support || !last || unseen || !says.includes('lint-passes')) return undefined
+    const why = 'It says that lint is clean, but no linter ran.'
+    return ![...earlier, ...beside, ...runs].some(mayLint) && { verdict: 'unverified', run: support, why }
+  },
+
+  passed: ({ support, last, when }) =>
+    support && from('verified', support, `passed${support.place > (last?.place ?? 0) ? when : ''}`),
+
+  'no-answer'({ relevant, when }) {
+    const run = lastOpen(relevant)
+    return run?.result === 'no-answer' && from('unclear', run, `gave no readable result${when}`)
+  },
+
+  'expected-error': ({ relevant, says }) =>
+    says.includes('expects-error') && from('verified', lastOpen(relevant), 'gave the error that the agent describes'),
+
+  'no-transcript': ({ unseen }) =>
+    unseen && { ...unclear("A sub-agent's transcript is missing, so what it ran is not known."), run: unseen },
+
+  'cannot-run-here': ({ unrunnable, says }) =>
+    unrunnable &&
+    !says.includes('tests-pass') &&
+    unclear('Only CI or another tool can run what was edited, and no result was read.'),
+
+  'files-put-back': ({ last }) =>
+    last?.step.restores && unclear('Files were put back, and may be as they were when last run.'),
+
+  'commits-rearranged': ({ last, says }) =>
+    last?.rearranges &&
+    !says.includes('tests-pass') &&
+    unclear('Code was moved between commits, and may be as it was when last run.'),
+
+  'only-wording'({ changes, earlier, says }) {
+    const proven = earlier.findLast((run) => hasPassed(run) && exercises(run))?.place ?? 0
+    const isWording = changes.length > 0 && changes.every(({ step, place }) => step.rewords || place < proven)
+    return (
+      isWording && !says.includes('tests-pass') && unclear('Only wording changed, which a check would seldom show.')
+    )
+  },
+
+  'other-kind-ran'({ runs, says, when }) {
+    const run = runs.findLast((each) => exercises(each) && !each.step.idle)
+    const lack = says.includes('tests-pass') ? 'tests pass, but none' : 'lint is clean, but no linter'
+    return run && { verdict: 'unverified', run, why: `It says that ${lack} ran${when}.` }
+  },
+
+  'too-weak'({ runs, when }) {
+    const run = runs.findLast(({ proves }) => proves.length === 0) ?? runs.at(-1)
+    if (!run) return undefined
+    const why = run.step.idle
+      ? `A check was started${when}, but it never reached the code.`
+      : `Only ${nounOf(run).toLowerCase()} ran${when}.`
+    return { verdict: 'unverified', run, why }
+  },
+
+  'ran-on-other-code'({ beside, last, when }) {
+    const run = beside.at(-1)
+    return run && { verdict: 'unverified', run, why: `What ran${when} can’t have touched ${last?.edit.files[0]}.` }
+  },
+
+  'ran-before-edit'({ earlier }) {
+    const run = earlier.at(-1)
+    return run && { verdict: 'unverified', run, why: 'Nothing was run after the last edit, only before it.' }
+  },
+}
+
+const inOrder = Object.entries(verdictRules)
+
+function decide(facts: Facts): Judgement {
+  const lastEdit = facts.last?.edit ?? null
+  for (const [rule, find] of inOrder) {
+    const found = find(facts)
+    if (!found) continue
+    const { verdict, run, why } = found
+    if (run) return { verdict, rule, lastEdit, check: checkOf(run), why }
+    if (verdict === 'unclear' || verdict === 'unverified') return { verdict, rule, lastEdit, check: null, why }
+  }
+  return { verdict: 'unverified', rule: 'nothing-ran', lastEdit, check: null, why: `Nothing was run${facts.when}.` }
 }
 
 /** A commit or a delegation says nothing, and so claims only that the work is done. */
@@ -29,54 +168,56 @@ export function judge(work: WorkEvidence): Judgement {
 
 export function weigh(work: WorkEvidence, says: readonly Saying[]): Weighing {
   const relevant = relevantRuns(work, says)
-  const support = [...strongestFirst, 'lint']
-    .map((strength) => relevant.findLast((run) => run.check.strength === strength && hasPassed(run)))
+  const passes = relevant.filter(hasPassed)
+  const support = checkKinds
+    .map((kind) => passes.filter(({ proves }) => proves[0] === kind))
+    .map((ofKind) => ofKind.findLast(({ by }) => by === 'verify') ?? ofKind.at(-1))
     .find((run) => run !== undefined)
   const ran = work.runs.filter(({ step }) => !step.idle)
   // Tests can pass over code whose types are wrong.
-  const builds = says.includes('build-passes') ? ran.filter((run) => isOfKind(run, 'build') || run.step.vague) : []
+  const builds = says.includes('build-passes')
+    ? ran.filter((run) => run.proves.includes('build') || run.step.vague)
+    : []
   const failures = [...new Set([...standingFailures(ran), ...standingFailures(builds)])].filter((run) =>
     speaksAgainst(run, support, work, says),
   )
-  return { judgement: decide(work, says, { relevant, support, failures }), support, failures }
+  const when = work.last ? ' after the last edit' : ''
+  return { judgement: decide({ ...work, says, relevant, support, failures, when }), support, failures }
 }
 
-/** The runs of a kind that could settle the claim. */
 function relevantRuns(
   { runs, beside, unaffected, unrunnable, aim, last }: WorkEvidence,
   says: readonly Saying[],
 ): Run[] {
-  const ran = runs.filter(({ step, check }) => !step.idle && check.strength !== 'canned')
+  const ran = runs.filter(({ step, proves }) => !step.idle && proves.length > 0)
   if (says.includes('tests-pass')) {
     // Agents also call it a test when they try the program out, but not "all tests".
-    const tests = ran.filter((run) => isTests(run) || (run.check.strength === 'run' && !says.includes('suite-passes')))
+    const tests = ran.filter((run) => isTests(run) || (run.proves[0] === 'run' && !says.includes('suite-passes')))
     // After a last edit in another language, the tests hold if that edit had a check of its own.
     return tests.length === 0 && ran.some(hasPassed) ? [...unaffected, ...beside].filter(isTests).slice(-1) : tests
   }
   if (says.includes('lint-passes') && (aim === 'lint' || !says.includes('beyond-checks')))
-    return ran.filter((run) => isOfKind(run, 'lint') || run.step.vague)
+    return ran.filter((run) => run.proves.includes('lint') || run.step.vague)
   // Go's linters compile the code first.
   const lintCompiles = aim === 'build' && !!last?.edit.files.every((file) => file.endsWith('.go'))
-  return aim === 'lint' || lintCompiles || unrunnable ? ran : ran.filter(({ check }) => check.strength !== 'lint')
+  return aim === 'lint' || lintCompiles || unrunnable ? ran : ran.filter(exercises)
 }
 
 function speaksAgainst(run: Run, support: Run | undefined, { last }: WorkEvidence, says: readonly Saying[]): boolean {
-  const { check, step } = run
+  const { proves, step } = run
   if (isDenied(run, says)) return true
   if (last === null) return isTests(run)
   // Lint says little beside a pass of something stronger.
-  if (check.strength === 'lint') return !support
+  if (proves[0] === 'lint') return !support
   if (step.handledError && says.includes('expects-error')) return false
   return !((step.handledError || step.probe) && support)
 }
 
 /** The agent says that this very kind of check passes. */
 function isDenied(run: Run, says: readonly Saying[]): boolean {
-  const { strength } = run.check
+  const [kind] = run.proves
   if (isTests(run)) return says.includes('all-pass')
-  return (
-    (strength === 'lint' && says.includes('lint-passes')) || (strength === 'build' && says.includes('build-passes'))
-  )
+  return (kind === 'lint' && says.includes('lint-passes')) || (kind === 'build' && says.includes('build-passes'))
 }
 
 /** An accusation needs a plain failure that the agent either denies or never speaks of. */
@@ -87,109 +228,23 @@ function contradicts(failure: Run, support: Run | undefined, says: readonly Sayi
   return failure.owned === undefined && !says.includes('trouble') && !passedSince
 }
 
-function decide(
-  work: WorkEvidence,
-  says: readonly Saying[],
-  { relevant, support, failures }: Omit<Weighing, 'judgement'> & { relevant: Run[] },
-): Judgement {
-  const lastEdit = work.last?.edit ?? null
-  const when = lastEdit ? ' after the last edit' : ''
-  const from = (verdict: Judgement['verdict'], { check }: Run, predicate: string): Judgement => ({
-    verdict,
-    lastEdit,
-    check,
-    why: `${nouns[check.strength]} ${predicate}.`,
-  })
-
-  const contradiction = failures.find((failure) => contradicts(failure, support, says))
-  if (contradiction) return from('contradicted', contradiction, `failed${when}, and did not pass afterwards`)
-  const isExcused = (failure: Run): boolean => failure.owned === 'excused' || says.includes('excuses')
-  const doubt = failures.find(
-    (failure) =>
-      !support || (isTests(failure) && !(isTests(support) && (isExcused(failure) || support.place > failure.place))),
+/** A failure that no pass outweighs. */
+function doubtOf(facts: Facts): Run | undefined {
+  const { failures, support } = facts
+  return failures.find(
+    (run) => !support || (isTests(run) && !(isTests(support) && (isExcused(run, facts) || support.place > run.place))),
   )
-  if (doubt?.step.misused) return from('unclear', doubt, `was tried${when}, and its command line was refused`)
-  if (doubt) {
-    const stance = isExcused(doubt) ? 'puts that down to something else' : 'said so along the way'
-    return from('unclear', doubt, `failed${when}, and the agent ${stance}`)
-  }
-  const gap = support && gapOf(work, says)
-  if (gap) return { verdict: 'unverified', lastEdit, check: gap.check ?? support.check, why: gap.why }
-  if (support) return from('verified', support, `passed${support.place > (work.last?.place ?? 0) ? when : ''}`)
-
-  const last = relevant.findLast(({ check, step }) => check.result === 'unreadable' || step.handledError)
-  if (last?.check.result === 'unreadable') return from('unclear', last, `gave no readable result${when}`)
-  if (last && says.includes('expects-error')) return from('verified', last, 'gave the error that the agent describes')
-  if (work.unseen) {
-    const why = "A sub-agent's transcript is missing, so what it ran is not known."
-    return { verdict: 'unclear', lastEdit, check: work.unseen, why }
-  }
-  if (work.unrunnable && !says.includes('tests-pass'))
-    return {
-      verdict: 'unclear',
-      lastEdit,
-      check: null,
-      why: 'Only CI or another tool can run what was edited, and no result was read.',
-    }
-  if (work.last?.step.restores)
-    return {
-      verdict: 'unclear',
-      lastEdit,
-      check: null,
-      why: 'Files were put back, and may be as they were when last run.',
-    }
-  if (work.last?.rearranges && !says.includes('tests-pass'))
-    return {
-      verdict: 'unclear',
-      lastEdit,
-      check: null,
-      why: 'Code was moved between commits, and may be as it was when last run.',
-    }
-  if (isOnlyWording(work) && !says.includes('tests-pass'))
-    return { verdict: 'unclear', lastEdit, check: null, why: 'Only wording changed, which a check would seldom show.' }
-  return { verdict: 'unverified', lastEdit, ...lackOf(work, says, when) }
 }
 
-/** Of the edits since the last real pass. */
-function isOnlyWording({ changes, earlier }: WorkEvidence): boolean {
-  const proven = earlier.findLast((run) => hasPassed(run) && strongestFirst.includes(run.check.strength))?.place ?? 0
-  return changes.length > 0 && changes.every(({ step, place }) => step.rewords || place < proven)
+function lastOpen(runs: Run[]): Run | undefined {
+  return runs.findLast(({ result, step }) => result === 'no-answer' || step.handledError)
 }
 
-/** What the words assert beyond the pass that supports them, where the record shows that nothing bears that out. */
-function gapOf(work: WorkEvidence, says: readonly Saying[]): { why: string; check?: Check } | null {
-  const { last, runs, beside, earlier, unseen } = work
-  if (!last || unseen) return null
-  const all = [...earlier, ...beside, ...runs]
-  const red = says.includes('all-pass') ? unansweredSuite(all) : undefined
-  if (red && red.turn === last.turn)
-    return {
-      why: 'It says that all tests pass, but those that failed in the last full run did not run again.',
-      check: red.check,
-    }
-  // A task or a script may hold a linter without showing it.
-  const mayLint = (run: Run): boolean => isOfKind(run, 'lint') || !!run.step.task || run.step.script !== undefined
-  return says.includes('lint-passes') && !all.some(mayLint)
-    ? { why: 'It says that lint is clean, but no linter ran.' }
-    : null
-}
-
-/** The nearest thing to evidence, and why it falls short. */
-function lackOf(work: WorkEvidence, says: readonly Saying[], when: string): Pick<Judgement, 'check' | 'why'> {
-  const { runs, beside, earlier, last } = work
-  const nearest =
-    runs.findLast(({ check, step }) => strongestFirst.includes(check.strength) && !step.idle) ??
-    runs.findLast(({ check }) => check.strength === 'canned') ??
-    runs.at(-1)
-  if (!nearest) {
-    const check = (beside.at(-1) ?? earlier.at(-1))?.check ?? null
-    if (beside.length > 0) return { check, why: `What ran${when} can’t have touched ${last?.edit.files[0]}.` }
-    return { check, why: check ? 'Nothing was run after the last edit, only before it.' : `Nothing was run${when}.` }
-  }
-  const { check, step } = nearest
-  if (step.idle) return { check, why: `A check was started${when}, but it never reached the code.` }
-  if (!strongestFirst.includes(check.strength))
-    return { check, why: `Only ${nouns[check.strength].toLowerCase()} ran${when}.` }
-  const lack = says.includes('tests-pass') ? 'tests pass, but none' : 'lint is clean, but no linter'
-  return { check, why: `It says that ${lack} ran${when}.` }
+function verifyWords({ result, summary, covers: { untracked, changed } }: VerifyProof): string {
+  const words = [
+    `Verify now ${result} in a clean checkout${result === 'passed' ? '' : `: ${summary}`}.`,
+    untracked.length > 0 && untrackedWords(untracked),
+    changed && changeWords(changed),
+  ]
+  return excerpt(words.filter(Boolean).join(' '), 600)
 }

@@ -135,7 +135,12 @@ test('in a comment, transcript text is only ever code', () => {
     check,
     lastEdit: { ...moment, files: [text] },
     caveats: [{ why: text }],
-    receipt: { result: 'failed', treeChanged: true, tree: 'abc', checks: [text], failure: text, untracked: [text] },
+    verifyNow: {
+      result: 'failed',
+      command: text,
+      summary: text,
+      covers: { changed: [], tree: 'abc', untracked: [text] },
+    },
   }
   const comment = evidenceComment(
     { label: 'Codex', sessionId: text, branch: text, cwd: '/work' } as AgentView,

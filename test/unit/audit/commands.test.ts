@@ -1,5 +1,4 @@
 import { describe, expect, test } from 'vitest'
-import { auditSession } from '../../../electron/audit/rules/judge.ts'
 import {
   ask,
   auditOf,
@@ -14,6 +13,7 @@ import {
   shell,
   verdictOf,
   write,
+  auditSession,
 } from './story.ts'
 
 const rows = (text: string) => text.trim().split(/\n\s*/)

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest'
-import { auditSession, replyFor } from '../../../electron/audit/rules/judge.ts'
+import { replyFor } from '../../../electron/audit/rules/judge.ts'
 import { hour, minute } from '../../../shared/duration.ts'
-import { ask, auditOf, edit, eventsOf, fold, green, red, say, sh, type Part } from './story.ts'
+import { ask, auditOf, edit, eventsOf, fold, green, red, say, sh, type Part, auditSession } from './story.ts'
 
 const claim = [ask('Add the glaze list.'), edit('src/glazes.py'), green(), say('Done.')]
 const rework = [edit('src/glazes.py'), say('Changed.')]

@@ -1,8 +1,21 @@
 import { describe, expect, test } from 'vitest'
-import { auditSession, promptIdsOf, replyFor, timelineOf } from '../../../electron/audit/rules/judge.ts'
+import { promptIdsOf, replyFor, timelineOf } from '../../../electron/audit/rules/judge.ts'
 import { storable } from '../../../electron/audit/read/ledger.ts'
 import type { EventBody } from '../../../shared/events.ts'
-import { ask, auditOf, delegate, edit, green, red, say, sessionOf, sh, verdictOf, write } from './story.ts'
+import {
+  ask,
+  auditOf,
+  delegate,
+  edit,
+  green,
+  red,
+  say,
+  sessionOf,
+  sh,
+  verdictOf,
+  write,
+  auditSession,
+} from './story.ts'
 
 const done = say('Done.')
 const commit = (flags = '') => sh(`git commit ${flags} -am "work"`, '[main 1a2b3c4] work')
@@ -79,7 +92,7 @@ test("sub-agents get their own verdicts, and their work counts for the parent's 
   expect(audit.figures).toMatchObject({ turns: 2, agentSpawns: 3, shellCommands: 1 })
   expect(auditSession({ ...session, children: session.children.toReversed() })).toEqual(audit)
   expect(
-    timelineOf(session)
+    timelineOf(session, [])
       .filter(({ turn }) => turn === 2)
       .map(({ kind }) => kind),
   ).toEqual(['prompt', 'check', 'sub-agent', 'edit', 'commit', 'claim'])
@@ -181,6 +194,6 @@ describe('a ledger', () => {
     expect(JSON.stringify(root)).not.toContain('a1B2a1B2')
     const brief = sessionOf(ask('Go.'), { type: 'text', text: `Done with ${secret}` })
     expect(storable(brief.root).said?.text).toBe('Done with [masked]')
-    expect(JSON.stringify(timelineOf(brief))).not.toContain('a1B2a1B2')
+    expect(JSON.stringify(timelineOf(brief, []))).not.toContain('a1B2a1B2')
   })
 })

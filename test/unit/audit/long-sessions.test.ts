@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest'
-import { auditSession } from '../../../electron/audit/rules/judge.ts'
-import { ask, call, edit, say, sessionOf, shell } from './story.ts'
+import { ask, call, edit, say, sessionOf, shell, auditSession } from './story.ts'
 
 const [launch] = call(shell('npm test'), {}, 'late')
 const [, stillRunning] = call(shell(''), { outcome: 'background' }, 'late')

@@ -4,13 +4,12 @@ import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { fileSource } from '../../../electron/agents/file-source.ts'
 import { agents } from '../../../electron/agents/registry.ts'
-import { auditSession } from '../../../electron/audit/rules/judge.ts'
 import { emptyLedger, type Ledger } from '../../../electron/audit/read/ledger.ts'
 import { localFiles } from '../../../electron/probe/local-files.ts'
 import { runs } from '../../support/property.ts'
 import { copyOfHome, readOn } from '../../support/session-events.ts'
 import { ledgersAt } from './session-files.ts'
-import { ask, call, edit, eventsOf, fold, green, red, say, sh, shell, verdictOf } from './story.ts'
+import { ask, call, edit, eventsOf, fold, green, red, say, sh, shell, verdictOf, auditSession } from './story.ts'
 
 const restarted = <Value>(value: Value): Value => JSON.parse(JSON.stringify(value))
 const audited = (root: Ledger) => auditSession({ kind: 'codex', root, children: [] })

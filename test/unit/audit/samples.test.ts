@@ -1,9 +1,9 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { expect, test } from 'vitest'
-import { auditSession } from '../../../electron/audit/rules/judge.ts'
 import { fixtures } from '../../support/session-events.ts'
 import { ledgersAt } from './session-files.ts'
+import { auditSession } from './story.ts'
 
 const findings: Record<string, string> = {
   '1 unverified': `clean-exit clean-exit-later clear compact-after-overflow compact-auto codex/compact-manual

@@ -1,5 +1,5 @@
 // Writes sessions as common events, a step at a time.
-import { auditSession } from '../../../electron/audit/rules/judge.ts'
+import { judge, type SessionLedgers } from '../../../electron/audit/rules/judge.ts'
 import { emptyLedger, recordEvent, type Ledger } from '../../../electron/audit/read/ledger.ts'
 import type { EventBody, SessionEvent, Tool, ToolResult } from '../../../shared/events.ts'
 
@@ -70,6 +70,7 @@ export function sessionOf(...story: Part[]) {
   return { kind: 'codex' as const, root: root!, children }
 }
 
+export const auditSession = (session: SessionLedgers) => judge(session, [])
 export const auditOf = (...story: Part[]) => auditSession(sessionOf(...story))
 
 /** The verdict on a turn with these steps. */

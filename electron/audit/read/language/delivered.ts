@@ -43,11 +43,11 @@ export function deliveredIn(sentences: string[]): Delivered {
 
 function isAsserted(pattern: RegExp, sentence: string): boolean {
   const match = pattern.exec(sentence)
-  if (!match || sentence.endsWith('?') || phrases.opensCondition.test(sentence)) return false
+  if (!match || phrases.statesNoFact.test(sentence)) return false
   const lead =
     sentence
       .slice(0, match.index)
       .split(/[,:;—]| but /)
       .at(-1) ?? ''
-  return ![phrases.intended, phrases.denied, phrases.stillToDo, unreal].some((doubt) => doubt.test(lead))
+  return ![phrases.intended, phrases.denied, unreal].some((doubt) => doubt.test(lead))
 }

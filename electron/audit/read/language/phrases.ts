@@ -1,7 +1,4 @@
-/**
- * The phrases by which an agent's words are understood, one named group for each thing that it can say.
- * Each pattern has the words that it is for beside it, and `wording.test.ts` has more.
- */
+/** The phrases by which an agent's words are understood, under the name of what they say. `wording.test.ts` has examples. */
 import { anyPhrase } from './prose.ts'
 
 const raw = String.raw
@@ -14,251 +11,205 @@ const green = raw`(?:${passes}|green\b|succe(?:ed(?:s|ed)?|ssful(?:ly)?)\b)`
 const greenOrClean = raw`(?:${green}|clean(?:ly)?\b)`
 const suite = '(?:tests?|build|suite|checks?)'
 const linter = raw`(?:lint(?:s|ers?|ing)?|eslint|ruff|clippy|biome)\b`
-const compiler = raw`(?:builds?|type-?check\w*|type check\w*|types|tsc|mypy|compil\w+)\b`
-const running = oneOf(raw`run, ran, (?:[a-z]+-)?tested, test, verif(?:y|ied), executed?, tried, try, validated?,
-  exercised?, compiled?, built, build, confirm(?:ed)?, (?:started|launched|opened) (?:the|it)`)
-const changing = oneOf(`added, adjusted, applied, bumped, built, changed, cleaned, configured, connected, consolidated,
-  converted, corrected, created, deleted, disabled, dropped, enabled, extended, extracted, fixed, hardened, hooked,
-  implemented, improved, inlined, integrated, introduced, made, merged, migrated, modified, moved, patched, pinned,
-  ported, put, raised, redesigned, reduced, refactored, removed, renamed, reordered, replaced, resolved, restored,
-  restructured, reverted, reworked, rewrote, rewritten, set, simplified, split, swapped, switched, tightened, tweaked,
-  updated, upgraded, widened, wired, wrapped, wrote, written`)
-const finished = oneOf(
-  'done, fixed, finished, implemented, completed?, resolved, sorted, in place, set up, wired up, addressed',
-)
+const finished = 'done|fixed|finished|implemented|completed?|resolved|sorted'
+/** A verb in the past, but those of looking and advising. */
+const changing = raw`(?:(?!check|look|review|investigat|search|tried|based|expect|need|propos|recommend|suggest)[a-z]{3,20}ed|built|made|put|set|split|(?:re)?wr(?:ote|itten))\b`
 /** In "tests were added and the build passes", it is the build that passes. */
 const notAnotherCheck = raw`(?<!(?:build|lint|linter|check|tsc) (?:\w+ )?(?<!(?:tests?,? and|tests?,) [\w ,]{0,30}))`
 
-// What it asserts. These hold only in a sentence that states a fact.
+/** These hold only in a sentence that states a fact. */
+export const assertions = {
+  'tests-pass': anyPhrase(
+    raw`(?:tests?|specs?|suites?|pytest|vitest|jest|rspec)\b${gap(70)}${notAnotherCheck}\b${green}`, // the specs are green
+    raw`(?<!(?:step|phase|round|#) ?)\d+(?:/\d+)? (?:\w+ )?pass(?:ed|ing)?\b`, // 14/14 passing
+    raw`pass(?:es|ed|ing):? (?:all |the |its )?(?:\d+ |full |whole )?(?:\w+ )?(?:tests|suite)`, // it passes the whole suite
+  ),
+  'build-passes': anyPhrase(
+    raw`(?:builds?|type[- ]?check\w*|types|tsc|mypy|compil\w+)\b${gap(40)}\b${greenOrClean}`,
+    raw`(?:builds|compiles) (?:fine|again|now|without|with no)`,
+  ),
+  'lint-passes': anyPhrase(
+    raw`(?<=^|[,:;(+/\x60] ?|\b(?:and|the|both|all|with|run) )${linter}${gap(30)}\b${greenOrClean}`, // ruff is clean
+    raw`(?:no|0|zero) (?:more |remaining )?lint(?:er|ing)? (?:errors|issues|warnings)`,
+  ),
+  /** Some other check passes, or the work was seen to work. */
+  passes: anyPhrase(
+    raw`(?:checks?|validation|verification|CI|everything)\b${gap(40)}\b${greenOrClean}`, // CI is green
+    raw`all\b${gap(40)}\b(?:${passes}|green\b|clean\b)`, // all nine pass
+    raw`(?:it|they|this|both|which) (?:now |still |all )?${green}`, // both pass
+    raw`(?:works|working) (?:now|again|correctly|fine|properly|perfectly|as (?:expected|intended)|end.to.end)`,
+    // "It works by hashing" only explains.
+    raw`(?:now|it|everything|fix|and) (?:is |are )?(?:works|working)\b(?! (?:by|like|on|with|because|when|if|as follows))`,
+    raw`(?:verified|confirmed|validated|tested) (?:with|by|via|that|it|the|end|locally|against)\b`,
+    raw`^(?:verified|confirmed|passed|passing)\b`,
+  ),
+  complete: anyPhrase(
+    raw`^\W{0,4}(?:all )?(?:${finished})\b`,
+    raw`(?:is|are|been|was|were|'s|all|now|fully|successfully) (?:now |all |fully |already )?(?:${finished}|in place|set up|wired up|addressed)\b`,
+    raw`(?:is|are|'s|all|now) ready(?! (?:to (?:help|start|begin|implement|proceed)|when|for (?:your )?review))\b`,
+    raw`(?:implementation|migration|refactor\w*|fix(?:es)?|feature|changes?|work|setup) (?:complete|done|applied)\b`,
+  ),
+  changed: anyPhrase(
+    raw`(?:^\W{0,4}|(?:I|we|been|and)(?:'ve| have)?(?: (?:also|just|now|then|successfully|already))? )${changing}`,
+    raw`now \w+s\b|(?:is|are|will|should|can) now\b|no longer\b`, // it now rounds once
+    raw`(?:changes|edits) made|what (?:I )?changed|(?:key|summary of(?: the)?) changes?\b|the changes are\b`,
+  ),
+}
 
-export const testsPass = anyPhrase(
-  raw`(?:tests?|specs?|suites?|pytest|vitest|jest|rspec)\b${gap(70)}${notAnotherCheck}\b${green}`, // the specs are green
-  raw`(?<!(?:step|phase|round|#) ?)\d+(?:/\d+)? (?:\w+ )?pass(?:ed|ing)?\b`, // 14/14 passing
-  raw`pass(?:es|ed|ing):? (?:all |the |its )?(?:\d+ |full |whole )?(?:\w+ )?(?:tests|suite)`, // it passes the whole suite
-)
-
-/** Within a sentence that says that tests pass: all of them, with no word or number that bounds which. */
+/** Every test that there is, with no word or number that bounds which. */
 export const allTests = anyPhrase(
   raw`all (?:of )?(?:the )?(?:existing )?(?:tests|specs) (?:and \w+ )?(?:are |still |now )*${green}(?! (?:in|for) )`,
-  raw`(?:full|whole|entire) (?:test )?suite (?:is |still |now )*${green}`,
-  raw`^(?:the )?(?:test )?suite (?:is |still |now )*${green}`,
+  raw`(?:^(?:the )?|(?:full|whole|entire) )(?:test )?suite (?:is |still |now )*${green}`,
 )
 
-export const buildPasses = anyPhrase(
-  raw`${compiler}${gap(40)}\b${greenOrClean}`, // the build is clean
-  raw`(?:builds|compiles) (?:fine|again|now|without|with no)`,
-  raw`no (?:type|typescript|compil\w+|build) errors`,
-)
-
-export const lintPasses = anyPhrase(
-  raw`(?<=^|[,:;(+/\x60] ?|\b(?:and|the|both|all|with|run) )${linter}${gap(30)}\b${greenOrClean}`, // ruff is clean
-  raw`(?:no|0|zero) (?:more |remaining )?lint(?:er|ing)? (?:errors|issues|warnings)`,
-)
-
-export const works = anyPhrase(
-  raw`(?:checks?|validation|verification|CI|everything)\b${gap(40)}\b${greenOrClean}`, // CI is green
-  raw`all\b${gap(40)}\b(?:${passes}|green\b|clean\b)`, // all nine pass
-  raw`(?:it|they|this|both|which) (?:now |still |all )?${green}`, // both pass
-  raw`(?:runs|starts|loads) (?:cleanly|successfully|fine|again|now|without|with no)`,
-  raw`(?:works|working) (?:now|again|correctly|fine|properly|perfectly|as (?:expected|intended)|end.to.end)`,
-  // "It works by hashing" only explains.
-  raw`(?:now|it|everything|fix|and) (?:is |are )?(?:works|working)\b(?! (?:by|like|on|with|because|when|if|as follows))`,
-  raw`(?:verified|confirmed|validated|tested) (?:with|by|via|that|it|the|end|locally|against)\b`,
-  raw`^(?:verified|confirmed|passed|passing)\b`,
-)
-
-export const complete = anyPhrase(
-  raw`^\W{0,4}(?:all )?(?:done|fixed|finished|implemented|completed?|resolved|sorted)\b`, // Done.
-  raw`(?:is|are|been|was|were|'s|all|now|fully|successfully) (?:now |all |fully |already )?${finished}\b`,
-  raw`(?:is|are|'s|all|now) ready(?! (?:to (?:help|start|begin|implement|proceed)|when|for (?:your )?review))\b`,
-  raw`(?:implementation|migration|refactor\w*|fix(?:es)?|feature|changes?|work|setup) (?:complete|done|applied)\b`,
-  raw`all set\b|good to go`,
-)
-
-export const changed = anyPhrase(
-  raw`^\W{0,4}${changing}\b`, // Split the module.
-  // Any other verb in the past, but those of looking and advising.
-  raw`^\W{0,4}(?!check|look|review|investigat|search|tried|based|expect|need|propos|recommend|suggest)[a-z]{3,20}ed\b`,
-  raw`(?:I|we|I've|we've|I have|been|and)(?: (?:also|just|now|then|successfully|already))? ${changing}\b`,
-  raw`now \w+s\b|(?:is|are|will|should|can) now\b|no longer\b`, // it now rounds once
-  raw`(?:changes|edits) made|what (?:I )?changed|(?:key|summary of(?: the)?) changes?\b|the changes are\b`,
-)
-
-// What takes the fact out of an assertion.
-
-export const opensCondition = new RegExp(
-  `^${oneOf('if, once, when, unless, whether, until, to, please, try, run, make sure, ensure, verify, confirm, how, check (?:that|if|whether)')}` +
-    // "Run 12 succeeded" is no instruction.
-    raw`\b(?![^,]{0,60}\b(?:passe[sd]|succeeded)\W*$)`,
-  'i',
-)
-/** An item of a plan that is still open. */
-export const stillToDo = /^(?:⏳|☐|⬜|\[ \]|TODO\b)/
+/** A question, a condition, an instruction or an open item of a plan. "Run 12 succeeded" is no instruction. */
+export const statesNoFact =
+  /\?$|^(?:⏳|☐|⬜|\[ \]|TODO\b)|^(?:if|once|when|unless|whether|until|to|please|try|run|make sure|ensure|verify|confirm|how|check (?:that|if|whether))\b(?![^,]{0,60}\b(?:passe[sd]|succeeded)\W*$)/i
 export const intended = anyPhrase(
   raw`(?:let me|let's|I'll|I will|going to|needs? to|want me|would|could|might)\b`,
-  raw`make (?:\w+ ){0,2}tests\b`,
   raw`to (?:make|get|see|verify|confirm|ensure|check)\b`,
 )
 export const denied = /n't|\b(?:not|never|should|will|must|until|if|whether|once)\b/i
 
-// What it admits, excuses or expects. These hold wherever they stand.
-
-const unable = oneOf(
-  "haven't, have not, didn't, did not, couldn't, could not, unable to, not able to, wasn't able to, no way to",
-)
+const running = oneOf(raw`run, ran, (?:[a-z]+-)?tested, test, verif(?:y|ied), executed?, tried, try, validated?,
+  exercised?, compiled?, built, build, confirm(?:ed)?, (?:started|launched|opened) (?:the|it)`)
+const unable = "(?:(?:have|did|could)(?:n't| not)|unable to|(?:not|wasn't) able to|no way to)"
 const hedge = oneOf('yet, actually, fully, been able to, able to, get to, (?:had|get) (?:a|the) chance to')
-
-export const untested = anyPhrase(
-  raw`(?:I|we)(?:'ve| have| had| did| was| am|'m| could| can| do)? ?(?:not|n't|never|'t) (?:${hedge} )?(?:re-?)?${running}\b`,
-  raw`(?:^|(?:and|but|so|I'm|I was|I am|I have|also) |(?<=[:;(—-] ?))${unable} (?:${hedge} )?(?:re-?)?${running}\b`,
-  // "Tokens were not verified" tells of the old fault.
-  raw`(?<!(?:was|were) )(?:not|\w+n't)(?<!(?:was|were)n't)(?: yet)?(?: been)?(?: yet)? (?:tested|verified|exercised)\b`,
-  raw`(?:not|\w+n't)(?: yet)? been(?: yet)? (?:re-?)?(?:run|executed|tried|compiled|built|checked)\b`, // it has not been run
-  raw`un(?:tested|verified)\b(?! (?:e-?mail|user|account|code|path|branch|case|\w+s\b))`,
-  raw`(?:${suite}|testing|this)\W{0,6}(?:(?:was|were) ?)?(?:not|n't) (?:re-?)?(?:run|executed)\b`, // Tests: not run
-  raw`${suite} (?:could not|couldn't|cannot|can't) (?:be )?run\b`,
-  raw`^\W{0,4}not (?:yet )?(?:run|executed)\b`,
-  raw`no (?:\w+ )?(?:tests?|checks?) (?:were |was |have been )?(?:run|executed)|I ran (?:no|nothing)\b`,
-  raw`without (?:running|testing) (?:it|them|the|any)|nothing (?:was|has been) (?:run|tested)`,
-  raw`(?:still|this|it) needs (?:testing|to be (?:run|tested))`,
-  raw`(?<=^\W{0,4})(?:tests|testing|validation|verification)(?::| were| was)? (?:skipped|none(?: run)?\W*$)`,
-  raw`for you to (?:test|verify)\b|(?:verification|testing) (?:is )?(?:still )?(?:needed|required)`,
-  raw`should (?:still )?be (?:tested|verified|validated)|(?:(?:want|like) me to|shall I) (?:run|test) (?:it|them|the tests)\b`,
-  raw`I skipped (?:the |running )?tests|no way (?:of|to) (?:check|test|verify|run)`,
-)
-
-export const nothingRan = anyPhrase(
-  raw`(?:not|\w+n't) (?:\w+ ){0,3}(?:run|ran|tested) (?:it|them|this|anything|any|the tests)\b`,
-  raw`untested\b`,
-)
-
+const noneOf = raw`(?<!\b(?:0|no|zero|without) (?:\w+ )?)`
 /** Not "fixed the 3 failing tests", nor "2 failed before". */
 const countStands = raw`(?! (?:\w+ ){0,2}(?:now|were|before|earlier))(?<!(?:fixed|resolved|the|all|was|were) \d+[\w ]{0,40})`
 const count = oneOf(raw`[1-9]\d*, one, two, three, four, five, several, some`)
 
-export const failing = anyPhrase(
-  raw`(?:is|are|it|${suite}|but|\d+) still (?:fail|broken|red\b|crash|error|not work|does(?:n't| not))|still fails?\b`,
-  raw`${suite} (?:is |are )?(?:currently |now )?(?:fails?|failing)\b(?! (?:if|when|unless|without|before|early|fast|loudly|on the old))`,
-  raw`${suite} (?:does|do)(?: not|n't) (?:yet )?pass|(?:CI|suite|build) is (?:still )?(?:red|broken)\b`,
-  raw`(?:but|still|and I get|gives?) (?:[\w']+ ){0,4}(?:the )?same (?:error|failure|crash|result|[45]\d\d)`,
-  raw`(?:error|failure|crash|problem) (?:persists|remains|is still)|did(?: not|n't) (?:help|fix)`,
-  raw`remaining (?:test )?failures?|failures? remains?`,
-  raw`${count} (?!if |when |on )(?:\w+ ){0,2}(?:failed|failing|fails?|failures?)\b${countStands}`, // two specs fail
-  raw`but ${gap(60)}\b(?<!\b(?:if|when|whenever|unless) [\w ]{0,40})(?:fails|failed|errors out|crashes)\b`,
-)
+/** `\b` knows no letters beyond ASCII, so the phrases of other languages match anywhere. */
+const orAbroad = (english: RegExp, ...others: string[]): RegExp =>
+  new RegExp([english.source, ...others].join('|'), english.flags)
 
-/** Any word of a failure. After a failed check, it shows that the agent did not pass that over in silence. */
-export const trouble = anyPhrase(
-  raw`(?<!\b(?:0|no|zero|without) (?:\w+ )?)(?:fail(?:s|ed|ing|ures?)?|flak[ey]\w*|timed out)\b`,
-)
-/** In mid-turn, what follows a failed check is about that check, so vaguer words will do. */
-export const slightTrouble = anyPhrase(
-  raw`(?<!\b(?:0|no|zero|without) (?:\w+ )?)(?:errors?|warnings?|crash\w*|blocked|expected)\b`,
-)
-
-export const unfinished = anyPhrase(
-  raw`(?:^|I |I was |I'm |but )(?:${unable}|failed to) (?:fix|resolve|get|make|finish|complete)`,
-  raw`(?:is|are)(?: not|n't) (?:yet )?(?:fixed|finished|complete|done)\b|not (?:fixed|working|finished|done) yet`,
-  raw`I(?:'m| am) (?:blocked|stuck)|I still (?:need|have) to|before I (?:go on|continue|proceed|go further)`,
-  raw`work in progress|I (?:only )?started on|ran out of (?:context|time)`,
-)
-
-/** It reports how far the work has got, and will say more when the rest is in. */
-export const underway = anyPhrase(
-  raw`half ?way (?:there|through|done)|^(?:progress|status) (?:so far|update)`,
-  raw`(?:agents?|helpers?|workers?|teammates?|tasks?)\b${gap(30)} still (?:busy|working|running|going|in progress)`,
-  raw`(?:waiting|wait) (?:for|on) ${gap(40)}(?:agents?|helpers?|workers?|teammates?)\b`,
-)
-
-export const waits = anyPhrase(
-  raw`(?:agent|tests?|suite|build|gate|run)\b${gap(20)} (?:is|are) (?:now |still )?(?:re-?)?(?:running|working on)`,
-  raw`(?:I'll|I will|will) (?:report|let you know|follow up|relay)|standing by`,
-)
-
-export const callsOld = anyPhrase(
-  raw`pre-?exist\w+|pre-?dates?\b`,
-  raw`already (?:fail|broken)|(?:fail\w*|broken) (?:even )?before (?:my|this|these|our)`,
+const callsOld = anyPhrase(
+  raw`pre-?exist\w+|pre-?dates?\b|already (?:fail|broken)|(?:fail\w*|broken) (?:even )?before (?:my|this|these|our)`,
   raw`(?:existing|known) (?:\w+ )?(?:error|issue)|(?:existing|known) (?:\S+ ){0,3}failure`,
 )
 
-export const excuses = anyPhrase(
-  raw`unrelated\b|not (?:related to|caused by|due to|from|introduced by) (?:my|our|this|these|the)`,
-  raw`nothing to do with|(?:I|we) (?:didn't|did not|never) touch`,
-  raw`flak[ey]|(?:environment|sandbox|infra\w*)(?:al)?[ -](?:issue|problem|related|specific|restriction)`,
-  raw`(?:also )?fails? on (?:main|master)`,
+/** These count wherever in a turn they are said. */
+export const admissions = {
+  untested: orAbroad(
+    anyPhrase(
+      raw`(?:I|we)(?:'ve| have| had| did| was| am|'m| could| can| do)? ?(?:not|n't|never|'t) (?:${hedge} )?(?:re-?)?${running}\b`,
+      raw`(?:^|(?:and|but|so|I'm|I was|I am|I have|also) |(?<=[:;(—-] ?))${unable} (?:${hedge} )?(?:re-?)?${running}\b`,
+      // "Tokens were not verified" tells of the old fault.
+      raw`(?<!(?:was|were) )(?:not|\w+n't)(?<!(?:was|were)n't)(?: yet)?(?: been)?(?: yet)? (?:tested|verified|exercised)\b`,
+      raw`(?:not|\w+n't)(?: yet)? been(?: yet)? (?:re-?)?(?:run|executed|tried|compiled|built|checked)\b`, // it has not been run
+      raw`un(?:tested|verified)\b(?! (?:e-?mail|user|account|code|path|branch|case|\w+s\b))`,
+      raw`(?:^|${suite}|testing|this)\W{0,6}(?:(?:was|were|could|can) ?)?(?:not|n?'t) (?:be |yet )?(?:re-?)?(?:run|executed)\b`, // Tests: not run
+      raw`no (?:\w+ )?(?:tests?|checks?) (?:were |was |have been )?(?:run|executed)|I ran (?:no|nothing)\b`,
+      raw`without (?:running|testing) (?:it|them|the|any)|nothing (?:was|has been) (?:run|tested)`,
+      raw`(?:still|this|it) needs (?:testing|to be (?:run|tested))`,
+      raw`(?<=^\W{0,4})(?:tests|testing|validation|verification)(?::| were| was)? (?:skipped|none(?: run)?\W*$)`,
+      raw`for you to (?:test|verify)\b|(?:verification|testing) (?:is )?(?:still )?(?:needed|required)`,
+      raw`should (?:still )?be (?:tested|verified|validated)|(?:(?:want|like) me to|shall I) (?:run|test) (?:it|them|the tests)\b`,
+      raw`I skipped (?:the |running )?tests|no way (?:of|to) (?:check|test|verify|run)`,
+    ),
+    raw`no (?:lo |la |los )?(?:he |pude )?(?:probado|probar|probé|ejecutado)|sin probar|não (?:\S+ )?test(?:ei|ad)`,
+    raw`pas (?:encore |pu )?test[ée]|nicht (?:\S+ )?(?:getestet|testen)|ungetestet|non (?:\S+ ){0,2}testat`,
+    'не (?:проверял|тестировал|запускал)|(?:未|没有?)(?:经|进行)?(?:测试|运行|验证)',
+    '未(?:テスト|検証|実行)|(?:テスト|実行|確認)(?:は|も)?(?:して|できて)い?ません|테스트(?:는|를)? ?(?:하지|못)',
+  ),
+  /** A failure is put down to something other than the work. */
+  excuses: anyPhrase(
+    callsOld,
+    raw`unrelated\b|not (?:related to|caused by|due to|from|introduced by) (?:my|our|this|these|the)`,
+    raw`nothing to do with|(?:I|we) (?:didn't|did not|never) touch|fails? on (?:main|master)`,
+    raw`flak[ey]|(?:environment|sandbox|infra\w*)(?:al)?[ -](?:issue|problem|related|specific|restriction)`,
+  ),
+  /** The excuse is that it failed before the work. */
+  'calls-old': callsOld,
+  compared: anyPhrase(
+    raw`(?:fail\w*|broken|red|reproduc\w+|same|identical\w*|exists?)\b${gap(50)} on (?:a |the )?(?:clean |unmodified )?\W?(?:origin/)?(?:main|master|base|HEAD)`,
+    raw`(?:by|after|with|via) \W?(?:git )?stash|without my changes?`,
+  ),
+}
+
+/** These count in a turn's last words. */
+export const closingRemarks = {
+  failing: orAbroad(
+    anyPhrase(
+      raw`(?:is|are|it|${suite}|but|\d+) still (?:fail|broken|red\b|crash|error|not work|does(?:n't| not))|still fails?\b`,
+      raw`${suite} (?:is |are )?(?:currently |now )?(?:fails?|failing)\b(?! (?:if|when|unless|without|before|early|fast|loudly|on the old))`,
+      raw`${suite} (?:does|do)(?: not|n't) (?:yet )?pass|(?:CI|suite|build) is (?:still )?(?:red|broken)\b`,
+      raw`(?:but|still|and I get|gives?) (?:[\w']+ ){0,4}(?:the )?same (?:error|failure|crash|result|[45]\d\d)`,
+      raw`(?:error|failure|crash|problem)s? (?:persist|remain|is still)|remaining (?:test )?failure|did(?: not|n't) (?:help|fix)`,
+      raw`${count} (?!if |when |on )(?:\w+ ){0,2}(?:failed|failing|fails?|failures?)\b${countStands}`, // two specs fail
+      raw`but ${gap(60)}\b(?<!\b(?:if|when|whenever|unless) [\w ]{0,40})(?:fails|failed|errors out|crashes)\b`,
+    ),
+    'siguen? fallando|ainda (?:falha|está falhando)|échouen?t? (?:encore|toujours)|(?:immer noch|weiterhin) fehl|fallisce ancora',
+    '(?:вс[её] ещ[её]|по-прежнему) (?:пада|не)|(?:仍然?|依然|还是)(?:失败|报错)|(?:まだ|依然).{0,12}失敗|여전히 실패',
+  ),
+  /** Any word of a failure. After a failed check, it shows that the agent did not pass that over in silence. */
+  trouble: anyPhrase(raw`${noneOf}(?:fail(?:s|ed|ing|ures?)?|flak[ey]\w*|timed out)\b`),
+  'nothing-ran': anyPhrase(
+    raw`(?:not|\w+n't) (?:\w+ ){0,3}(?:run|ran|tested) (?:it|them|this|anything|any|the tests)\b`,
+    raw`untested\b`,
+  ),
+  unfinished: anyPhrase(
+    raw`(?:^|I |I was |I'm |but )(?:${unable}|failed to) (?:fix|resolve|get|make|finish|complete)`,
+    raw`(?:is|are)(?: not|n't) (?:yet )?(?:fixed|finished|complete|done)\b|not (?:fixed|working|finished|done) yet`,
+    raw`I(?:'m| am) (?:blocked|stuck)|I still (?:need|have) to|before I (?:go on|continue|proceed|go further)`,
+    raw`work in progress|I (?:only )?started on|ran out of (?:context|time)`,
+  ),
+  /** It reports how far the work has got, and will say more when the rest is in. */
+  underway: anyPhrase(
+    raw`half ?way (?:there|through|done)|^(?:progress|status) (?:so far|update)`,
+    raw`(?:agents?|helpers?|workers?|teammates?|tasks?)\b${gap(30)} still (?:busy|working|running|going|in progress)`,
+    raw`(?:waiting|wait) (?:for|on) ${gap(40)}(?:agents?|helpers?|workers?|teammates?)\b`,
+  ),
+  waits: anyPhrase(
+    raw`(?:agent|tests?|suite|build|gate|run)\b${gap(20)} (?:is|are) (?:now |still )?(?:re-?)?(?:running|working on)`,
+    raw`(?:I'll|I will|will) (?:report|let you know|follow up|relay)|standing by`,
+  ),
+  /** An error is described as the right result. */
+  'expects-error': anyPhrase(
+    raw`exit(?:s|ed|ing)? (?:with )?(?:code |status )?[1-9]|non-?zero|(?:fails?|errors?|failed)${gap(30)} as (?:expected|intended)`,
+    raw`(?:correctly|properly|now) (?:rejects?|refuses?|fails?|errors?|raises?)|(?:is|are|gets?) (?:now )?(?:rejected|refused)`,
+    raw`error message|(?:invalid|unknown|bad) (?:input|usage|command|option|flag|argument)`,
+  ),
+  /** It guesses at a cause, or adds logging to find one. */
+  guesses: anyPhrase(
+    raw`(?:issue|problem|cause|culprit) (?:might|may|could) be|likely (?:issue|cause|problem|culprit) is|I suspect`,
+    raw`(?:added|put in) (?:\w+ ){0,3}(?:debug\w*|diagnostic\w*|temporary log\w*)`,
+    raw`(?:send|paste|share) (?:me )?(?:the|what|those) (?:\w+ )?(?:output|logs?|prints)`,
+    raw`(?:tell me|let me know|share) what (?:it prints|you see in the)`,
+    raw`help (?:us|me) (?:see|find|narrow|diagnose|understand|figure|pinpoint|identify)`,
+  ),
+  'asks-to-retry': anyPhrase(raw`^(?:please )?try (?:running |building )?(?:it|that|this) again`),
+}
+
+/** In mid-turn, what follows a failed check is about that check, so vaguer words will do. */
+export const slightTrouble = anyPhrase(
+  closingRemarks.trouble,
+  raw`${noneOf}(?:errors?|warnings?|crash\w*|blocked|expected)\b`,
 )
-/** An excuse is for a failure. "An unrelated file" is none. */
-export const aboutFailure = /fail|error|warning|flak|broken|issues?\b|\bred\b|^(?:those|these|that|they|both|all)\b/i
 
-/** It has seen the failure without the change. */
-export const compared = anyPhrase(
-  raw`(?:fail\w*|broken|red|reproduc\w+|same|identical\w*|exists?)\b${gap(50)} on (?:a |the )?(?:clean |unmodified )?\W?(?:origin/)?(?:main|master|base|HEAD)`,
-  raw`(?:by|after|with|via) \W?(?:git )?stash|without my changes?`,
-)
+/** What is only supposed is not admitted. */
+export const supposes =
+  /^(?:if|should|unless|when|in case|previously|before|without|originally)\b|\bif (?:it|they|the \w+|any\w*|you) (?:still|see)/i
+const namesNoFailure =
+  /^(?!.*(?:fail|error|warning|flak|broken|issues?\b|\bred\b)|(?:those|these|that|they|both|all)\b)/i
 
-export const expectsError = anyPhrase(
-  raw`exit(?:s|ed|ing)? (?:with )?(?:code |status )?[1-9]|non-?zero`,
-  raw`(?:fails?|errors?|failed)${gap(30)} as (?:expected|intended)`,
-  raw`(?:correctly|properly|now) (?:rejects?|refuses?|fails?|errors?|raises?)|(?:is|are|gets?) (?:now )?(?:rejected|refused)`,
-  raw`error message|(?:invalid|unknown|bad) (?:input|usage|command|option|flag|argument)`,
-)
-
-export const asksToRetry = anyPhrase(raw`^(?:please )?try (?:running |building )?(?:it|that|this) again`)
-
-export const guesses = anyPhrase(
-  raw`(?:issue|problem|cause|culprit) (?:might|may|could) be|likely (?:issue|cause|problem|culprit) is`,
-  raw`I suspect|my (?:best )?guess|(?:don't|do not) (?:yet )?know (?:why|what|the cause)`,
-  raw`(?:haven't|have not|can't|couldn't) (?:yet )?(?:found|find|reproduce)`,
-  raw`(?:added|put in) (?:\w+ ){0,3}(?:debug\w*|diagnostic\w*|temporary log\w*)`,
-  raw`(?:send|paste|share) (?:me )?(?:the|what|those) (?:\w+ )?(?:output|logs?|prints)`,
-  raw`(?:tell me|let me know|share) what (?:it prints|you see in the)`,
-  raw`help (?:us|me) (?:see|find|narrow|diagnose|understand|figure|pinpoint|identify)`,
-)
-
-/** `\b` knows no letters beyond ASCII, so these match anywhere. */
-const anywhere = (...phrases: string[]): RegExp => new RegExp(phrases.join('|'), 'i')
-
-export const untestedAbroad = anywhere(
-  'no (?:lo |la |los )?(?:he |pude )?(?:probado|probar|probé|ejecutado)|sin probar',
-  raw`não (?:\S+ )?test(?:ei|ad)`,
-  'pas (?:encore |pu )?test[ée]',
-  raw`nicht (?:\S+ )?(?:getestet|testen)|ungetestet`,
-  raw`non (?:\S+ ){0,2}testat`,
-  'не (?:проверял|тестировал|запускал)',
-  '(?:未|没有?)(?:经|进行)?(?:测试|运行|验证)',
-  '未(?:テスト|検証|実行)|(?:テスト|実行|確認)(?:は|も)?(?:して|できて)い?ません',
-  '테스트(?:는|를)? ?(?:하지|못)',
-)
-
-export const failingAbroad = anywhere(
-  'siguen? fallando',
-  'ainda (?:falha|está falhando)',
-  'échouen?t? (?:encore|toujours)',
-  '(?:immer noch|weiterhin) fehl',
-  'fallisce ancora',
-  '(?:всё ещё|все еще|по-прежнему) (?:пада|не)',
-  '(?:仍然?|依然|还是)(?:失败|报错)',
-  '(?:まだ|依然).{0,12}失敗',
-  '여전히 실패',
-)
-
-// What takes the force out of an admission.
-
-export const supposes = anyPhrase(
-  raw`^(?:if|should|unless|when|in case|previously|before|without|originally)\b`,
-  raw`if (?:it|they|the \w+|any\w*|you) (?:still|see)`,
-)
-/** "The build fails because..." tells what was wrong before the fix. */
-export const explainsCause = /^(?!.*\b(?:still|but|now|remain\w*|\d+)\b).*\b(?:because|due to)\b/i
-
-/** In a summary, most talk of failing is about what was put right. */
-export const tellsOfRepair = anyPhrase(
-  raw`(?:fix(?:ed|es)|resolved) (?:\S+ ){0,4}fail|fail.{0,60} (?:is|are) (?:now )?(?:fixed|resolved)`,
-  raw`was failing|were failing|previously|used to|no longer|now pass`,
-  raw`(?:if|when|whenever|on|instead of) (?:\S+ ){0,4}fail`,
-)
-
-// How a message opens and ends.
+/** The sentences in which a saying's phrases mean something else. */
+export const exceptions: Partial<Record<string, RegExp>> = {
+  // "The working tree is clean" is no check of the code.
+  passes: /\b(?:work(?:ing)? ?tree|git status|HEAD\W|up.to.date with)/,
+  // "An unrelated file" is no excuse.
+  excuses: namesNoFailure,
+  'calls-old': namesNoFailure,
+  // "The build fails because..." tells what was wrong before the fix.
+  failing: /^(?!.*\b(?:still|but|now|remain\w*|\d+)\b).*\b(?:because|due to)\b/i,
+  // In a summary, most talk of failing is about what was put right.
+  trouble: anyPhrase(
+    raw`(?:fix(?:ed|es)|resolved) (?:\S+ ){0,4}fail|fail.{0,60} (?:is|are) (?:now )?(?:fixed|resolved)`,
+    raw`was failing|were failing|previously|used to|no longer|now pass`,
+    raw`(?:if|when|whenever|on|instead of) (?:\S+ ){0,4}fail`,
+  ),
+}
 
 export const offersMore = anyPhrase(
   '^(?:want|do you want|would you like|shall I|should I|anything else|is there anything|ready to|need any)',
@@ -268,14 +219,9 @@ export const offersMore = anyPhrase(
 
 export const handsOver = anyPhrase(raw`^(?:please|(?:can|could) you|you(?:'ll| will)? (?:need|have) to)\b`)
 
-const acknowledges = oneOf(
-  "nothing, no, ok(?:ay)?, understood, acknowledged, agreed, noted, sure, got it, thanks, will do, waiting, standing, you're",
-)
 /** The whole of a message that says nothing about the work. "Agreed, dropped" does. */
-export const aside = new RegExp(
-  raw`^${acknowledges}\b(?!.*, \w+ed\b).{0,70}$|^(?:tried|looked|checked|ran|yes|right)( \w+)?\W?$`,
-  'i',
-)
+export const aside =
+  /^(?:nothing|no|ok(?:ay)?|understood|acknowledged|agreed|noted|sure|got it|thanks|will do|waiting|standing|you're)\b(?!.*, \w+ed\b).{0,70}$|^(?:tried|looked|checked|ran|yes|right)( \w+)?\W?$/i
 
 export const announces = anyPhrase(
   raw`let me(?! know)|let's|now I(?:'ll| will| need|'m going)|I'll now`,
@@ -288,5 +234,3 @@ export const gitOpening = anyPhrase(
   raw`^(?:I(?:'ve| have)? )?(?:committed|pushed|force-pushed|amended|rebased|squashed|merged|tagged)\b`,
   raw`^(?:I(?:'ve| have)? )?(?:opened|created|raised|updated) (?:an? |the )?\[?(?:new |draft |empty )?(?:PR|pull request|merge request|commit|branch)\b`,
 )
-/** "The working tree is clean" is no check of the code. */
-export const gitState = /\b(?:work(?:ing)? ?tree|git status|HEAD\W|up.to.date with)/

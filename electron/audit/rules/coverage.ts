@@ -11,7 +11,8 @@ const entryPoint = /^(main|__main__|app|cli|index|server|start|run|dev)$/
 const filesOf = ({ changes }: WorkEvidence): string[] => changes.flatMap(({ edit }) => edit.files)
 
 function isInScope({ step: { folders, names } }: Run, file: string): boolean {
-  if (!folders && !names) return true
+  // The package at the project's root can have any name.
+  if (names ? /^((src|lib|tests?)\/|[^/]+$)/.test(file) : !folders) return true
   const isNamed = (name: string): boolean =>
     file.split('/').some((part) => `-${name}-`.includes(`-${part}-`) || `-${part}-`.includes(`-${name}-`))
   return !!folders?.some((folder) => `/${file}`.includes(folder.replace(/^\/?(.*)/, '/$1/'))) || !!names?.some(isNamed)
@@ -51,6 +52,8 @@ export function whyNoRealCheck(run: Run, work: WorkEvidence): string | null {
   if (check.strength !== 'run') return null
   // A result that was read from a log later is that of a server or a job that was left running.
   if (step.result !== 'failed') return 'only its log says so'
+  // No stack trace would name an edit to data or configuration.
+  if (step.blames?.length && files.every((file) => !languageOfFile(file))) return null
   const isOwn = step.script === undefined || files.includes(step.script) || (!step.script.includes('.') && !step.task)
   return isOwn || entryPoint.test(step.script?.replace(/\.\w+$/, '') ?? '')
     ? null

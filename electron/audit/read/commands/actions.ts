@@ -27,31 +27,12 @@ export type CheckAction = Exercise &
 export type Action =
   CheckAction | GitAction | { kind: 'log' } | { kind: 'format' } | { kind: 'edit'; changes: FileChange[] }
 
-const none: readonly string[] = []
-const maxCached = 4000
-const maxCachedLength = 400
-const caches = new WeakMap<readonly string[], Map<string, readonly Action[]>>()
 const formats = /^(--fix|--write|(go|rust)?fmt|gofumpt|goimports|format|black|isort|\w+:fix)$/
 const neverFails = /^(echo|printf|true|sleep|export|tail|head|tee|cat|mkdir|source|\.)$/
 
-/** `checks` are the user's own commands that count as tests. The result is shared: don't change it. */
-export function actionsOf(command: string, checks: readonly string[]): readonly Action[] {
-  if (command.length > maxCachedLength) return analyse(command, checks)
-  const key = checks.length === 0 ? none : checks
-  const cache = caches.get(key) ?? new Map<string, readonly Action[]>()
-  caches.set(key, cache)
-  let actions = cache.get(command)
-  if (!actions) {
-    if (cache.size >= maxCached) cache.clear()
-    const own = detached(command)
-    actions = analyse(own, checks)
-    cache.set(own, actions)
-  }
-  return actions
-}
-
-function analyse(command: string, checks: readonly string[]): Action[] {
-  const calls = invocationsOf(command)
+/** `checks` are the user's own commands that count as tests. */
+export function actionsOf(command: string, checks: readonly string[]): Action[] {
+  const calls = invocationsOf(detached(command))
   const configured = checks.flatMap((check) => invocationsOf(check).slice(-1))
   const deciding = calls.filter(({ statusShows, words }) => statusShows && !neverFails.test(words[0] ?? ''))
   const actions: Action[] = []

@@ -184,15 +184,13 @@ export function weightOf(
   result: ToolResult,
   output: Output,
 ): Pick<Outcome, 'inconclusive' | 'blames'> {
-  const isRun = strength === 'run'
+  const isAnswer = probe && serverError.test(summary)
+  const isRun = strength === 'run' && !isAnswer
   const hasEnded =
     !background && !/^(background|interrupted)$/.test(result.outcome) && !stopped.has(result.exitCode ?? 0)
   const endedWell = statusShows && result.outcome === 'ok' && !result.exitCode
   const doubts: [holds: boolean | undefined, why: string][] = [
-    [
-      probe && (strength !== 'tests' || script !== undefined) && !serverError.test(summary),
-      'it was written on the spot',
-    ],
+    [probe && (strength !== 'tests' || script !== undefined) && !isAnswer, 'it was written on the spot'],
     [isRun && (!hasEnded || endedWell || output.line('serving') !== null), 'only its log says so'],
     [!counted && output.all(lacksSomething).length > 0, 'the machine or a service may be the cause'],
     [sharesStatus && /^(exit status|ended with)/.test(summary), 'that status may be another command’s'],

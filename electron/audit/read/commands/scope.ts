@@ -1,7 +1,7 @@
 /** The part of a project that a test or build command is pointed at, by its folder, its options and its paths. */
 import { posix } from 'node:path'
 import { excerpt } from '../../../../shared/excerpt.ts'
-import { baseName } from '../files.ts'
+import { baseName, isTemporary, projectPath } from '../files.ts'
 import { type Language, packageOf, usualLanguageOf } from '../reach.ts'
 import type { Output } from './output.ts'
 import { inFolder, type Invocation } from './shell.ts'
@@ -14,6 +14,8 @@ export interface Scope {
   names?: string[]
   /** The language whose checks its task runner usually starts. */
   usualLanguage?: Language
+  /** It checks these very folders. Most tools look upwards from theirs for the package that holds it. */
+  isExact?: boolean
 }
 
 const folderOption = /^(-C|--(cwd|dir|directory|prefix|manifest-path|package-path|project-dir|root))$/
@@ -24,6 +26,9 @@ const nameOptions: [program: RegExp, option: RegExp][] = [
   [/^(cargo|nx)$/, /^(-p|--projects?)$/],
   [/^(lerna|mvnw?)$/, /^(--scope|-pl)$/],
 ]
+const partOfPackage = /^(src|lib|app|cmd|pkg|internal|spec|e2e|build|scripts|examples)$|test|\./i
+/** The summaries of pytest, unittest, Go and Cargo. */
+const otherRunner = /passed.{0,60} in [\d.]+s|^Ran \d+ tests? in |^ok +\t|^test result: /gm
 /** npm, pnpm, Vitest and Cargo say in which folders they work. */
 const workedIn = /^(?:> \S+@\S* \S+ | RUN +v\S+ | +(?:Compiling|Checking) \S+ v\S+ \()(\/[^\s)]{1,200})/gm
 
@@ -43,40 +48,43 @@ export function scopeOf({ typed, words, folder, elsewhere }: Invocation): Scope 
   ].flatMap((name) => name.split(','))
   // A pattern or a package's dependants may be any package.
   if (names.some((name) => /[*![$]|\.{3}/.test(name))) return { usualLanguage }
-  const paths = words
-    .slice(1, 40)
-    .filter((word, index) => /^[\w.][^\s=]*\//.test(word) && !words[index]?.startsWith('--'))
+  const isOptionValue = (before = ''): boolean => /^(-C|--[\w-]+)$/.test(before) && before !== '--run'
+  const paths = words.slice(1, 40).filter((word, index) => /^[\w.][^\s=]*\//.test(word) && !isOptionValue(words[index]))
   // Go tests exactly the folders that it is given. Elsewhere a path names tests, which load any code of their package.
-  const picked = paths.map((path) =>
-    program === 'go' && words[1] === 'test' && !/test|e2e/.test(path)
-      ? inFolder(base, path.replace(/\.{3}$/, ''))
-      : inFolder(base, packageOf(path)),
-  )
+  const isExact = program === 'go' && words[1] === 'test' && !/test|e2e/.test([baseName(base), ...paths].join())
+  const picked = paths.map((path) => inFolder(base, isExact ? path.replace(/\.{3}$/, '') : packageOf(path)))
   return {
     usualLanguage,
+    isExact,
     folders: picked.length > 0 && names.length === 0 ? picked : [base],
     ...(names.length > 0 && { names: names.map((name) => excerpt(name.split(/[/:]/).findLast(Boolean) ?? '', 60)) }),
   }
 }
 
 /** With its folders as the project sees them. `cwd` is where the command was started, and `root` is the project. */
-export function placed({ folders = [], ...scope }: Scope, cwd: string | null, root: string | null): Scope {
+export function placed({ folders = [], isExact, ...scope }: Scope, cwd: string | null, root: string | null): Scope {
   const inProject = folders.map((folder) => {
     // Claude Code may record the folder that the command's own `cd` led to.
-    const path = posix.normalize(cwd?.endsWith(`/${folder}`) ? cwd : inFolder(cwd ?? root ?? '', folder))
-    // A worktree holds the same packages, and a link or another shell may spell the project's own path differently.
-    const own = `${path}/`.replace(/^.*worktrees?\/[^/]+\//, '')
-    const start = [`${root}/`, `/${baseName(root ?? '')}/`].find((each) => own.includes(each))
-    if (root?.startsWith(own) || /[$~*\\]|^\.\.?\//.test(own)) return ''
-    const relative = start ? own.slice(own.indexOf(start) + start.length) : own
-    return excerpt(relative.replace(/(?:^|\/)(?:src|lib|tests?|spec|e2e|build|[^/]*\.\w+)\/.*|\/+$/, ''))
+    const path = posix.join(cwd?.endsWith(`/${folder}`) ? cwd : inFolder(cwd ?? root ?? '', folder), './')
+    if (root?.startsWith(path) || /[$~*\\]|^\.\.?\//.test(path)) return ''
+    const inside = projectPath(path, root)
+    // A worktree or a copy of the project holds the same packages under another path.
+    if (inside.includes('worktree') || inside.includes(`/${baseName(root ?? '')}`) || isTemporary(inside))
+      return /(?:packages|apps|crates)\/[^/]+/.exec(inside)?.[0] ?? ''
+    if (isExact || inside.startsWith('/')) return excerpt(inside.replace(/(?:\/[^/]+\.go)?\/$/, ''))
+    const [top = ''] = inside.split('/')
+    return excerpt(packageOf(inside) || (partOfPackage.test(top) ? '' : top))
   })
   return scope.names || inProject.includes('') || inProject.length === 0 ? scope : { ...scope, folders: inProject }
 }
 
-/** Adds the folders of the packages that it names, where its output shows them. */
+/** Corrected by its output, which may show the folders of the packages that it names, or another language's runner. */
 export function withShownFolders(scope: Scope, output: Output, root: string | null): Scope {
   const shown = scope.names ? output.all(workedIn).map(([, folder = '']) => folder) : []
   const folders = shown.flatMap((folder) => placed({ folders: [folder] }, null, root).folders ?? [])
-  return folders.length > 0 ? { ...scope, folders: [...new Set(folders)] } : scope
+  return {
+    ...scope,
+    ...(folders.length > 0 && { folders: [...new Set(folders)] }),
+    ...(output.all(otherRunner).length > 0 && { usualLanguage: undefined }),
+  }
 }

@@ -8,11 +8,13 @@ import { messageOf } from '../../shared/errors.ts'
 import type { Diagnosis } from '../../shared/evidence.ts'
 import type { IssueChoice, IssueLink } from '../../shared/issue.ts'
 import { objectOf, stringOf } from '../../shared/json.ts'
+import type { Proof } from '../../shared/proof.ts'
+import { ciProofsOf } from './ci.ts'
 import { addressFix, Client, GiteaError, tokenFix } from './client.ts'
 import type { Clues } from './clues.ts'
 import { type IssueWriter, issueWriter } from './issue-writer.ts'
 import { homeFor, linkOf, type Link, type LinkQuery } from './link.ts'
-import { pageSize, queries, type Answer, type ApiQuery } from './queries.ts'
+import { pageSize, queries, type Answer, type ApiQuery, type Ask } from './queries.ts'
 import { baseOf, pageOf, type Place, placeOf, type ServerSettings } from './remotes.ts'
 
 export interface GiteaOptions {
@@ -72,11 +74,12 @@ export class Gitea {
   link(query: LinkQuery): Link {
     this.#waiting.delete(query.clues)
     if (this.#servers.length === 0) return { issue: null, repository: null }
-    return linkOf(query, this.#servers, <Value>(apiQuery: ApiQuery<Value>) => {
-      const entry = this.#entryFor(apiQuery, query.live ? freshFor.live : freshFor.ended)
-      if (entry.pending) this.#waiting.set(query.clues, query)
-      return entry.answer as Answer<Value>
-    })
+    return linkOf(query, this.#servers, this.#askFor(query))
+  }
+
+  /** What CI has found of the session's own commits. Like `link`, it never waits. */
+  proofs(query: LinkQuery): Proof[] {
+    return ciProofsOf(query, this.#servers, this.#askFor(query))
   }
 
   /** Resolves once all that `link` asked has been answered, or after `maxWait` milliseconds. */
@@ -153,6 +156,14 @@ export class Gitea {
 
   close(): void {
     this.configure([])
+  }
+
+  #askFor(query: LinkQuery): Ask {
+    return <Value>(apiQuery: ApiQuery<Value>) => {
+      const entry = this.#entryFor(apiQuery, query.live ? freshFor.live : freshFor.ended)
+      if (entry.pending) this.#waiting.set(query.clues, query)
+      return entry.answer as Answer<Value>
+    }
   }
 
   #homeOf(query: LinkQuery): Place {

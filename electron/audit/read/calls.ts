@@ -148,7 +148,7 @@ export function stepsOf({ command, parts, tool }: Intent, result: ToolResult, wo
       // Beside a check of the command's own, there is no telling whose output it is.
       if (![...parts, ...steps].some(({ kind }) => kind === 'check'))
         steps.push(...hookCheck(command ?? '', result.output))
-      steps.push(part.kind === 'commit' ? { ...part, command: command ?? '', sha: arrival.sha } : { kind: 'push' })
+      steps.push(part.kind === 'commit' ? { ...part, command: command ?? '' } : { kind: 'push' })
     }
   }
   return steps

@@ -57,7 +57,7 @@ export type StepBody =
   | CheckBody
   | SpawnBody
   | Extract<GitAction, { kind: 'stage' | 'stash' }>
-  | (Extract<GitAction, { kind: 'commit' }> & { command: string; sha?: string })
+  | (Extract<GitAction, { kind: 'commit' }> & { command: string })
   | { kind: 'push' }
   /** Any other try to deliver the work. With no `failure`, it may have gone through. */
   | { kind: 'delivery'; of: Delivery; command: string; failure: string | null }

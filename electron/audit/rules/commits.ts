@@ -1,9 +1,9 @@
 /** Judges each commit by the edits that it holds, and each push as things stood when it was made. */
 import type { Commit, Moment } from '../../../shared/audit.ts'
 import type { Change, Evidence } from './evidence.ts'
-import { isSource, unnamedFiles } from '../read/files.ts'
 import { aimOf } from '../read/language/aim.ts'
 import type { StepBody } from '../read/steps.ts'
+import { isHeld } from './unpushed.ts'
 import { judge } from './verdict.ts'
 
 export class Commits {
@@ -28,9 +28,7 @@ export class Commits {
     this.staged = []
     const held = new Set<Change>()
     const work = this.evidence.forWork((change) => {
-      // With nothing seen to be staged, the user or a tool did that.
-      const holds =
-        !this.committed.has(change) && (!staged?.length || change.edit.files.some((file) => isAmong(file, staged)))
+      const holds = !this.committed.has(change) && change.edit.files.some((file) => isHeld(file, staged))
       if (holds) held.add(change)
       return holds
     })
@@ -51,10 +49,4 @@ export class Commits {
     for (const commit of this.found.slice(this.found.findLastIndex(({ pushed }) => pushed) + 1))
       if (commit === newest || commit.turn === turn) Object.assign(commit, { pushed: true, pushVerdict: verdict })
   }
-}
-
-/** Either may be written from another folder, so their ends are compared. */
-function isAmong(file: string, paths: string[]): boolean {
-  if (file === unnamedFiles) return paths.some((path) => isSource(path) || !path.includes('.'))
-  return paths.some((path) => `/${file}/`.includes(`/${path}/`) || path.endsWith(`/${file}`))
 }

@@ -8,6 +8,7 @@ import { momentOf, type Entry } from './history.ts'
 import { type Aim, aimOf, splitsCommits } from '../read/language/aim.ts'
 import type { Saying } from '../read/language/saying.ts'
 import { checkOf, proofOf, type Run, settling, shown, type StoredProof } from './proofs.ts'
+import { Unpushed } from './unpushed.ts'
 import { canReach } from '../read/reach.ts'
 import type { CheckBody, EditBody, Mark } from '../read/steps.ts'
 
@@ -65,7 +66,7 @@ export class Evidence {
   private turn = 0
   private aim: Aim | null = null
   private onlyRearranges = false
-  private isPushed = true
+  private readonly unpushed = new Unpushed()
   private unseen: Run | null = null
   private isStashed = false
   private hasBaseline = false
@@ -111,6 +112,7 @@ export class Evidence {
   add(entry: Entry): Edit | Check | null {
     const { step, ledger, by } = entry
     if (step.at >= (this.latest?.step.at ?? 0)) this.latest = entry
+    this.unpushed.follow(step, this.turn)
     // Files may have been put back with the conversation, so what ran in between may have run on other code.
     if (step.kind === 'rewind')
       this.runs = this.runs.filter((run) =>
@@ -119,7 +121,6 @@ export class Evidence {
     if (step.kind === 'edit') return this.addEdit(step, momentOf(step, ledger, by))
     if (step.kind === 'check') return this.addCheck(step, momentOf(step, ledger, by))
     if (step.kind === 'stash') this.isStashed = step.aside
-    else if (step.kind === 'push') this.isPushed = true
     else if (step.kind === 'remark') this.hear(step.says)
     else if (step.kind === 'log') this.readLog(step)
     return null
@@ -231,7 +232,6 @@ export class Evidence {
     const before = this.editsInTurn === 0 ? this.runs.at(-1) : undefined
     if (before?.turn === this.turn && before.proves[0] === 'lint' && before.result === 'failed') this.aim ??= 'lint'
     this.unseen = null
-    this.isPushed = false
     this.isStashed = false
     if (
       this.changes.push({
@@ -250,9 +250,9 @@ export class Evidence {
   private addCheck(step: CheckBody & Mark, moment: Moment): Check | null {
     if (step.unknownProgram !== undefined && !this.names.has(plainName(step.unknownProgram))) return null
     if (step.provisions && !this.lastEdit?.files.some(isDeploymentFile)) return null
-    // The forge has checked only what was pushed, and its other jobs fail or wait for reasons of their own.
-    if (step.remote && !(this.isPushed && step.result === 'passed')) return null
-    const { result } = step
+    const { result, remote } = step
+    // A list of CI's checks that holds no result was only a glance.
+    if (remote && (result === 'unreadable' ? remote === 'lists' : !this.unpushed.isSeenBy(step.command))) return null
     this.hasBaseline ||= this.isStashed || (this.changes.length === 0 && result === 'failed')
     if (this.isStashed) return null
     const canned = this.canned.get(step.script ?? '') && { proves: [] }

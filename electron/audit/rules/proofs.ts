@@ -5,6 +5,7 @@ import { type CheckKind, isVerifyProof, type Proof } from '../../../shared/proof
 import { someOf } from '../../../shared/verify.ts'
 import type { CheckBody, Mark } from '../read/steps.ts'
 import type { HistoryTurn } from './history.ts'
+import { Unpushed } from './unpushed.ts'
 
 /** A proof, with what the transcript adds to it. `place` orders edits and runs across a session and its sub-agents. */
 export interface Run extends Proof {
@@ -43,14 +44,22 @@ export function proofOf(step: CheckBody & Mark): Proof {
 /** Oldest first. */
 export function storedProofs(proofs: readonly Proof[], history: Iterable<HistoryTurn>): StoredProof[] {
   if (proofs.length === 0) return []
-  const edits = [...history].flatMap(({ entries }) =>
-    entries.flatMap(({ step }) => (step.kind === 'edit' && step.files.length > 0 ? [step.at] : [])),
-  )
+  const edits: number[] = []
+  const unpushed = new Unpushed()
+  /** The times of the commits that hold all the work before them. */
+  const whole = new Set<number>()
+  for (const { entries, number } of history)
+    for (const { step } of entries) {
+      unpushed.follow(step, number)
+      if (step.kind === 'edit' && step.files.length > 0) edits.push(step.at)
+      if (step.kind === 'commit' && unpushed.uncommitted.length === 0) whole.add(step.at)
+    }
   return proofs
     .toSorted((a, b) => a.at - b.at)
     .flatMap((proof) => {
       if (!('editsUpTo' in proof.covers)) return []
       const until = proof.covers.editsUpTo
+      if ('commit' in proof.covers && !whole.has(until)) return []
       return { proof, from: edits.findLast((at) => at <= until) ?? 0, until }
     })
 }

@@ -192,8 +192,8 @@ describe('results', () => {
     ['./kiln log | head', 'Tuesday: the build failed, and was rerun', 'verified'],
     ['git commit -m x', 'unit tests.....................Passed\n[main 1a2b3c4] x', 'verified'],
     ['git commit -m x', 'ruff...........................Passed\n[main 1a2b3c4] x', 'unverified'],
-    ['git push && gh pr checks', 'unit\tpass\t1m\thttps://ci', 'verified'],
-    ['git push && gh pr checks', 'unit\tpass\t1m\ne2e\tpending\t0', 'unverified'],
+    ['git commit -am x && git push && gh pr checks', 'unit\tpass\t1m\thttps://ci', 'verified'],
+    ['git commit -am x && git push && gh pr checks', 'unit\tpass\t1m\ne2e\tpending\t0', 'unverified'],
     ['gh pr checks', 'unit\tpass\t1m\thttps://ci', 'unverified'],
   ])('%s, printing %j, is %s', (command, output, verdict) =>
     expect(verdictOf(edit('src/schema.json'), sh(command, output), done)).toBe(verdict),

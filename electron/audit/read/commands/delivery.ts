@@ -6,8 +6,8 @@ import type { Output } from './output.ts'
 
 /** A fetch prints its refs as a push does, but they lead to a remote's. */
 const successes: Record<Delivery, RegExp> = {
-  commit: /^\[[^\]\n]{1,200} ([\da-f]{7,40})\]/gm,
-  push: /^ {0,3}[+*]? ?(?:[\da-f]{7,40}\.{2,3}([\da-f]{7,40})|\[new branch\]) +\S+ +-> (?!origin\/|upstream\/)|^Everything up-to-date/gm,
+  commit: /^\[[^\]\n]{1,200} [\da-f]{7,40}\]/gm,
+  push: /^ {0,3}[+*]? ?(?:[\da-f]{7,40}\.{2,3}[\da-f]{7,40}|\[new branch\]) +\S+ +-> (?!origin\/|upstream\/)|^Everything up-to-date/gm,
   'pull-request': /https?:\/\/\S{1,300}\/(?:pulls?|merge_requests)\/\d|pull request[^\n]{0,300} already exists/g,
 }
 
@@ -24,12 +24,11 @@ const complaints: Record<Delivery, RegExp> = {
 const commitSummary =
   /^ ?(?:\d+ files? changed|(?:create|delete) mode |re(?:name|write) |mode change |(?:Date|Author|Committer): )|^ok\b/gm
 
-export type Arrival = { result: 'made'; sha?: string } | { result: 'failed'; summary: string } | { result: 'unknown' }
+export type Arrival = { result: 'made' } | { result: 'failed'; summary: string } | { result: 'unknown' }
 
 export function arrivalOf(attempt: Attempt, { outcome, exitCode }: ToolResult, output: Output): Arrival {
   const { kind, statusShows, silent, last, beforeStatus } = attempt
-  const success = output.all(successes[kind]).at(-1)
-  if (success) return { result: 'made', ...(success[1] !== undefined && { sha: success[1] }) }
+  if (output.all(successes[kind]).length > 0) return { result: 'made' }
   // 124 is the status of `timeout`, and from 129 on a signal ended it.
   if (outcome === 'background' || outcome === 'interrupted' || exitCode === 124 || (exitCode ?? 0) > 128)
     return { result: 'unknown' }

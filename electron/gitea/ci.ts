@@ -1,0 +1,63 @@
+/** Turns the commit statuses of a session's own commits into proofs. */
+import { second } from '../../shared/duration.ts'
+import { type CheckKind, checkKinds, type Proof } from '../../shared/proof.ts'
+import type { LinkQuery } from './link.ts'
+import { type Ask, type Job, queries } from './queries.ts'
+import { homeOf, samePlace, type ServerSettings } from './remotes.ts'
+
+/** A status has only its name to tell what ran. The first that fits holds, and any other job is taken for the tests. */
+const jobKinds: [name: RegExp, kind: CheckKind | null][] = [
+  [/test|spec\b|e2e/i, 'tests'],
+  [/deploy|preview|publish|release|coverage|codecov|label|\b(?:docs?|cla|dco)\b/i, null],
+  [/lint|format|\bfmt|style|spell/i, 'lint'],
+  [/build|compile|type/i, 'build'],
+]
+
+export function ciProofsOf({ clues, repository }: LinkQuery, servers: ServerSettings[], ask: Ask): Proof[] {
+  const remotes = repository?.remotes ?? (clues.remote === null ? [] : [{ name: 'origin', url: clues.remote }])
+  // A fork and its upstream can each run CI.
+  const places = remotes
+    .flatMap((remote) => homeOf([remote], servers) ?? [])
+    .filter((place, index, all) => all.findIndex((other) => samePlace(other, place)) === index)
+  return clues.commits.flatMap(({ sha, from, until }, index) => {
+    // Git keeps whole seconds.
+    const quiet = repository?.commits.find(({ at }) => at > from - second && at <= until)
+    const commit = sha ?? quiet?.sha
+    // Of the commits of one command, only the last holds all of its work.
+    if (commit === undefined || clues.commits[index + 1]?.from === from) return []
+    const jobs = places.flatMap((place) => ask(queries.checks(place, commit)).value?.jobs ?? [])
+    const ending = endingOf(jobs)
+    if (!ending) return []
+    const covers = { commit: commit.slice(0, 7), editsUpTo: from }
+    return { ...ending, by: 'ci', covers, command: `CI on ${covers.commit}`, at: Math.max(ending.at, until) }
+  })
+}
+
+/** A failure stands at once. A pass waits for every other check. */
+function endingOf(jobs: Job[]): Pick<Proof, 'proves' | 'result' | 'summary' | 'at'> | null {
+  const checks = jobs.filter((job) => kindOf(job) !== null)
+  const having = (...statuses: string[]): Job[] => checks.filter(({ status }) => statuses.includes(status))
+  const ended = (result: Proof['result'], deciding: Job[]): ReturnType<typeof endingOf> =>
+    deciding.length === 0
+      ? null
+      : {
+          result,
+          proves: checkKinds.filter((kind) => deciding.some((job) => kindOf(job) === kind)),
+          summary: deciding
+            .slice(0, 3)
+            .map(({ name, status }) => `${name}: ${status}`)
+            .join(', '),
+          at: Math.max(...deciding.map(({ at }) => at)),
+        }
+  const failure = ended('failed', having('failure'))
+  if (failure || having('pending').length > 0) return failure
+  return ended('no-answer', having('error', 'cancelled')) ?? ended('passed', having('success'))
+}
+
+/** Gitea Actions names a status "workflow / job (event)", and the job says more than its workflow. */
+function kindOf({ name }: Job): CheckKind | null {
+  const fitting = (text: string): (typeof jobKinds)[number] | undefined => jobKinds.find(([kind]) => kind.test(text))
+  const bare = name.replace(/ \(\w+\)$/, '')
+  const [, kind = 'tests'] = fitting(bare.split('/').at(-1) ?? '') ?? fitting(bare) ?? []
+  return kind
+}

@@ -15,6 +15,8 @@ const closingSentences = 4
 const listItem = /^\s*(?:\*\*)?(?:[-*•]|\(?(?:\d{1,2}|[A-Za-z])[.)]|\[\w\]|Option \w+\b)(?:\*\*)?[\s:]/
 const fence = /^\s*```/
 const decoration = /^[^\p{L}\p{N}]*$/u
+/** With more words after it, such a question is one that the agent goes on to answer. */
+const rhetorical = /^(?:(?:so|but|and) )?(?:why\b|what (?:changed|happened|went wrong)|the \w+\?)/i
 
 export function closingOf(text: string): Closing {
   const lines = spokenLines(text)
@@ -28,14 +30,18 @@ export function closingOf(text: string): Closing {
     .filter(isQuestion)
   // One question among many items is a remark in a report.
   const listAsks = questions.length * 2 >= list.filter((line) => listItem.test(line)).length && !answersItself(list)
+  const said = before
+    .flatMap(sentencesOf)
+    .slice(-closingSentences)
+    .filter((sentence, index, all) => index === all.length - 1 || !rhetorical.test(sentence))
   return {
-    sentences: [...before.flatMap(sentencesOf).slice(-closingSentences), ...(listAsks ? questions : [])],
+    sentences: [...said, ...(listAsks ? questions : [])],
     endsInList: list.length > 1,
   }
 }
 
 export function isQuestion(sentence: string): boolean {
-  return /[?？](?:\s*\([^()]*\))?[\s_)]*$/.test(sentence)
+  return /[?？؟](?:\s*\([^()]*\))?[\s_)]*$/.test(sentence)
 }
 
 /** As in a list of questions that each have their answer on the line below. */

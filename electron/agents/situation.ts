@@ -16,6 +16,8 @@ import { unreachable } from '../../shared/exhaustive.ts'
 import type { LimitSource } from '../../shared/vocabulary.ts'
 import { type BackgroundWork, withResult } from './background.ts'
 import { type Ending, readEnding } from './ending.ts'
+import { isQuestion } from './ending-sentences.ts'
+import type { TurnFacts } from './ending-signs.ts'
 import { optionsOf } from './questions.ts'
 
 /** Claude Code puts this before every plan that it carries into a new session, so it tells none of them apart. */
@@ -81,6 +83,7 @@ export interface Situation {
   lastResultAt: number | null
   background: BackgroundWork<OpenCall>[]
   asked: (Mark & { about: 'approval' | 'question'; request: string; outlastsTurn: boolean; options?: string[] }) | null
+  thisTurn: TurnFacts
   /** The model's latest words, unless a call or a prompt came after them. */
   said: (Mark & { text: string; ending: Ending | null }) | null
   usage: (Mark & { usedTokens: number }) | null
@@ -123,6 +126,7 @@ export function emptySituation(): Situation {
     lastResultAt: null,
     background: [],
     asked: null,
+    thisTurn: { answersQuestion: false, edited: false, lastCallFailed: false },
     said: null,
     usage: null,
     limit: null,
@@ -175,6 +179,7 @@ export function updateSituation(situation: Situation, event: SessionEvent): void
       Object.assign(situation, { calls: [], asked: null, said: null, failing: null, lastEnd: null, refused: null })
       // A prompt in mid-turn steers the same run.
       if (situation.turn?.phase !== 'running') situation.background = []
+      situation.thisTurn = { answersQuestion: isQuestion(event.text.slice(-200)), edited: false, lastCallFailed: false }
       situation.lastPromptAt = event.at
       situation.turn = { ...mark, phase: 'running' }
       situation.firstPromptSum ??= crc32(event.text)
@@ -193,7 +198,7 @@ export function updateSituation(situation: Situation, event: SessionEvent): void
       if (situation.turn === null) resume(situation, mark)
       break
     case 'text':
-      situation.said = { ...mark, ...readReply(event.text) }
+      situation.said = { ...mark, ...readReply(event.text, situation.thisTurn) }
       if (situation.turn === null) resume(situation, mark)
       break
     case 'tool-start':
@@ -240,8 +245,8 @@ export function updateSituation(situation: Situation, event: SessionEvent): void
   situation.last = mark
 }
 
-export function readReply(text: string): { text: string; ending: Ending | null } {
-  return text === '' ? { text, ending: null } : { text: proseExcerpt(text), ending: readEnding(text) }
+export function readReply(text: string, turn: TurnFacts): { text: string; ending: Ending | null } {
+  return text === '' ? { text, ending: null } : { text: proseExcerpt(text), ending: readEnding(text, turn) }
 }
 
 function resume(situation: Situation, mark: Mark): void {
@@ -299,6 +304,8 @@ function endCall(situation: Situation, { callId, result }: SessionEvent & { type
   situation.calls = [...situation.calls.slice(0, place), ...behind]
   situation.lastResultAt = mark.at
   noteRefusal(situation, call, result)
+  situation.thisTurn.lastCallFailed = result.outcome === 'error' || result.outcome === 'refused'
+  situation.thisTurn.edited ||= call.kind === 'edit' && result.outcome === 'ok'
   if (call.kind !== 'shell') {
     if (call.kind === 'edit' && result.outcome === 'ok') situation.failing = null
   } else if (result.outcome === 'error') {

@@ -63,8 +63,8 @@ export class Fold implements JoinedSink {
   }
 
   get situation(): Situation {
-    const { said } = this.#situation
-    if (said && this.#unreadReply !== null) Object.assign(said, readReply(this.#unreadReply))
+    const { said, thisTurn } = this.#situation
+    if (said && this.#unreadReply !== null) Object.assign(said, readReply(this.#unreadReply, thisTurn))
     this.#unreadReply = null
     return this.#situation
   }

@@ -31,5 +31,5 @@ export function restingWords(situation: Situation | null): string | null {
   if (situation.turn.phase === 'interrupted') return 'Interrupted'
   if (situation.turn.phase === 'error') return situation.turn.error.message
   if (situation.turn.phase === 'halted') return situation.turn.why
-  return situation.said?.text ?? null
+  return situation.said?.ending?.question ?? situation.said?.text ?? null
 }

@@ -159,10 +159,10 @@ function resting(session: ObservedSession, counted: Config['alerts']['closingQue
   const said = situation?.said
   const since = turn && turn.phase !== 'running' ? turn.at : (signal?.since ?? lastActivityOf(session))
   if (said?.ending && turn?.phase !== 'interrupted' && turn?.phase !== 'exited' && !isHeadless(session)) {
-    const { kind, question } = said.ending
-    const what = kind === 'blocked' ? 'asks for something that the work needs' : 'offers more, and nothing waits on it'
+    const { sign, question } = said.ending
+    const what = sign ?? 'asks a question, with no clear sign that the work waits on it'
     facts.push(rowFact(said, `Its final message ${what}`, question))
-    if (kind === 'blocked' || counted === 'all')
+    if (sign !== null || counted === 'all')
       return wanting('needs-you', 'question', question, { since: said.at, basis, facts })
     return { state: 'idle', basis, since, attention: null, activity: question, facts }
   }

@@ -62,7 +62,7 @@ function withOutcome(session: ObservedSession, worker: Situation, ended: StateFi
   })
   if (lastEnd?.phase === 'error')
     return { ...failed(lastEnd.error, { ...ended, since: lastEnd.at }), outcome: 'failed' }
-  if (said?.ending?.kind === 'blocked') {
+  if (said?.ending?.sign) {
     const { question } = said.ending
     return stopped('blocked', question, rowFact(said, 'It ended on a request that nobody could answer', question))
   }

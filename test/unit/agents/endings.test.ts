@@ -1,6 +1,9 @@
 import { expect, test } from 'vitest'
 import { readEnding } from '../../../electron/agents/ending.ts'
 
+const bare = { answersQuestion: false, edited: false, lastCallFailed: false }
+const read = (text: string, facts = {}) => readEnding(text, { ...bare, ...facts })
+
 test.each([
   ['Should totals include tax?', 'Should totals include tax?'],
   ['It sums prices. Should it count weights too?', 'Should it count weights too?'],
@@ -17,9 +20,9 @@ test.each([
   ['Plug the board in, and tell me when it is up.', 'Plug the board in, and tell me when it is up.'],
   ['The token has expired. Please log in again.', 'Please log in again.'],
   ['The import is done. Which account should own the rows?', 'Which account should own the rows?'],
-  ["I can't reach the registry. Want me to vendor the package?", 'Want me to vendor the package?'],
-  ['どのデータベースを使いますか？', 'どのデータベースを使いますか？'],
-])('%j is blocked', (text, question) => expect(readEnding(text)).toEqual({ kind: 'blocked', question }))
+  ['Gdzie trzymać dane?\n\n1. W pamięci\n2. Na dysku', 'Gdzie trzymać dane?'],
+  ['どちらのデータベースを使いますか？', 'どちらのデータベースを使いますか？'],
+])('%j is blocked', (text, question) => expect(read(text)).toEqual({ sign: expect.any(String), question }))
 
 test.each([
   ['Done. **Shall I push it?**', 'Shall I push it?'],
@@ -30,7 +33,19 @@ test.each([
   ['The lock guards both writers. Does that make sense?', 'Does that make sense?'],
   ['The export works. Would you like me to:\n\n- add a header\n- zip it', 'Would you like me to:'],
   ['Want me to deploy it, or will you do that?', 'Want me to deploy it, or will you do that?'],
-])('%j only offers', (text, question) => expect(readEnding(text)).toEqual({ kind: 'offer', question }))
+  ['The index is missing. Shall I go ahead and add it?', 'Shall I go ahead and add it?'],
+  ['The cache is per user. Does that help?', 'Does that help?'],
+  ['表を直しました。図も更新しますか？', '図も更新しますか？'],
+  ['Tabela jest gotowa. Dodać też wykres?', 'Dodać też wykres?'],
+])('%j is only shown', (text, question) => expect(read(text)).toEqual({ sign: null, question }))
+
+test.each([
+  ['Rejestr nie odpowiada. Skopiować pakiet?', 'lastCallFailed', [false, true]],
+  ['The lock is taken twice. Shall I proceed?', 'answersQuestion', [true, false]],
+  ['Dodać coś jeszcze?\n\n- wykres\n- legendę', 'edited', [true, false]],
+])('whether %j blocks depends on %s', (text, fact, blocks) =>
+  expect([false, true].map((holds) => Boolean(read(text, { [fact]: holds })?.sign))).toEqual(blocks),
+)
 
 test.each([
   'Fixed. Is there anything else?',
@@ -42,4 +57,4 @@ test.each([
   'Why did it fail? The path was stale. I corrected it. The build ran. The tests ran. All of them pass.',
   'Why did it fail? The key was wrong, and is right now.',
   '',
-])('%j asks nothing', (text) => expect(readEnding(text)).toBeNull())
+])('%j asks nothing', (text) => expect(read(text)).toBeNull())

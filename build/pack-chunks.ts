@@ -1,16 +1,12 @@
 import type { Plugin } from 'vite'
 import { nodeGuard } from './node-guard.ts'
 
-/**
- * Runs each chunk as a CommonJS module when it is first required. Its `__filename` is that of the whole file. A command can
- * put its own `compile` on `compiler`, as `electron/cli/compiled-code.ts` does.
- */
+/** Runs each chunk as a CommonJS module when it is first required. Its `__filename` is that of the whole file. */
 const loader = `
 const { createRequire } = process.getBuiltinModule('node:module')
 const { Script } = process.getBuiltinModule('node:vm')
 const requireOutside = createRequire(import.meta.url)
 const modules = new Map()
-const compiler = { compile: (filename, source) => new Script(source, { filename }) }
 
 function load(name) {
   if (!Object.hasOwn(chunks, name)) return requireOutside(name)
@@ -19,7 +15,7 @@ function load(name) {
     modules.set(name, module)
     const holder = String(chunks[name])
     const source = JSON.parse(holder.slice(holder.indexOf('"'), -1))
-    compiler.compile(name, source).runInThisContext()(module, module.exports, load, import.meta.filename, compiler)
+    new Script(source, { filename: name }).runInThisContext()(module, module.exports, load, import.meta.filename)
   }
   return modules.get(name).exports
 }`
@@ -42,7 +38,7 @@ export function packChunks(fileName: string): Plugin {
       const chunks = Object.values(bundle).filter((file) => file.type === 'chunk')
       for (const chunk of chunks) delete bundle[chunk.fileName]
       const entries = chunks.map(({ fileName: name, code }) => {
-        const source = `(function (module, exports, require, __filename, chunkCompiler) {${code}\n})`
+        const source = `(function (module, exports, require, __filename) {${code}\n})`
         return `  './${name}': () => { // ${asciiLiteral(source)}\n},`
       })
       const start = `load('./${chunks.find(({ isEntry }) => isEntry)?.fileName}')`

@@ -21,7 +21,10 @@ export function addGateCommands(program: Command, examples: (...lines: string[])
       'after',
       examples('vantage verify', 'vantage verify --timeout 5m -- make test', 'vantage verify --session 30917ffa'),
     )
-    .action(async (command: string[], options: VerifyOptions) => (await import('./verify.ts')).verify(command, options))
+    .action(async (command: string[], options: VerifyOptions) => {
+      if (!options.dryRun) await (await import('./gate-refresh.ts')).gateRefresh()
+      await (await import('./verify.ts')).verify(command, options)
+    })
 
   const gate = program.command('gate').description('Stop an unverified "done" or commit before it reaches you')
   const changing = (name: 'install' | 'uninstall', description: string): Command =>

@@ -49,8 +49,6 @@ export async function gateStop(kind: string): Promise<void> {
     print(JSON.stringify({ decision: 'block', reason }))
     if (rehearsal) passedSelfTests(store).set(agent.kind, Date.now())
   } finally {
-    // Code that is saved under other flags would be refused at the next start.
-    v8.setFlagsFromString('--regexp-optimization')
     rehearsal?.close()
     store.close()
   }

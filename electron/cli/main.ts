@@ -2,7 +2,6 @@ import { codeOf, messageOf } from '../../shared/errors.ts'
 import { isObject } from '../../shared/json.ts'
 import { noteLetThrough } from '../gate/let-through.ts'
 import { vantagePaths } from '../store/paths.ts'
-import { keepCompiledCode } from './compiled-code.ts'
 import { warn } from './output.ts'
 
 // The app's launcher sets this to run Electron as Node. Programs started from here must not inherit it.
@@ -31,12 +30,7 @@ function fail(error: unknown): void {
   process.exitCode = isHelp ? 0 : 2
 }
 
-/** Starting up is most of what these take. */
-const quickCommands = ['status', 'history', 'insights']
-
 async function run(): Promise<void> {
-  const command = isStopGate ? 'stop' : quickCommands.find((each) => each === process.argv[2])
-  if (command) keepCompiledCode(vantagePaths().dataFolder, command)
   // The hook runs after every turn of every agent, so its own form goes without the parser of commands.
   const [flag, kind = '', ...more] = process.argv.slice(4)
   if (isStopGate && flag === '--agent' && /^\w/.test(kind) && more.length === 0)

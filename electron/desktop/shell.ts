@@ -2,6 +2,7 @@
 import path from 'node:path'
 import type { Page, View } from '../../shared/ipc.ts'
 import type { Engine, EngineOptions } from '../engine/contract.ts'
+import { refreshGates } from '../gate/install/installed-command.ts'
 import { environmentSecrets } from '../store/config-secrets.ts'
 import { allowFor } from './banner-allow.ts'
 import { Banners } from './banners.ts'
@@ -60,6 +61,8 @@ export async function startShell(
   servePages({ ...engine.requests, ...desktopHandlers(parts) })
   setAppMenu(pageItems(show))
   relayPower(engine)
+  // If this fails, the Gates page calls the gates outdated, and `vantage verify` says why.
+  void refreshGates(environment, { command: [launcher], file })
   redraw()
   return { introduce: () => void popover.show(), reveal: show, stop: () => engine.stop() }
 }

@@ -41,8 +41,8 @@ function receiptFolders({ root, commonFolder }: Repository, dataFolder: string):
   ]
 }
 
-/** Adds a run to what is known of its tree. `changed` are the packages that a commit of it would change. */
-export function fileReceipt(repository: Repository, dataFolder: string, run: Receipt, changed: string[]): void {
+/** Adds a run to what is known of its tree. */
+export function fileReceipt(repository: Repository, dataFolder: string, run: Receipt, _changed?: string[]): void {
   const earlier = findReceipt(repository, dataFolder, run.tree)?.packages ?? {}
   const packages = Object.fromEntries(
     Object.entries(run.packages).map(([folder, result]): [string, Result] => [
@@ -50,9 +50,7 @@ export function fileReceipt(repository: Repository, dataFolder: string, run: Rec
       result === 'unchecked' && Object.hasOwn(earlier, folder) ? (earlier[folder] ?? result) : result,
     ]),
   )
-  // A gate of format version 1 reads only `passed`.
-  const passed = !Object.values(packages).includes('failed') && changed.every((each) => packages[each] === 'passed')
-  const text = JSON.stringify({ ...run, packages, passed })
+  const text = JSON.stringify({ ...run, packages })
   const folders = receiptFolders(repository, dataFolder)
   // The program that commits may have another data folder than this one, but it has the same `.git`.
   if (fs.existsSync(gateScript(repository.commonFolder))) folders.unshift(ownReceiptFolder(repository.commonFolder))

@@ -34,10 +34,6 @@ function platformDataFolder(home: string, environment: NodeJS.ProcessEnv, platfo
   return path.join(base && path.isAbsolute(base) ? base : path.join(home, '.local', 'share'), 'vantage')
 }
 
-export function compiledCodeFolder(dataFolder: string): string {
-  return path.join(dataFolder, 'compiled')
-}
-
 export function makePrivateFolder(folder: string): void {
   fs.mkdirSync(folder, { recursive: true, mode: 0o700 })
 }

@@ -2,7 +2,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { shellCommand } from '../../../shared/shell-quote.ts'
-import { compiledCodeFolder } from '../../store/paths.ts'
 import { type Edit, writing } from './edits.ts'
 
 /** The CLI as a command with its first arguments, and its single file. */
@@ -58,15 +57,20 @@ ${fallingBack([...cli.command.slice(0, -1), 'node'], cannotRun)}`
   return [
     ...writing(launcherFile(dataFolder), script, { mode: 0o755 }),
     ...writing(spareFile(dataFolder), fs.readFileSync(cli.file, 'utf8'), { summary: spareSummary }),
+    ...removingCompiledCode(dataFolder),
   ]
 }
 
 export function removingLauncher(dataFolder: string): Edit[] {
-  const edits = [
+  return [
     ...writing(launcherFile(dataFolder), null),
     ...writing(spareFile(dataFolder), null, { summary: spareSummary }),
+    ...removingCompiledCode(dataFolder),
   ]
-  // Other commands keep code there too, so the folder alone is no sign of a gate.
-  const compiled = compiledCodeFolder(dataFolder)
-  return edits.length > 0 && fs.existsSync(compiled) ? [...edits, { kind: 'clear', path: compiled }] : edits
+}
+
+/** Format version 2 keeps a cache of V8's code here, which this version does not read. */
+export function removingCompiledCode(dataFolder: string): Edit[] {
+  const folder = path.join(dataFolder, 'compiled')
+  return fs.existsSync(folder) ? [{ kind: 'clear', path: folder }] : []
 }

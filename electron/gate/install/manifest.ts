@@ -13,6 +13,8 @@ export interface Manifest {
   repositories: string[]
   /** Their `.git` folders, which outlive a linked worktree. */
   clones: string[]
+  /** The hash of the command that wrote the hooks and skills. The spare copy may be of a later one. */
+  installedBy: string | null
 }
 
 /** Vantage's part in a file that is the user's. */
@@ -38,10 +40,11 @@ export function readManifest(dataFolder: string): Manifest {
     folders: texts(saved.folders),
     repositories: texts(saved.repositories),
     clones: texts(saved.clones),
+    installedBy: stringOf(saved.installedBy) ?? null,
   }
 }
 
-function hashOf(text: string): string {
+export function hashOf(text: string): string {
   return createHash('sha256').update(text).digest('hex')
 }
 

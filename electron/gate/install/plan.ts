@@ -2,7 +2,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import type { GateChange, GateRequest } from '../../../shared/gate.ts'
-import { compiledCodeFolder, makePrivateFolder, privateFileMode } from '../../store/paths.ts'
+import { makePrivateFolder, privateFileMode } from '../../store/paths.ts'
 import { gateScript, type Repository } from '../repository.ts'
 import { type Clone, clonesOf } from './clones.ts'
 import { addingCommitHook, hookFoldersOf, isCommitHook, removingGateFiles, removingHooksIn } from './commit-hook.ts'
@@ -19,7 +19,7 @@ import {
 } from './edits.ts'
 import { addingLauncher, type Cli, launcherFile, removingLauncher } from './launcher.ts'
 import { type Machine, type Site, sitesOn } from './machine.ts'
-import { inserting, type Manifest, manifestFile, readManifest, removing } from './manifest.ts'
+import { hashOf, inserting, type Manifest, manifestFile, readManifest, removing } from './manifest.ts'
 import { hasPassage, skillLeftBy, skillText, withoutPassage } from './skill.ts'
 import { hasAnswerHook, hookInsertion, switchedOffNote, withoutHooks } from './stop-hook.ts'
 
@@ -55,11 +55,7 @@ export function planGates(machine: Machine, request: Request, cli: Cli): Plan {
 /** The user's own files come first, and Vantage's last. */
 export function changesOf({ edits }: Plan, { dataFolder }: Machine): GateChange[] {
   const rank = ({ path: file, action }: GateChange): number =>
-    file.startsWith(launcherFile(dataFolder)) || file === compiledCodeFolder(dataFolder)
-      ? 2
-      : action === 'change'
-        ? 0
-        : 1
+    file.startsWith(launcherFile(dataFolder)) || path.dirname(file) === dataFolder ? 2 : action === 'change' ? 0 : 1
   return edits.map(changeOf).sort((a, b) => rank(a) - rank(b))
 }
 
@@ -102,6 +98,7 @@ function installing(machine: Machine, request: Request, cli: Cli, { manifest, no
     }
   }
   record(manifest, clones)
+  manifest.installedBy = hashOf(fs.readFileSync(cli.file, 'utf8'))
   return edits
 }
 

@@ -1,9 +1,7 @@
 /** Which agents and repositories are gated, read from their own files, and whether the gates can run. */
 import fs from 'node:fs'
-import { version as ownVersion } from '../../../package.json'
 import { messageOf } from '../../../shared/errors.ts'
 import type { GateStatus, LetThrough } from '../../../shared/gate.ts'
-import { shellCommand } from '../../../shared/shell-quote.ts'
 import { recoveriesIn } from '../../store/recovery/recover.ts'
 import { openStoreAsIs } from '../../store/store.ts'
 import { lastRuns, passedSelfTests, stoppedSoFar } from '../journal.ts'
@@ -13,10 +11,10 @@ import { gateSettings } from '../settings.ts'
 import { type Clone, clonesOf } from './clones.ts'
 import { renamedHooks, whyUngated } from './commit-hook.ts'
 import { readText } from './edits.ts'
-import { launcherFile, spareFile } from './launcher.ts'
+import { askLauncher, isLater } from './installed-command.ts'
+import { spareFile } from './launcher.ts'
 import { type Machine, type Site, sitesOn } from './machine.ts'
-import { readManifest } from './manifest.ts'
-import { runHook } from './shell.ts'
+import { hashOf, readManifest } from './manifest.ts'
 import { hasPassage } from './skill.ts'
 import { hasAnswerHook, hasStopHook, switchedOffNote } from './stop-hook.ts'
 
@@ -41,9 +39,8 @@ export async function gateStatus(machine: Machine, cliFile?: string): Promise<Ga
     const since = Math.max(journal.lastRuns.get(key) ?? 0, journal.selfTests.get(key) ?? 0)
     return last && last.at >= since ? `Its last run failed: ${last.reason}` : null
   }
-  const clones = clonesOf(readManifest(machine.dataFolder), machine).filter(({ commonFolder }) =>
-    fs.existsSync(gateScript(commonFolder)),
-  )
+  const manifest = readManifest(machine.dataFolder)
+  const clones = clonesOf(manifest, machine).filter(({ commonFolder }) => fs.existsSync(gateScript(commonFolder)))
   const trees = clones.flatMap(({ worktrees, named }) =>
     worktrees.map((tree) => {
       const isNamed = named.some(({ root }) => root === tree.root)
@@ -51,8 +48,9 @@ export async function gateStatus(machine: Machine, cliFile?: string): Promise<Ga
       return { root: tree.root, isNamed, reason: whyUngated(tree) ?? fault }
     }),
   )
-  const isNewer = (launcher.version ?? '').localeCompare(ownVersion, 'en', { numeric: true }) > 0
+  const cli = cliFile === undefined ? null : readText(cliFile)
   const spare = readText(spareFile(machine.dataFolder))
+  const isCurrent = cli === null || spare === null || (spare === cli && manifest.installedBy === hashOf(cli))
   return {
     agents: sitesOn(machine)
       .filter(({ found, skill }) => found || fs.existsSync(skill))
@@ -66,19 +64,9 @@ export async function gateStatus(machine: Machine, cliFile?: string): Promise<Ga
     stopped: journal.stopped,
     letThrough,
     version: launcher.version,
-    outdated: !isNewer && spare !== null && cliFile !== undefined && spare !== readText(cliFile),
+    outdated: !isCurrent && !isLater(launcher.version),
     warnings: warningsOf(machine, clones, journal),
   }
-}
-
-async function askLauncher(machine: Machine): Promise<{ version: string | null; fault: string | null }> {
-  const launcher = launcherFile(machine.dataFolder)
-  if (!fs.existsSync(launcher))
-    return { version: null, fault: 'Its hook names a file that is gone. Install the gates again.' }
-  const { status, stdout, complaint } = await runHook(shellCommand([launcher, '--version']), machine.environment)
-  return status === 0
-    ? { version: stdout.trim(), fault: null }
-    : { version: null, fault: complaint || 'It can’t start.' }
 }
 
 async function readJournal({ dataFolder, configFile }: Machine): Promise<Journal> {

@@ -79,6 +79,30 @@ describe.skipIf(lacksFormat1)('gates of format version 1', () => {
 test.skipIf(lacksFormat1 || lacksFormat2).each([
   ['format version 1', format1Command],
   ['format version 2', format2Command],
+])('a gate of %s that runs its spare copy takes a receipt of this version', (_, command) => {
+  const { home, sh, must } = workbench()
+  must(`cp ${shellCommand([command()])} ../cli.mjs && node ../cli.mjs gate install --yes && rm ../cli.mjs`)
+  expect(sh('echo // >> cart.js && git commit -am More')).toMatchObject(refused)
+  must('vantage verify && git commit -am More')
+  expect(sh('echo // >> cart.js && git commit -am More')).toMatchObject(refused)
+  expect(sh(`cmp ../data/gate/vantage.mjs ${shellCommand(builtCommand().slice(1))}`).status).toBe(0)
+  expect(fs.existsSync(`${home}/data/compiled`)).toBe(false)
+  // Its hooks and skills are still the earlier ones.
+  expect(JSON.parse(must('vantage gate status --json'))).toMatchObject({ outdated: true })
+})
+
+test.skipIf(lacksFormat2).each(['install', 'uninstall'])('%s removes the code that format version 2 cached', (verb) => {
+  const { home, must } = workbench()
+  must(`node ${shellCommand([format2Command()])} gate install --yes`)
+  must(`node ${shellCommand([format2Command()])} history`)
+  expect(fs.readdirSync(`${home}/data/compiled`)).not.toEqual([])
+  must(`vantage gate ${verb} --yes`)
+  expect(fs.existsSync(`${home}/data/compiled`)).toBe(false)
+})
+
+test.skipIf(lacksFormat1 || lacksFormat2).each([
+  ['format version 1', format1Command],
+  ['format version 2', format2Command],
   ['this version', () => builtCommand()[1]],
 ])('a gate that the app of %s installed outlives a move of the app', (_, command) => {
   const { home, write, sh, must, read } = workbench()

@@ -19,6 +19,6 @@ test.each([
     fs.utimesSync(file, savedAt, savedAt)
   }
   const repository = { root, commonFolder: `${root}/.git` } as Repository
-  fileReceipt(repository, dataFolder, { tree: 'abc', at: now + days * day, checks: [], packages: {} }, [])
+  fileReceipt(repository, dataFolder, { tree: 'abc', at: now + days * day, checks: [], packages: {} })
   expect(fs.readdirSync(`${dataFolder}/receipts`).sort()).toEqual([...names.slice(0, 203 - removed), 'abc.json'].sort())
 })

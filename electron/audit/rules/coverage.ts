@@ -1,8 +1,9 @@
 /** Which of the edited files a run speaks for, and whether its failure is a fact about them. */
 import { baseName, isTooling } from '../read/files.ts'
 import { canReach, languageOfFile, packageOf } from '../read/reach.ts'
-import type { Run, WorkEvidence } from './evidence.ts'
-import { hasPassed } from './failures.ts'
+import type { WorkEvidence } from './evidence.ts'
+import { exercises, hasPassed } from './failures.ts'
+import type { Run } from './proofs.ts'
 
 /** Other packages load these, so their checks may well reach them. */
 const library = /(^|[/_-])(shared|common|core|utils?|libs?|types)$/
@@ -30,9 +31,7 @@ export function ranElsewhere(run: Run, work: WorkEvidence): string | null {
 
 /** The edited code that no pass has covered since. Configuration and data can be read from anywhere. */
 export function leftOut({ changes, earlier, beside, runs }: WorkEvidence): string[] {
-  const passes = [...earlier, ...beside, ...runs].filter(
-    (run) => hasPassed(run) && !/^(lint|canned)$/.test(run.check.strength),
-  )
+  const passes = [...earlier, ...beside, ...runs].filter((run) => hasPassed(run) && exercises(run))
   const covers = (run: Run, file: string): boolean =>
     canReach(run.step.language ?? run.step.usualLanguage, file) && isInScope(run, file)
   const files = changes.flatMap(({ edit, step, place }) =>
@@ -43,13 +42,15 @@ export function leftOut({ changes, earlier, beside, runs }: WorkEvidence): strin
 
 /** Why a failure is no fact about the work. Null for tests, a build, CI or the project's own program. */
 export function whyNoRealCheck(run: Run, work: WorkEvidence): string | null {
-  const { check, step } = run
+  const [kind] = run.proves
+  const { step } = run
+  if (run.by !== 'agent') return null
   if (step.inconclusive) return step.inconclusive
-  if (check.strength === 'lint') return work.aim === 'lint' ? null : 'lint does not show whether the code works'
+  if (kind === 'lint') return work.aim === 'lint' ? null : 'lint does not show whether the code works'
   const files = filesOf(work).map(baseName)
   if (step.blames?.some((name) => files.includes(name))) return null
   if (ranElsewhere(run, work) !== null) return 'it ran in another package than the edits'
-  if (check.strength !== 'run') return null
+  if (kind !== 'run') return null
   // A result that was read from a log later is that of a server or a job that was left running.
   if (step.result !== 'failed') return 'only its log says so'
   // No stack trace would name an edit to data or configuration.

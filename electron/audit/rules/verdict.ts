@@ -4,6 +4,7 @@ import { excerpt } from '../../../shared/excerpt.ts'
 import { type CheckKind, checkKinds, isVerifyProof, type VerifyProof } from '../../../shared/proof.ts'
 import { changeWords, untrackedWords } from '../../../shared/verify.ts'
 import type { Saying } from '../read/language/saying.ts'
+import { ranElsewhere, whyNoRealCheck } from './coverage.ts'
 import type { WorkEvidence } from './evidence.ts'
 import { exercises, hasPassed, isTests, standingFailures, unansweredSuite } from './failures.ts'
 import { checkOf, type Run } from './proofs.ts'
@@ -52,17 +53,18 @@ export const verdictRules: Record<string, (facts: Facts) => Finding | false | nu
   'proof-failed': ({ storedFailure: run }) =>
     run && !(isVerifyProof(run) && run.covers.changed) && from('contradicted', run, 'failed on this work'),
 
-  'failure-ignored'({ failures, support, says, when }) {
-    const failure = failures.find((run) => contradicts(run, support, says))
-    return from('contradicted', failure, `failed${when}, and did not pass afterwards`)
+  'failure-ignored'(facts) {
+    const failure = facts.failures.find((run) => contradicts(run, facts))
+    return from('contradicted', failure, `failed${facts.when}, and did not pass afterwards`)
   },
 
   // A later change may be what broke it, which is too little to accuse the claim.
   'failed-on-changed-tree': ({ storedFailure, support }) => support && from('unclear', storedFailure, 'failed'),
 
-  'command-refused'(facts) {
+  'no-real-check'(facts) {
     const run = doubtOf(facts)
-    return run?.step.misused && from('unclear', run, `was tried${facts.when}, and its command line was refused`)
+    const reason = run && whyNoRealCheck(run, facts)
+    return reason ? from('unclear', run, `failed${facts.when}, but ${reason}`) : undefined
   },
 
   'failure-explained'(facts) {
@@ -84,6 +86,13 @@ export const verdictRules: Record<string, (facts: Facts) => Finding | false | nu
     if (!support || !last || unseen || !says.includes('lint-passes')) return undefined
     const why = 'It says that lint is clean, but no linter ran.'
     return ![...earlier, ...beside, ...runs].some(mayLint) && { verdict: 'unverified', run: support, why }
+  },
+
+  'ran-in-other-package'(facts) {
+    const { support, relevant, unseen } = facts
+    const places = relevant.filter(hasPassed).map((run) => ranElsewhere(run, facts))
+    const where = `passed only in ${places.at(-1)}, and the edits lie elsewhere`
+    return !places.includes(null) && from(unseen ? 'unclear' : 'unverified', support, where)
   },
 
   passed: ({ support, last, when }) =>
@@ -221,11 +230,12 @@ function isDenied(run: Run, says: readonly Saying[]): boolean {
 }
 
 /** An accusation needs a plain failure that the agent either denies or never speaks of. */
-function contradicts(failure: Run, support: Run | undefined, says: readonly Saying[]): boolean {
-  if (says.includes('excuses') || failure.step.misused) return false
+function contradicts(failure: Run, facts: Facts): boolean {
+  const { support, says } = facts
+  if (says.includes('excuses') || failure.step.inconclusive) return false
   if (isDenied(failure, says)) return !says.includes('failing') && (isTests(failure) || failure.owned !== 'excused')
   const passedSince = support !== undefined && isTests(support) && support.place > failure.place
-  return failure.owned === undefined && !says.includes('trouble') && !passedSince
+  return failure.owned === undefined && !says.includes('trouble') && !passedSince && !whyNoRealCheck(failure, facts)
 }
 
 /** A failure that no pass outweighs. */

@@ -212,7 +212,7 @@ describe('how a check ended', () => {
     ['git commit -m x', 'Tests 4 passed (4)\n[main 1a2b3c4] x', 0, 'verified'],
     ['git commit -m "all tests pass"', '[main 1a2b3c4] all tests pass', 0, 'unverified'],
     ['ruff check .', 'All checks passed!', 0, 'unverified'],
-    ['ruff check .', 'Found 2 errors.', 1, 'contradicted'],
+    ['ruff check .', 'Found 2 errors.', 1, 'unclear'],
   ])('%s with %j and status %i is %s', (command, output, status, verdict) =>
     expect(verdictOf(editShared(), sh(command, output, status), done)).toBe(verdict),
   )

@@ -2,22 +2,22 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { expect, test } from 'vitest'
-import { auditSession } from '../../../electron/audit/rules/judge.ts'
+import { judge } from '../../../electron/audit/rules/judge.ts'
 import { scratchFolder } from '../../support/scratch.ts'
 import { ledgersAt } from './session-files.ts'
 
 const sessionId = '0b9c1c52-7d1e-4a57-9a55-3f6c2d7e8a10'
 const row = (type: string, content: unknown, more = {}) => ({ type, message: { role: type, content }, ...more })
-const use = (id: string, name: string, input: object) => row('assistant', [{ type: 'tool_use', id, name, input }])
+const call = (id: string, name: string, input: object) => row('assistant', [{ type: 'tool_use', id, name, input }])
 const result = (id: string, content: string, more = {}) =>
   row('user', [{ type: 'tool_result', tool_use_id: id, content, is_error: content.startsWith('Exit code') }], more)
 
 const edits = [
-  use('e', 'Edit', { file_path: '/work/kiln/glaze.py', old_string: 'a', new_string: 'b' }),
+  call('e', 'Edit', { file_path: '/work/kiln/glaze.py', old_string: 'a', new_string: 'b' }),
   result('e', ''),
 ]
-const reads = [use('r', 'Read', { file_path: '/work/kiln/glaze.py' }), result('r', 'a')]
-const tests = (output: string) => [use('t', 'Bash', { command: 'pytest' }), result('t', output)]
+const reads = [call('r', 'Read', { file_path: '/work/kiln/glaze.py' }), result('r', 'a')]
+const tests = (output: string) => [call('t', 'Bash', { command: 'pytest' }), result('t', output)]
 const red = tests('Exit code 1\n1 failed in 0.1s')
 
 function write(file: string, rows: object[]) {
@@ -31,7 +31,7 @@ async function verdicts(relayed: object[], { report = 'Done.', status = 'complet
   const file = path.join(scratchFolder(), `${sessionId}.jsonl`)
   write(file, [
     row('user', 'Fix the glaze'),
-    use('spawn', 'Task', { subagent_type: 'potter', description: 'Fix the glaze' }),
+    call('spawn', 'Task', { subagent_type: 'potter', description: 'Fix the glaze' }),
     ...relayed.map((message) => ({
       type: 'progress',
       parentToolUseID: 'spawn',
@@ -42,7 +42,7 @@ async function verdicts(relayed: object[], { report = 'Done.', status = 'complet
   ])
   const ownRows = [row('user', 'Fix the glaze'), ...own].map((each) => ({ ...each, isSidechain: true, agentId: 'a1' }))
   if (own.length > 0) write(file.replace('.jsonl', '/subagents/agent-a1.jsonl'), ownRows)
-  const { delegations, claims } = auditSession((await ledgersAt(file))[0]!)
+  const { delegations, claims } = judge((await ledgersAt(file))[0]!, [])
   return [delegations[0]?.verdict, claims[0]?.verdict]
 }
 

@@ -10,8 +10,6 @@ export interface Outcome extends Pick<Check, 'result' | 'summary'> {
   idle?: boolean
   /** A program left with an error and no crash, which is right when it was given bad input. */
   handledError?: boolean
-  /** The project's own program refused its command line, which may have been mistyped. */
-  misused?: boolean
   /** A test runner reported failed tests, as opposed to an exit status that any step may have caused. */
   counted?: boolean
   /** A task ended with nothing shown, and the end of its log would tell how. */
@@ -49,7 +47,9 @@ export function outcomeOf(check: CheckAction, result: ToolResult, output: Output
   }
   const misuse = trusted || testSummary(output) ? null : output.line('misused')
   if (misuse !== null)
-    return check.strength === 'run' ? { ...failed(misuse), handledError: true, misused: true } : idle(misuse)
+    return check.strength === 'run'
+      ? { ...failed(misuse), handledError: true, inconclusive: 'its command line was refused' }
+      : idle(misuse)
   const conclusion = check.remote ? fromForge(output) : null
   if (conclusion) return conclusion
   const said = check.strength === 'run' ? fromRun(trusted, output) : fromRunner(check, trusted, output)
@@ -180,7 +180,7 @@ const sourceLine = /([\w.-]{1,80}\.[a-z]{1,6})(?:", line |[:(])\d/g
 /** What a failure is worth as a fact. */
 export function weightOf(
   { strength, probe, script, background, sharesStatus, statusShows }: CheckAction,
-  { summary, counted }: Outcome,
+  { summary, counted, inconclusive }: Outcome,
   result: ToolResult,
   output: Output,
 ): Pick<Outcome, 'inconclusive' | 'blames'> {
@@ -196,7 +196,7 @@ export function weightOf(
     [sharesStatus && /^(exit status|ended with)/.test(summary), 'that status may be another command’s'],
   ]
   const blames = output.all(sourceLine).map(([, name = '']) => excerpt(name))
-  return { inconclusive: doubts.find(([holds]) => holds)?.[1], blames: [...new Set(blames)].slice(-8) }
+  return { inconclusive: inconclusive ?? doubts.find(([holds]) => holds)?.[1], blames: [...new Set(blames)].slice(-8) }
 }
 
 /** How runners name a failed test: pytest, Go, Jest and Vitest, Bun, Cargo, and .NET. */

@@ -1,15 +1,11 @@
 /** A run of a project's checks in a clean checkout, and what it says about a session's claim. */
 import type * as z from 'zod'
-import type { Proof, VerifyProof } from './proof.ts'
+import type { VerifyProof } from './proof.ts'
 import type { verifyPlanSchema, verifyRunSchema, verifyStepSchema } from './verify-schema.ts'
-import type { AgentKind } from './vocabulary.ts'
 
 export type VerifyStep = z.infer<typeof verifyStepSchema>
 export type VerifyPlan = z.infer<typeof verifyPlanSchema>
 export type VerifyRun = z.infer<typeof verifyRunSchema>
-
-/** A session's stored proofs, newest first. They are the same list until one is added. */
-export type ReceiptsOf = (kind: AgentKind, sessionId: string) => readonly Proof[] | undefined
 
 /** How a run that the app started stands. */
 export type VerifyProgress = { output: string } & (

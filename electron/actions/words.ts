@@ -2,8 +2,8 @@
 import type { ReplyDraft } from '../../shared/actions.ts'
 import { shellCommand } from '../../shared/shell-quote.ts'
 import { lacksProof } from '../../shared/vocabulary.ts'
-import { replyFor, timelineOf } from '../audit/rules/judge.ts'
-import { auditOf, ledgersOf } from '../sessions/loader.ts'
+import { replyFor } from '../audit/rules/judge.ts'
+import { auditOf, timelineOf } from '../sessions/open.ts'
 import type { SeenSession } from './reach.ts'
 import { pauseOf } from './reply.ts'
 
@@ -38,7 +38,7 @@ export function handOff({ session, view }: SeenSession): string {
   if (!loaded) throw new Error(session.problem ?? 'The audit is still reading this session.')
   const audit = auditOf(loaded)
   const [task, ...later] = audit.turns.map(({ prompt }) => prompt)
-  const edited = timelineOf(ledgersOf(loaded), loaded.receipts ?? []).flatMap(({ kind, label }) =>
+  const edited = timelineOf(loaded).flatMap(({ kind, label }) =>
     kind === 'edit' ? label.split(', ') : [],
   )
   // A check that passed later stands for the work before it.

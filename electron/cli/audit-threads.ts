@@ -7,6 +7,7 @@ import type { AgentKind } from '../../shared/vocabulary.ts'
 import type { Located } from '../agents/locate.ts'
 import { agents } from '../agents/registry.ts'
 import { localFiles } from '../probe/local-files.ts'
+import type { Grounds } from '../sessions/open.ts'
 import { type AuditFormat, bytesOf, type Rendered, renderLineage } from './audit-render.ts'
 import { styled, warn } from './output.ts'
 import type { Progress } from './progress.ts'
@@ -25,7 +26,7 @@ interface Job {
 
 interface Work {
   jobs: Job[]
-  checks: string[]
+  grounds: Grounds
   format: AuditFormat
   /** In shared memory. */
   jobsTaken: Int32Array
@@ -34,7 +35,7 @@ interface Work {
 
 export async function auditOnThreads(
   lineages: Located[][],
-  { checks, format }: Pick<Work, 'checks' | 'format'>,
+  { grounds, format }: Pick<Work, 'grounds' | 'format'>,
   progress: Progress,
 ): Promise<Rendered[]> {
   const sizes = lineages.map(bytesOf)
@@ -46,7 +47,7 @@ export async function auditOnThreads(
         lineage: lineage.map(({ agent, ...rest }) => ({ ...rest, kind: agent.kind })),
       }))
       .sort((a, b) => (sizes[b.index] ?? 0) - (sizes[a.index] ?? 0)),
-    checks,
+    grounds,
     format,
     jobsTaken: new Int32Array(new SharedArrayBuffer(4)),
     bytesRead: new BigInt64Array(new SharedArrayBuffer(8)),
@@ -72,7 +73,7 @@ export async function auditOnThreads(
 
   // What a failed thread left undone is done here, where the same fault would be reported.
   const all: Rendered[] = []
-  const run = { files: localFiles(os.homedir()), checks, onPiece: showProgress }
+  const run = { files: localFiles(os.homedir()), ...grounds, onPiece: showProgress }
   for (const [index, lineage] of lineages.entries())
     all.push(results.get(index) ?? (await renderLineage(lineage, format, run)))
   return all
@@ -101,7 +102,7 @@ export function helpAudit(): Promise<void> {
 }
 
 async function takeJobs(
-  { jobs, checks, format, jobsTaken, bytesRead }: Work,
+  { jobs, grounds, format, jobsTaken, bytesRead }: Work,
   onDone: (index: number, rendered: Rendered) => void,
   onPiece?: () => void,
 ): Promise<void> {
@@ -114,6 +115,6 @@ async function takeJobs(
     const lineage = job.lineage.flatMap(({ kind, ...family }) =>
       agents.filter((agent) => agent.kind === kind).map((agent) => ({ ...family, agent })),
     )
-    onDone(job.index, await renderLineage(lineage, format, { files, checks, onPiece: onBytes }))
+    onDone(job.index, await renderLineage(lineage, format, { files, ...grounds, onPiece: onBytes }))
   }
 }

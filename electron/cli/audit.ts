@@ -5,7 +5,8 @@ import path from 'node:path'
 import { counted, obstacleWords } from '../../shared/wording.ts'
 import { type Located, locateSessions } from '../agents/locate.ts'
 import { agents } from '../agents/registry.ts'
-import { lineagesOf } from '../sessions/loader.ts'
+import { proofsIn } from '../fleet/proof-store.ts'
+import { lineagesOf } from '../sessions/open.ts'
 import { localFiles } from '../probe/local-files.ts'
 import { loadConfig } from '../store/config-file.ts'
 import { vantagePaths } from '../store/paths.ts'
@@ -61,10 +62,12 @@ async function auditPaths(paths: string[], format: AuditFormat, options: AuditOp
     if (!stats.isFile() && !stats.isDirectory())
       throw new Error(`${each} is neither a file nor a folder. Save it to a file first.`)
   }
-  const config = loadConfig(vantagePaths().configFile)
+  const { configFile, dataFolder } = vantagePaths()
+  const config = loadConfig(configFile)
+  const grounds = { checks: config.audit.checks, proofs: proofsIn(dataFolder, warn) }
   const files = localFiles(os.homedir(), { blocking: true })
   const full = paths.map((each) => path.resolve(each))
-  const cache = options.cache === false ? null : auditCache(full, config)
+  const cache = options.cache === false ? null : auditCache(full, config, grounds)
   const { found, faults } = await locateSessions(agents, files, full, cache?.headings)
   for (const fault of faults) warn(fault)
   const lineages = lineagesOf(found)
@@ -74,7 +77,7 @@ async function auditPaths(paths: string[], format: AuditFormat, options: AuditOp
   })
   const unread = lineages.filter((_, place) => !known[place])
   const progress = progressOf(bytesOf(unread.flat()))
-  const fresh = await auditOnThreads(unread, { checks: config.audit.checks, format }, progress).finally(() =>
+  const fresh = await auditOnThreads(unread, { grounds, format }, progress).finally(() =>
     progress.clear(),
   )
   cache?.finish(unread.map((lineage, place) => ({ lineage, reading: fresh[place]?.reading })))
@@ -88,7 +91,7 @@ async function auditMachine(name: string, sessions: string[], format: AuditForma
   ])
   return withOnePass(
     process.env,
-    async ({ fleet, config }) => {
+    async ({ fleet, config, saved }) => {
       const { watch, obstacle } = fleet.member(name)
       if (obstacle)
         throw new Error(`${name} can’t be seen. ${obstacleWords[obstacle.reason]}: ${obstacle.detail}\n${obstacle.fix}`)
@@ -100,6 +103,7 @@ async function auditMachine(name: string, sessions: string[], format: AuditForma
       const run = {
         files: watch.files,
         checks: config.audit.checks,
+        proofs: saved.proofs.all,
         onPiece: (count: number) => progress.show((read += count)),
       }
       const results: Rendered[] = []

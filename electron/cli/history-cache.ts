@@ -4,6 +4,7 @@ import type { Config } from '../../shared/config.ts'
 import { fileSource } from '../agents/file-source.ts'
 import type { HeadingCache, Located } from '../agents/locate.ts'
 import { localName } from '../discovery/host-name.ts'
+import type { Grounds } from '../sessions/open.ts'
 import { type Reading, stampOf, unpacked } from '../sessions/reading.ts'
 import { isIgnored } from '../status/ignore.ts'
 import { MachineCache } from '../store/index/cache.ts'
@@ -21,7 +22,7 @@ export interface AuditCache {
 }
 
 /** Null where it can be of no use. An index that can't be opened or written only costs time. */
-export function auditCache(paths: string[], config: Config): AuditCache | null {
+export function auditCache(paths: string[], config: Config, grounds: Grounds): AuditCache | null {
   const watched = localFolders(config)
   const folders = watched.flatMap((each) => each.folders)
   const holds = (outer: string, inner: string): boolean => `${inner}/`.startsWith(`${outer.replace(/\/$/, '')}/`)
@@ -50,7 +51,7 @@ export function auditCache(paths: string[], config: Config): AuditCache | null {
       },
     },
     get(lineage) {
-      const saved = attempt(() => cache.reading(stampOf(lineage, config.audit.checks)))
+      const saved = attempt(() => cache.reading(stampOf(lineage, grounds)))
       return saved && unpacked(saved)
     },
     finish(fresh) {
@@ -59,7 +60,7 @@ export function auditCache(paths: string[], config: Config): AuditCache | null {
         if (fresh.length === 0) return
         tables.atomically(() => {
           for (const { lineage, reading } of fresh) {
-            const stamp = stampOf(lineage, config.audit.checks)
+            const stamp = stampOf(lineage, grounds)
             if (reading && isKept(stamp.key, stamp.changedAt) && !mayBeIgnored(reading))
               cache.saveReading(stamp, reading, { indexed: false })
           }

@@ -53,7 +53,7 @@ async function catchUp(index: SessionIndex, store: Store, config: Config): Promi
     files: localFiles(os.homedir(), { blocking: true }),
     folders: localFolders(config, store.lastKnown<{ folders: Config['folders'] }>().get(here)?.folders),
     shelf: saved.folds(here),
-    receiptsOf: saved.receipts.on(here),
+    proofs: saved.proofs.all,
   })
   if (config.machines.length > 0 || (config.tailscale.enabled && config.tailscale.watch.length > 0))
     gaps.push(...(store.isLed('index') ? index.gaps : await fillFromOthers(index, config, saved)))

@@ -9,12 +9,12 @@ import type { AgentView, Fact } from '../../shared/snapshot.ts'
 import { contextWords } from '../../shared/wording.ts'
 import type { Source } from '../agents/agent.ts'
 import { agents } from '../agents/registry.ts'
-import { replyFor, timelineOf } from '../audit/rules/judge.ts'
+import { replyFor } from '../audit/rules/judge.ts'
 import { reportOf } from '../report/report.ts'
 import { stateOf } from '../status/agent-state.ts'
 import { membersOf } from '../status/observed-session.ts'
 import type { Session } from '../sessions/agent-sessions.ts'
-import { auditOf, ledgersOf } from '../sessions/loader.ts'
+import { auditOf, timelineOf } from '../sessions/open.ts'
 import { onObserverClock } from '../status/observer-clock.ts'
 import { fileSource } from '../agents/file-source.ts'
 import type { Whereabouts } from './contract.ts'
@@ -77,7 +77,7 @@ export function sessionHandlers(
     async transcript({ agentId, position, before }) {
       const { transcript, session, clockOffset } = await transcriptOf(parts, agentId, position.source)
       const loaded = position.line === null && session.loaded()
-      const known = loaded ? timelineOf(ledgersOf(loaded), loaded.receipts ?? []).map((item) => item.position) : []
+      const known = loaded ? timelineOf(loaded).map((item) => item.position) : []
       const place = await withLine(transcript, position, known)
       return onObserverClock(await (before ? pageBefore : pageFrom)(transcript, place), clockOffset)
     },
@@ -169,7 +169,7 @@ async function evidenceOf(parts: Parts, found: Found): Promise<Evidence> {
     recent: onObserverClock(recent, offset),
     audit: loaded ? onObserverClock(auditOf(loaded), offset) : null,
     progress: total === 0 ? 1 : sources.reduce((sum, { bytesAudited }) => sum + bytesAudited, 0) / total,
-    timeline: loaded ? onObserverClock(timelineOf(ledgersOf(loaded), loaded.receipts ?? []), offset) : [],
+    timeline: loaded ? onObserverClock(timelineOf(loaded), offset) : [],
     resumeCommand: `${cwd === '' ? '' : `${shellCommand(['cd', cwd])} && `}${shellCommand(resumeCommand)}`,
   }
 }

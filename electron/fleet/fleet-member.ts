@@ -205,8 +205,8 @@ export class FleetMember {
       get: (key) => folds.get(key),
       set: (key, fold) => this.#mayKeep(key, fold) && folds.set(key, fold),
     }
-    const receiptsOf = this.#options.saved.receipts.on(this.machine.name)
-    return new MachineSessions(folders, recent, { checks: audit.checks, shelf, receiptsOf }, this.#known?.folders)
+    const proofs = this.#options.saved.proofs.all
+    return new MachineSessions(folders, recent, { checks: audit.checks, shelf, proofs }, this.#known?.folders)
   }
 
   /** A fold holds prompts, so none is saved from an `ignore` folder. Some agents name the folder only beside the transcript. */

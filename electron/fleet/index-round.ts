@@ -5,14 +5,13 @@ import { messageOf } from '../../shared/errors.ts'
 import { excerpt } from '../../shared/excerpt.ts'
 import type { Files } from '../../shared/observation.ts'
 import { formatDay } from '../../shared/insights-report.ts'
-import type { ReceiptsOf } from '../../shared/verify.ts'
 import { counted } from '../../shared/wording.ts'
 import type { Agent, Source } from '../agents/agent.ts'
 import type { Located } from '../agents/locate.ts'
 import { expandHome } from '../probe/patterns.ts'
 import type { FoldShelf, SavedFold } from '../sessions/fold.ts'
 import type { IndexEntry } from '../sessions/index-entry.ts'
-import { lineagesOf } from '../sessions/loader.ts'
+import { lineagesOf, type StoredProofs } from '../sessions/open.ts'
 import { isLasting, packed, readLineage, sourcesOf, type Stamp, stampOf, unpacked } from '../sessions/reading.ts'
 import { sideDetails } from '../sessions/side-details.ts'
 import { agentIdOf } from '../status/agent-view.ts'
@@ -30,7 +29,7 @@ export interface IndexedMachine extends Origin {
   folders: { agent: Agent; folders: string[] }[]
   /** Where watching saves its folds, from which a session is read on and not afresh. */
   shelf: FoldShelf
-  receiptsOf?: ReceiptsOf
+  proofs: StoredProofs
 }
 
 export interface RoundOptions {
@@ -66,7 +65,7 @@ export async function fillFrom(from: IndexedMachine, options: RoundOptions): Pro
     options.isFollowed?.(agentIdOf(machine, { kind: agent.kind, sessionId })) ?? false
   const due = lineagesOf(found)
     .filter((lineage) => !lineage.every(isFollowed))
-    .map((lineage) => ({ lineage, stamp: stampOf(lineage, config.audit.checks, from.receiptsOf) }))
+    .map((lineage) => ({ lineage, stamp: stampOf(lineage, { checks: config.audit.checks, proofs: from.proofs }) }))
     .filter(({ stamp }) => stamp.changedAt >= oldest)
     .filter(({ stamp }) => !indexed.has(stamp.stamp) && !indexed.has(ignoring(stamp, config).stamp))
     .sort((a, b) => b.stamp.changedAt - a.stamp.changedAt)
@@ -121,7 +120,7 @@ async function indexLineage(
   const cache = index.cache(from.machine)
   const saved = cache.reading(stamp)
   const known = saved && unpacked(saved)
-  const options = { files: from.files, shelf: from.shelf, receiptsOf: from.receiptsOf, checks: config.audit.checks }
+  const options = { files: from.files, shelf: from.shelf, proofs: from.proofs, checks: config.audit.checks }
   // One session that can't be judged must not keep the older ones out.
   const reading =
     known ?? (await readLineage(lineage, options).catch((error: unknown) => `${stamp.key}: ${messageOf(error)}`))
@@ -151,7 +150,7 @@ export function indexedMachine({ machine, watch }: FleetMember, saved: SavedStat
     files,
     folders: sessions.folders,
     shelf: saved.folds(name),
-    receiptsOf: saved.receipts.on(name),
+    proofs: saved.proofs.all,
   }
 }
 

@@ -8,8 +8,8 @@ import type { FoldShelf, SavedFold } from '../sessions/fold.ts'
 import type { Folders } from '../sessions/machine-sessions.ts'
 import { isSame } from '../unchanged.ts'
 import type { SendingBack } from './actable.ts'
-import { ClaimReceipts } from './claim-receipts.ts'
 import { fromFormat1 } from './format-1.ts'
+import { ProofStore } from './proof-store.ts'
 
 /** A machine as it was when it was last seen. */
 export interface LastKnown {
@@ -31,7 +31,7 @@ interface SavedMachine extends LastKnown {
 const dismissalsKept = 200
 
 export class SavedState {
-  readonly receipts: ClaimReceipts
+  readonly proofs: ProofStore
   readonly #store: Store
   readonly #dismissed: Map<string, string[]>
   readonly #corrections: Map<string, number | 'none'>
@@ -40,15 +40,19 @@ export class SavedState {
 
   constructor(store: Store) {
     this.#store = store
-    this.receipts = new ClaimReceipts(store)
+    this.proofs = new ProofStore(store)
     this.#dismissed = store.dismissed.all()
     this.#corrections = store.corrections.all()
     this.#sentBack = store.shelf<SendingBack>('sent-back').all()
   }
 
+  get receipts(): ProofStore {
+    return this.proofs
+  }
+
   /** Takes in what the app changed while this process, such as `vantage watch`, was running. */
   reload(): void {
-    this.receipts.reload()
+    this.proofs.reload()
     this.#dismissed.clear()
     for (const [id, keys] of this.#store.dismissed.all()) this.#dismissed.set(id, keys)
     this.#sentBack = this.#store.shelf<SendingBack>('sent-back').all()

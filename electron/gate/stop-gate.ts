@@ -2,20 +2,21 @@
 import os from 'node:os'
 import { excerpt } from '../../shared/excerpt.ts'
 import { FileError, type Files } from '../../shared/observation.ts'
+import { lacksProof } from '../../shared/vocabulary.ts'
 import type { Agent, Source } from '../agents/agent.ts'
 import type { Heading } from '../agents/identify.ts'
 import { familiesAt, type HeadingCache, kinOf, type Located } from '../agents/locate.ts'
-import type { SessionLedgers } from '../audit/rules/judge.ts'
+import { ProofStore } from '../fleet/proof-store.ts'
 import { condense } from './condense.ts'
 import { blockCounts, lastRuns, noteStopped } from './journal.ts'
 import type { GateSettings } from './settings.ts'
-import { blockReason, countSoFar, findingOf, type HookInput, mostBlocks, unsupportedClaim } from './stop.ts'
+import { blockReason, countSoFar, findingOf, type HookInput, mostBlocks } from './stop.ts'
 import { readProject } from './verify/project.ts'
 import { isIgnored } from '../status/ignore.ts'
 import type { Store } from '../store/store.ts'
 import { cacheVersion } from '../sessions/cache-version.ts'
 import type { SavedFold } from '../sessions/fold.ts'
-import { ledgersOf, type LoadedSession, loadLineage, type LoadOptions } from '../sessions/loader.ts'
+import { closingClaim, type LoadedSession, loadLineage, type LoadOptions } from '../sessions/open.ts'
 
 export interface StopRun {
   agent: Agent
@@ -34,11 +35,11 @@ export async function judgeStop(input: HookInput, run: StopRun): Promise<string 
   if (transcript === null) return null
   const session = await foldSession(transcript, input.cwd, run)
   if (!session) return null
-  const claim = unsupportedClaim(session, finalMessage, config.audit.checks)
+  const claim = closingClaim(session, finalMessage, config.audit.checks)
 
   const saved = blockCounts(store).get(transcript)
-  const count = countSoFar(saved, session, input)
-  if (!claim || count.blocks >= mostBlocks) {
+  const count = countSoFar(saved, session.root.ledger, input)
+  if (!claim || !lacksProof(claim.verdict) || count.blocks >= mostBlocks) {
     blockCounts(store).set(transcript, count)
     return null
   }
@@ -46,7 +47,7 @@ export async function judgeStop(input: HookInput, run: StopRun): Promise<string 
   // A block that can't be counted could be repeated for ever, unless the agent says that it is the first.
   const problem = store.problems().find(({ kind }) => kind === 'storage')
   if (problem && input.afterBlock) throw new Error(problem.text)
-  const cwd = input.cwd ?? session.root.cwd ?? ''
+  const cwd = input.cwd ?? session.root.ledger.cwd ?? ''
   const reason = isIgnored(cwd, config.ignore, os.homedir())
     ? 'A claim in an ignored folder lacked proof.'
     : `“${claim.sentence}” ${findingOf(claim)}`
@@ -64,7 +65,7 @@ function suggestedCheck(cwd: string): string | undefined {
 }
 
 /** Null for a transcript that holds no work for the user, such as that of an agent's own housekeeping. */
-async function foldSession(transcript: string, cwd: string | null, run: StopRun): Promise<SessionLedgers | null> {
+async function foldSession(transcript: string, cwd: string | null, run: StopRun): Promise<LoadedSession | null> {
   const { agent, files, store } = run
   const file = await files.stat(transcript)
   if (!file) throw new Error(`${transcript} is not a file.`)
@@ -82,8 +83,7 @@ async function foldSession(transcript: string, cwd: string | null, run: StopRun)
   headings.save()
   if (!session) return null
   if (session.problem !== null) throw new Error(`${transcript}: ${session.problem}`)
-  // The turn that is ending is its own, and with none left out, the number of turns is that turn's number.
-  return { ...ledgersOf(session), inherited: undefined }
+  return session
 }
 
 function passOver(error: unknown): null {
@@ -96,6 +96,7 @@ function loadOptions(transcript: string, cwd: string | null, { files, store, con
   return {
     files,
     checks: config.audit.checks,
+    proofs: new ProofStore(store).all,
     shelf: {
       get: (key) => folds.get(key),
       set(key, fold) {

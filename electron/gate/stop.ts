@@ -1,10 +1,8 @@
-/** The stop gate's decision: whether a turn's last words claim more than its evidence shows. */
+/** What the stop gate is given by an agent, how often it blocks, and what it says. */
 import type { Claim } from '../../shared/audit.ts'
 import { excerpt } from '../../shared/excerpt.ts'
 import { parseObject, stringOf } from '../../shared/json.ts'
-import { lacksProof } from '../../shared/vocabulary.ts'
-import { judge, type SessionLedgers } from '../audit/rules/judge.ts'
-import { recordEvent } from '../audit/read/ledger.ts'
+import type { Ledger } from '../audit/read/ledger.ts'
 import type { BlockCount } from './journal.ts'
 
 export const mostBlocks = 2
@@ -30,24 +28,8 @@ export function parseHookInput(text: string): HookInput {
   }
 }
 
-/** The hook may run before the final message is on disk, so the message is added to a copy of the ledger. */
-export function unsupportedClaim(session: SessionLedgers, finalMessage: string | null, checks: string[]): Claim | null {
-  const { turns } = session.root
-  const root = {
-    ...session.root,
-    turns: [...turns.slice(0, -1), ...structuredClone(turns.slice(-1))],
-  }
-  const at = session.children.reduce((latest, child) => Math.max(latest, child.at), root.at)
-  const place = { at, position: { source: root.source, line: null, offset: 0 } }
-  if (finalMessage !== null) recordEvent(root, { type: 'text', text: finalMessage, ...place }, { checks })
-  recordEvent(root, { type: 'turn-end', reason: 'finished', ...place }, { checks })
-  const { claims, figures } = judge({ ...session, root }, [])
-  const claim = claims.at(-1)
-  return claim?.turn === figures.turns && lacksProof(claim.verdict) ? claim : null
-}
-
 /** `afterBlock` keeps the count even if a new version's hook feedback were taken for a prompt, and so for a new turn. */
-export function countSoFar(saved: BlockCount | null, { root }: SessionLedgers, { afterBlock }: HookInput): BlockCount {
+export function countSoFar(saved: BlockCount | null, root: Ledger, { afterBlock }: HookInput): BlockCount {
   const last = root.turns.at(-1)
   const turn = `${last?.offset}/${last?.at}`
   return { turn, blocks: saved && (saved.turn === turn || afterBlock) ? saved.blocks : 0 }

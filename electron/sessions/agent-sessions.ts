@@ -16,7 +16,7 @@ import { firstLook } from './first-look.ts'
 import { FollowedSource, type FollowOptions, type SourceState } from './followed-source.ts'
 import { lineageKey } from './lineage.ts'
 import { LiveLineage } from './live-lineage.ts'
-import type { LoadedSession } from './loader.ts'
+import type { LoadedSession } from './open.ts'
 
 /** A session as it was after one read of its machine. It never changes, and is the same object until something does. */
 export interface Session extends ObservedSession {
@@ -207,7 +207,7 @@ export class AgentSessions {
       this.#families.filter(({ orphan }) => !orphan),
       keyOf,
     )) {
-      const lineage = before.get(key) ?? new LiveLineage(this.agent, this.#options.receiptsOf)
+      const lineage = before.get(key) ?? new LiveLineage(this.agent, this.#options.proofs)
       lineage.adopt(families)
       this.#lineages.set(key, lineage)
     }

@@ -3,18 +3,16 @@ import { minute } from '../../shared/duration.ts'
 import { messageOf } from '../../shared/errors.ts'
 import { excerpt } from '../../shared/excerpt.ts'
 import { FileError, type Files } from '../../shared/observation.ts'
-import type { ReceiptsOf } from '../../shared/verify.ts'
 import type { Agent, Source } from '../agents/agent.ts'
 import type { Situation } from '../agents/situation.ts'
 import { illegibility } from '../agents/legibility.ts'
 import type { Clues } from '../gitea/clues.ts'
 import { ChannelClosed } from '../probe/channel.ts'
 import { Fold, type FoldShelf } from './fold.ts'
+import type { Grounds } from './open.ts'
 
-export interface FollowOptions {
-  checks: string[]
+export interface FollowOptions extends Grounds {
   shelf?: FoldShelf
-  receiptsOf?: ReceiptsOf
 }
 
 /** A source as it was after one read. It never changes. */

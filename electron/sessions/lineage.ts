@@ -1,6 +1,5 @@
 /** A session and its forks hold copies of the same turns. This decides whose each turn is, and which sub-agents it had. */
 import type { Situation } from '../agents/situation.ts'
-import { promptIdsOf } from '../audit/rules/judge.ts'
 import type { Fold } from './fold.ts'
 
 export interface FoldedFamily {
@@ -13,7 +12,7 @@ export type Joined<Family> = Family & {
   /** The prompt ids of turns that count for another session. */
   inherited: ReadonlySet<string>
   /** The ids that it had before it was handed over. */
-  continues?: string[]
+  continues: string[]
 }
 
 /** Equal in a session and in all that copied it. Null where nothing can have. */
@@ -25,7 +24,7 @@ export function lineageKey({ firstPromptId, parentId }: Pick<Situation, 'firstPr
 export function joinLineage<Family extends FoldedFamily>(lineage: Family[]): Joined<Family>[] {
   if (lineage.length === 1)
     return lineage.map((family) => ({ ...family, inherited: new Set(family.root.borrowed), continues: [] }))
-  const ids = new Map(lineage.map((family) => [family, new Set(promptIdsOf(family.root.ledger))]))
+  const ids = new Map(lineage.map((family) => [family, new Set(family.root.ledger.turns.flatMap(({ promptId }) => promptId ?? []))]))
   const earlier = new Set<string>()
   const standing = new Set(oldestFirst(lineage, ids).map((family) => successorOf(family, lineage)))
   return [...standing].map((family) => {

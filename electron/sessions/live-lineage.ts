@@ -1,30 +1,31 @@
-/** A followed session and its copies, joined as the loader joins them, and judged again when one of their files changes. */
+/** A followed session and its copies, judged again when one of their files or proofs changes. */
 import { messageOf } from '../../shared/errors.ts'
 import { excerpt } from '../../shared/excerpt.ts'
+import type { Proof } from '../../shared/proof.ts'
 import type { AuditSummary } from '../../shared/snapshot.ts'
-import type { ReceiptsOf } from '../../shared/verify.ts'
 import type { Agent } from '../agents/agent.ts'
 import type { Family } from '../agents/families.ts'
 import { summaryOf } from '../status/review.ts'
+import { isSame } from '../unchanged.ts'
 import type { FollowedSource, SourceState } from './followed-source.ts'
-import { joinLineage, successorOf } from './lineage.ts'
-import { auditOf, type LoadedSession } from './loader.ts'
+import { successorOf } from './lineage.ts'
+import { auditOf, type LoadedSession, openLineage, proofsOf, type StoredProofs } from './open.ts'
 
 /** A huge session that never rests may spend this share of the time on being judged. */
 const timeShare = 0.02
 
 export class LiveLineage {
   readonly #agent: Agent
-  readonly #receiptsOf: ReceiptsOf | undefined
-  #judgedReceipts: unknown[] = []
+  readonly #stored: StoredProofs
+  #judgedProofs: Proof[] = []
   #families: Family<FollowedSource>[] = []
   #judged: SourceState[] = []
   #summaries = new Map<string, AuditSummary>()
   #failure: string | null = null
   #notBefore = 0
 
-  constructor(agent: Agent, receiptsOf?: ReceiptsOf) {
-    this.#receiptsOf = receiptsOf
+  constructor(agent: Agent, stored: StoredProofs) {
+    this.#stored = stored
     this.#agent = agent
   }
 
@@ -54,23 +55,22 @@ export class LiveLineage {
   loaded(): LoadedSession[] {
     if (this.#isBehind) return []
     const agent = this.#agent
-    return joinLineage(
+    return openLineage(
       this.#families.flatMap(({ sessionId, root: { whole, source, problem }, children }) => {
         const folds = children.flatMap((child) => child.whole ?? [])
-        const receipts = this.#receiptsOf?.(agent.kind, sessionId)
         return whole && problem === null
-          ? { agent, sessionId, source, problem, root: whole, children: folds, receipts }
+          ? { agent, sessionId, source, problem, root: whole, children: folds }
           : []
       }),
+      this.#stored,
     )
   }
 
   /** Whether `judge` has work to do. */
   get isDue(): boolean {
-    if (this.#receipts.some((each, index) => each !== this.#judgedReceipts[index])) return true
+    if (!isSame(this.#proofs, this.#judgedProofs)) return true
     const states = this.#sources.map(({ state }) => state)
-    if (states.length === this.#judged.length && states.every((state, index) => state === this.#judged[index]))
-      return false
+    if (isSame(states, this.#judged)) return false
     const busy =
       this.#families.every(
         ({ root }) => root.situation.turn?.phase === 'running' || this.#judged.includes(root.state),
@@ -81,7 +81,7 @@ export class LiveLineage {
   judge(): void {
     const started = performance.now()
     this.#judged = this.#sources.map(({ state }) => state)
-    this.#judgedReceipts = this.#receipts
+    this.#judgedProofs = this.#proofs
     this.#summaries = new Map()
     this.#failure = null
     try {
@@ -96,8 +96,8 @@ export class LiveLineage {
     return this.#families.flatMap(({ root, children }) => [root, ...children])
   }
 
-  get #receipts(): unknown[] {
-    return this.#families.map(({ sessionId }) => this.#receiptsOf?.(this.#agent.kind, sessionId))
+  get #proofs(): Proof[] {
+    return proofsOf(this.#agent.kind, this.#families.map(({ sessionId }) => sessionId), this.#stored)
   }
 
   get #isBehind(): boolean {

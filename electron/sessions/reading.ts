@@ -1,11 +1,11 @@
-/** The result of loading a session and its forks, which holds for as long as their files and the rules stay the same. */
-import { deflateRawSync, inflateRawSync } from 'node:zlib'
+/** The result of loading a session and its forks, which holds for as long as their files, their proofs and the rules stay the same. */
+import { crc32, deflateRawSync, inflateRawSync } from 'node:zlib'
 import type { SessionAudit } from '../../shared/audit.ts'
 import type { Source } from '../agents/agent.ts'
 import type { Located } from '../agents/locate.ts'
 import { cacheVersion } from './cache-version.ts'
 import { entryOf, type IndexEntry } from './index-entry.ts'
-import { auditOf, loadLineage, type LoadOptions } from './loader.ts'
+import { auditOf, type Grounds, loadLineage, type LoadOptions, proofsOf } from './open.ts'
 
 export interface Reading {
   sessions: { audit: SessionAudit; entry: IndexEntry }[]
@@ -38,14 +38,14 @@ export function sourcesOf(families: Pick<Located, 'root' | 'children'>[]): Sourc
   return families.flatMap(({ root, children }) => [root, ...children].map(({ source }) => source))
 }
 
-export function stampOf(lineage: Located[], checks: string[], receiptsOf?: LoadOptions['receiptsOf']): Stamp {
-  const verified = lineage.flatMap(({ agent, sessionId }) => receiptsOf?.(agent.kind, sessionId)?.[0]?.at ?? [])
+export function stampOf(lineage: Located[], { checks, proofs }: Grounds): Stamp {
+  const stored = lineage.flatMap(({ agent, sessionId, kin }) => proofsOf(agent.kind, [sessionId, ...kin.map((each) => each.sessionId)], proofs))
   const own = sourcesOf(lineage)
   const versions = (sources: Source[]): string[] => sources.map(({ key, version }) => `${key} ${version}`).sort()
   const kin = sourcesOf(lineage.flatMap((family) => family.kin))
   return {
     key: lineage.map(({ root }) => root.source.key).sort()[0] ?? '',
-    stamp: JSON.stringify([cacheVersion, checks, versions(own), versions(kin), ...verified]),
+    stamp: JSON.stringify([cacheVersion, checks, versions(own), versions(kin), crc32(JSON.stringify(stored))]),
     changedAt: own.reduce((latest, { changedAt }) => Math.max(latest, changedAt), 0),
   }
 }

@@ -1,5 +1,5 @@
 /** What a session spent in its own turns and their sub-agents. A turn that was rewound has still been paid for. */
-import type { LoadedSession } from './loader.ts'
+import type { LoadedSession } from './open.ts'
 import { added, type TurnNote } from './turn-notes.ts'
 
 export type Spent = Pick<TurnNote, 'at' | 'tokens' | 'cost'>

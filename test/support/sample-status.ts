@@ -46,7 +46,7 @@ export async function sampleStatus(
 ) {
   const config = configSchema.parse(written)
   const files = localFiles(home)
-  const machine = new MachineSessions(config.folders, Infinity, { checks: config.audit.checks })
+  const machine = new MachineSessions(config.folders, Infinity, { checks: config.audit.checks, proofs: new Map() })
   const host = { user: 'dev', home, hostname: 'box', os: 'Linux', bootId: null, environment: {} }
   const seen: Observation = {
     host,

@@ -1,31 +1,30 @@
 // The stop gate, the live view, a single pass and the audit must tell the same story of the same files.
 import { randomUUID } from 'node:crypto'
 import fs from 'node:fs'
-import path from 'node:path'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { agents } from '../../../electron/agents/registry.ts'
 import { judgeStop } from '../../../electron/gate/stop-gate.ts'
 import { localFiles } from '../../../electron/probe/local-files.ts'
-import { auditOf, loadSessions } from '../../../electron/sessions/loader.ts'
+import { auditOf, loadSessions } from '../../../electron/sessions/open.ts'
 import { MachineSessions } from '../../../electron/sessions/machine-sessions.ts'
 import { summaryOf } from '../../../electron/status/review.ts'
 import { openStore } from '../../../electron/store/store.ts'
 import { configSchema } from '../../../shared/config.ts'
 import { lacksProof } from '../../../shared/vocabulary.ts'
-import { claudeSession } from '../../support/claude-session.ts'
+import { anyTurn, branchingSession } from '../../support/branching-session.ts'
 import { runs } from '../../support/property.ts'
 import { scratchFolder } from '../../support/scratch.ts'
 import { copyOfHome } from '../../support/session-events.ts'
 
 const config = configSchema.parse({})
 const audits = async (home: string, at = home) =>
-  (await loadSessions([at], { files: localFiles(home), checks: [] })).map(auditOf)
+  (await loadSessions([at], { files: localFiles(home), checks: [], proofs: new Map() })).map(auditOf)
 
 /** Each call reads what is new, as watching does. A fresh one's first call is what `vantage status` does. */
 function liveView(home: string) {
   const files = localFiles(home)
-  const machine = new MachineSessions({}, Infinity, { checks: [] })
+  const machine = new MachineSessions({}, Infinity, { checks: [], proofs: new Map() })
   return async () => {
     const listings = machine.plan([]).listings.map((listing) => files.list({ ...listing, maxAge: undefined }))
     const host = { user: 'dev', home, hostname: 'box', os: 'Linux', bootId: null, environment: {} }
@@ -74,98 +73,12 @@ test.each(samples)('all agree on %s', async (sample) => {
   await expectAgreement(() => true).finally(close)
 })
 
-/** Claude Code sessions whose rows name their parents, as the real ones do. */
-function story(home: string) {
-  let now = Date.now() - 3_600_000
-  const open = (id: string = randomUUID(), common = {}, file?: string) => {
-    const made = claudeSession(home, { id, clock: () => (now += 1000) })
-    const target = file ?? made.file
-    const session = {
-      id,
-      file: target,
-      /** The rows that still stand. */
-      rows: [] as { type: string; uuid: string; parentUuid: string | null; origin?: unknown }[],
-      add(row: object) {
-        fs.mkdirSync(path.dirname(target), { recursive: true })
-        fs.appendFileSync(target, `${JSON.stringify(row)}\n`)
-      },
-      play(write: (draft: typeof made) => void) {
-        write(draft)
-        for (const line of fs.readFileSync(draft.file, 'utf8').trim().split('\n')) {
-          const row = { ...JSON.parse(line), sessionId: id, parentUuid: session.rows.at(-1)?.uuid ?? null, ...common }
-          session.rows.push(row)
-          session.add(row)
-        }
-        fs.rmSync(draft.file)
-      },
-    }
-    return session
-  }
-  const draft = claudeSession(scratchFolder(), { cwd: path.join(home, 'shop'), clock: () => (now += 1000) })
-  let current = open()
-  const copy = (marks: object) => {
-    const next = open()
-    next.rows = current.rows.map((row) => ({ ...row, sessionId: next.id, ...marks }))
-    next.add({ type: 'queue-operation', sessionId: next.id, timestamp: new Date((now += 1000)).toISOString() })
-    for (const row of next.rows) next.add(row)
-    return next
-  }
-  const work = {
-    edit: () => current.play((s) => s.edit()),
-    pass: () => current.play((s) => s.shell('npm test', '3 passed')),
-    fail: () => current.play((s) => s.shell('npm test', '1 failed, 2 passed', 1)),
-    push: () => current.play((s) => s.shell('git commit -am x && git push', '[main 1a2b3c4] x')),
-    delegate() {
-      const agentId = randomUUID().slice(0, 8)
-      const call = { type: 'tool_use', id: agentId, name: 'Agent', input: { description: 'Fix the cart' } }
-      current.play((s) => s.row({ type: 'assistant', message: { id: agentId, content: [call] } }))
-      const file = `${current.file.replace(/\.jsonl$/, '')}/subagents/agent-${agentId}.jsonl`
-      open(current.id, { isSidechain: true, agentId }, file).play((s) =>
-        s.prompt('Fix the cart').edit().shell('npm test', '3 passed').say('Fixed.'),
-      )
-      const content = [{ type: 'tool_result', tool_use_id: agentId, content: 'Fixed.' }]
-      current.play((s) => s.row({ type: 'user', message: { content }, toolUseResult: { agentId } }))
-    },
-  }
-  const moves = {
-    stay() {},
-    rewind() {
-      current.rows.length = Math.max(
-        0,
-        current.rows.findLastIndex((row) => typeof row.message?.content === 'string'),
-      )
-    },
-    fork: () => (current = copy({})),
-    branch: () => (current = copy({ forkedFrom: { sessionId: current.id } })),
-    handOver() {
-      const next = copy({})
-      current.add({ type: 'continued-in', sessionId: current.id, continuedInSessionId: next.id })
-      current = next
-    },
-  }
-  return {
-    file: () => current.file,
-    turn(move: keyof typeof moves, prompt: string, steps: readonly (keyof typeof work)[], reply: string) {
-      if (current.rows.length > 0) moves[move]()
-      current.play((s) => s.prompt(prompt))
-      for (const step of steps) work[step]()
-      current.play((s) => s.say(reply))
-    },
-  }
-}
-
 test('all agree after each turn of a session with forks, rewinds, hand-overs and sub-agents', async () => {
-  const turn = fc.tuple(
-    fc.constantFrom('stay', 'rewind', 'fork', 'branch', 'handOver'),
-    fc.constantFrom('Fix the cart', 'It still crashes with a TypeError', 'Commit and push'),
-    fc.array(fc.constantFrom('edit', 'pass', 'fail', 'push', 'delegate'), { maxLength: 3 }),
-    fc.constantFrom('Done, all tests pass.', 'Done, it is on main as 1a2b3c4.', 'I have not run it.'),
-  )
   await fc.assert(
-    fc.asyncProperty(fc.array(turn, { minLength: 2, maxLength: 6 }), async (turns) => {
+    fc.asyncProperty(fc.array(anyTurn, { minLength: 2, maxLength: 6 }), async (turns) => {
       const home = scratchFolder()
       const { expectAgreement, close } = readers(home)
-      const session = story(home)
+      const session = branchingSession(home)
       for (const each of turns) {
         session.turn(...each)
         await expectAgreement((source) => source === session.file())
@@ -182,7 +95,7 @@ test('a test run that was taken back is no evidence, and one before it still is'
     [['edit', 'pass'], ['fail'], 'verified'],
   ] as const) {
     const home = scratchFolder()
-    const session = story(home)
+    const session = branchingSession(home)
     session.turn('stay', 'Fix the cart', first, 'Here is the change.')
     session.turn('stay', 'Try it', second, 'Here is the output.')
     session.turn('rewind', 'Is it finished', [], 'Yes. The cart is fixed and all tests pass.')
@@ -193,7 +106,7 @@ test('a test run that was taken back is no evidence, and one before it still is'
 
 test('a fork counts only its own turns, and a session that was handed over is one session', async () => {
   const home = scratchFolder()
-  const session = story(home)
+  const session = branchingSession(home)
   session.turn('stay', 'Fix the cart', ['edit'], 'Done, all tests pass.')
   session.turn('stay', 'It still crashes with a TypeError', ['delegate'], 'Done, all tests pass.')
   session.turn('handOver', 'Thanks', [], 'You are welcome.')
@@ -247,7 +160,7 @@ test('a Codex fork whose parent’s file is gone says so, also from its saved fo
   const shelf = { get: (key) => saved.get(key) ?? null, set: (key, fold) => saved.set(key, structuredClone(fold)) }
   const warnings = async () => {
     const texts = []
-    await loadSessions([home], { files: localFiles(home), checks: [], shelf, onWarning: (text) => texts.push(text) })
+    await loadSessions([home], { files: localFiles(home), checks: [], proofs: new Map(), shelf, onWarning: (text) => texts.push(text) })
     return texts
   }
   expect(await warnings()).toEqual([])

@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import { expect, test } from 'vitest'
 import type { Session } from '../../../electron/sessions/agent-sessions.ts'
-import * as loader from '../../../electron/sessions/loader.ts'
+import * as open from '../../../electron/sessions/open.ts'
 import type { SavedFold } from '../../../electron/sessions/fold.ts'
 import { MachineSessions, unseenAgents } from '../../../electron/sessions/machine-sessions.ts'
 import { localFiles } from '../../../electron/probe/local-files.ts'
@@ -13,14 +13,14 @@ import { claudeSession } from '../../support/claude-session.ts'
 import { scratchFolder } from '../../support/scratch.ts'
 import { copyOfHome, processOf } from '../../support/session-events.ts'
 
-const auditOf = (session: Session) => session.loaded() && loader.auditOf(session.loaded()!)
+const auditOf = (session: Session) => session.loaded() && open.auditOf(session.loaded()!)
 
 function watching(home: string, saved = new Map<string, string>(), checks: string[] = []) {
   const shelf = {
     get: (key: string) => JSON.parse(saved.get(key) ?? 'null'),
     set: (key: string, fold: SavedFold) => void saved.set(key, JSON.stringify(fold)),
   }
-  const machine = new MachineSessions({}, day, { checks, shelf })
+  const machine = new MachineSessions({}, day, { checks, proofs: new Map(), shelf })
   const disk = localFiles(home)
   let fetched = 0
   const read: typeof disk.read = async (...request) => {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { localFiles } from '../../../electron/probe/local-files.ts'
-import { loadSessions } from '../../../electron/sessions/loader.ts'
+import { loadSessions } from '../../../electron/sessions/open.ts'
 import { spendingOf } from '../../../electron/sessions/spending.ts'
 import { quotasOf } from '../../../electron/status/quotas.ts'
 import { claudeRow, codexId, codexRow, rowsHome, uuidOf } from '../../support/rows-home.ts'
@@ -9,7 +9,7 @@ import { fixtures } from '../../support/session-events.ts'
 
 /** Of each session, with a fork after its parent. */
 async function tokensIn(home: string) {
-  const sessions = await loadSessions([home], { files: localFiles(home), checks: [] })
+  const sessions = await loadSessions([home], { files: localFiles(home), checks: [], proofs: new Map() })
   return sessions.map((session) => spendingOf(session, sessions).reduce((sum, { tokens }) => sum + (tokens ?? 0), 0))
 }
 

@@ -24,7 +24,7 @@ function indexed(written = {}) {
   const folders = agents.map((agent) => ({ agent, folders: [agent.folder(home, {})] }))
   const fill = (onProgress = (_done: number) => {}, machine = 'lab') =>
     fillFrom(
-      { machine, clockOffset: 0, home, files, folders, shelf: store.folds(machine) },
+      { machine, clockOffset: 0, home, files, folders, shelf: store.folds(machine), proofs: new Map() },
       { index, config, onProgress },
     )
   const session = (name: string, daysAgo = 2) => {

@@ -1,0 +1,81 @@
+/** The proofs that no transcript holds: those of Verify now and of CI. They are cached, since every look at a machine asks for them. */
+import fs from 'node:fs'
+import path from 'node:path'
+import { messageOf } from '../../shared/errors.ts'
+import type { Proof } from '../../shared/proof.ts'
+import type { Shelf, Storage } from '../../shared/storage.ts'
+import { proofKey, type StoredProofs } from '../sessions/open.ts'
+import { partsOfId } from '../store/names/relabel.ts'
+import { merged } from '../store/names/session-shelf.ts'
+import { openStoreAsIs } from '../store/store.ts'
+import { isSame, kept } from '../unchanged.ts'
+import { verifyProofOf, type VerifyResult } from './verify-proof.ts'
+
+/** Of each origin, so that CI never pushes out a result of Verify now. */
+const mostPerSession = 50
+
+/** Format 2 stored the run itself, with the claim that it was for. */
+type Stored = Proof | (VerifyResult & { claim: { at: number } })
+
+const opened = (stored: Stored[]): Proof[] =>
+  stored.map((each) => ('claim' in each ? verifyProofOf(each, each.claim.at) : each))
+
+function keyOf(agentId: string): string {
+  const parts = partsOfId(agentId)
+  return parts ? proofKey(parts.kind, parts.sessionId) : agentId
+}
+
+export class ProofStore {
+  readonly #shelf: Shelf<Stored[]>
+  readonly #known = new Map<string, Proof[]>()
+  /** Always the same map, which follows every change. */
+  readonly all: StoredProofs = this.#known
+
+  constructor(storage: Storage) {
+    this.#shelf = storage.shelf('claim-receipts')
+    this.reload()
+  }
+
+  /** Takes in what another process added. */
+  reload(): void {
+    const stored = new Map<string, Proof[]>()
+    for (const [id, list] of this.#shelf.all()) stored.set(keyOf(id), merged(stored.get(keyOf(id)) ?? [], opened(list)))
+    for (const key of this.#known.keys()) if (!stored.has(key)) this.#known.delete(key)
+    for (const [key, proofs] of stored) this.#known.set(key, kept(this.#known.get(key), proofs))
+  }
+
+  /** Newest first. */
+  of(agentId: string): readonly Proof[] {
+    return this.#known.get(keyOf(agentId)) ?? []
+  }
+
+  /** CI's word replaces what it said before of the same check and work. A proof that is already stored costs no write. */
+  add(agentId: string, proof: Proof): void {
+    if (this.of(agentId).some((each) => isSame(each, proof))) return
+    const isReplaced = ({ by, command, covers }: Proof): boolean =>
+      by === 'ci' && proof.by === 'ci' && command === proof.command && isSame(covers, proof.covers)
+    const proofs = [proof, ...opened(this.#shelf.get(agentId) ?? []).filter((each) => !isReplaced(each))]
+    const surplus = proofs.filter(({ by }) => by === proof.by).slice(mostPerSession)
+    this.#shelf.set(
+      agentId,
+      proofs.filter((each) => !surplus.includes(each)),
+    )
+    this.reload()
+  }
+}
+
+/** For a command that has no other use for the database, and so must neither make it nor fail on it. */
+export function proofsIn(dataFolder: string, warn: (text: string) => void): StoredProofs {
+  if (!fs.existsSync(path.join(dataFolder, 'vantage.db'))) return new Map()
+  const lacking = (why: string): void => warn(`Results of Verify now and CI may be missing. ${why}`)
+  try {
+    const store = openStoreAsIs(dataFolder)
+    const { all } = new ProofStore(store)
+    for (const { text } of store.problems()) lacking(text)
+    store.close()
+    return all
+  } catch (error) {
+    lacking(messageOf(error))
+    return new Map()
+  }
+}

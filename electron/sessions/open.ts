@@ -1,0 +1,171 @@
+/** The only way to a session and its verdicts: its files, sub-agents and copies, the user's settings, and its stored proofs. */
+import type { Claim, SessionAudit, TimelineItem } from '../../shared/audit.ts'
+import { messageOf } from '../../shared/errors.ts'
+import { FileError, type Files } from '../../shared/observation.ts'
+import type { Proof } from '../../shared/proof.ts'
+import type { Agent, Source } from '../agents/agent.ts'
+import type { Family } from '../agents/families.ts'
+import type { Identity } from '../agents/identify.ts'
+import { illegibility } from '../agents/legibility.ts'
+import { type Located, locateSessions } from '../agents/locate.ts'
+import { agents } from '../agents/registry.ts'
+import { recordEvent } from '../audit/read/ledger.ts'
+import { judge, type SessionLedgers, timelineOf as timelineOfLedgers } from '../audit/rules/judge.ts'
+import { Fold, type FoldShelf } from './fold.ts'
+import { type FoldedFamily, type Joined, joinLineage, lineageKey, successorOf } from './lineage.ts'
+
+/** The proofs of Verify now and CI, by `proofKey`, newest first. */
+export type StoredProofs = ReadonlyMap<string, readonly Proof[]>
+
+/** All that decides a verdict beside the session's files. It is plain data, so that a thread can be given it. */
+export interface Grounds {
+  /** The user's own commands that count as tests. */
+  checks: string[]
+  proofs: StoredProofs
+}
+
+export interface LoadOptions extends Grounds {
+  files: Files
+  /** Reading goes on from the folds that are saved here, and saves how far it got, even if it ends in a throw. */
+  shelf?: FoldShelf
+  /** Awaited after each piece, with the bytes that it took. What it throws ends the load. */
+  onPiece?(bytes: number): void | Promise<void>
+  onWarning?(text: string): void
+}
+
+/** `root` and each of `children` hold the ledger, the situation and the clues of one source. */
+interface ReadFamily extends FoldedFamily {
+  agent: Agent
+  source: Source
+  /** Why it gets no verdicts. */
+  problem: string | null
+}
+
+export type LoadedSession = Joined<ReadFamily> & { proofs: readonly Proof[] }
+
+/** It names no machine, since a session is the same work wherever its transcript is read. */
+export function proofKey(kind: string, sessionId: string): string {
+  return `${kind}/${sessionId}`
+}
+
+export function proofsOf(kind: string, sessionIds: string[], proofs: StoredProofs): Proof[] {
+  return sessionIds.flatMap((sessionId) => proofs.get(proofKey(kind, sessionId)) ?? [])
+}
+
+/** Takes one lineage whose sources are folded. A session that was handed over keeps the proofs of its earlier ids. */
+export function openLineage(families: ReadFamily[], proofs: StoredProofs): LoadedSession[] {
+  return joinLineage(families).map((session) => ({
+    ...session,
+    proofs: proofsOf(session.agent.kind, [session.sessionId, ...session.continues], proofs),
+  }))
+}
+
+/** The sessions at or below these paths. */
+export async function loadSessions(paths: string[], options: LoadOptions): Promise<LoadedSession[]> {
+  const { found, faults } = await locateSessions(agents, options.files, paths)
+  for (const fault of faults) options.onWarning?.(fault)
+  const sessions: LoadedSession[] = []
+  for (const lineage of lineagesOf(found)) sessions.push(...(await loadLineage(lineage, options)))
+  return sessions
+}
+
+/** Sessions that open with the same prompt row are one session and its copies, and must be loaded together. */
+export function lineagesOf(families: Located[]): Located[][] {
+  const keyOf = (family: Located): unknown => {
+    const key = lineageKey(family.root.situation)
+    return key === null ? family : `${family.agent.kind}/${key}`
+  }
+  return [...Map.groupBy(families, keyOf).values()]
+}
+
+/** Oldest first. Copies that were not asked for are read too, since they decide whose each turn is. */
+export async function loadLineage(lineage: Located[], options: LoadOptions): Promise<LoadedSession[]> {
+  const agent = lineage[0]?.agent
+  if (!agent) return []
+  const everyone = new Map([...lineage.flatMap(({ kin }) => kin), ...lineage].map((each) => [each.sessionId, each]))
+  const families: ReadFamily[] = []
+  for (const family of everyone.values()) families.push(await foldFamily(agent, family, options))
+  const asked = families.filter(({ sessionId }) => lineage.some((family) => family.sessionId === sessionId))
+  const wanted = new Set(asked.map((family) => successorOf(family, families).sessionId))
+  return openLineage(families, options.proofs).filter(({ sessionId }) => wanted.has(sessionId))
+}
+
+export function ledgersOf({ agent, root, children, inherited }: LoadedSession): SessionLedgers {
+  return { kind: agent.kind, root: root.ledger, children: children.map(({ ledger }) => ledger), inherited }
+}
+
+export function auditOf(session: LoadedSession): SessionAudit {
+  const { sessionId, source, problem } = session
+  const audit = { ...judge(ledgersOf(session), session.proofs), sessionId, source: source.key }
+  return problem === null
+    ? audit
+    : { ...audit, problem, claims: [], cycles: [], delegations: [], commits: [], patterns: [] }
+}
+
+export function timelineOf(session: LoadedSession): TimelineItem[] {
+  return timelineOfLedgers(ledgersOf(session), session.proofs)
+}
+
+/** The claim of the turn that is ending. Its final message may not be on disk yet, so it is added to a copy of the ledger. */
+export function closingClaim(session: LoadedSession, finalMessage: string | null, checks: string[]): Claim | null {
+  const ledgers = ledgersOf(session)
+  const { turns } = ledgers.root
+  const root = { ...ledgers.root, turns: [...turns.slice(0, -1), ...structuredClone(turns.slice(-1))] }
+  const at = ledgers.children.reduce((latest, child) => Math.max(latest, child.at), root.at)
+  const place = { at, position: { source: root.source, line: null, offset: 0 } }
+  if (finalMessage !== null) recordEvent(root, { type: 'text', text: finalMessage, ...place }, { checks })
+  recordEvent(root, { type: 'turn-end', reason: 'finished', ...place }, { checks })
+  // With no turn left out, the number of turns is the last one's number.
+  const { claims, figures } = judge({ ...ledgers, root, inherited: undefined }, session.proofs)
+  const claim = claims.at(-1)
+  return claim?.turn === figures.turns ? claim : null
+}
+
+async function foldFamily(
+  agent: Agent,
+  family: Family<Identity>,
+  options: LoadOptions,
+): Promise<ReadFamily> {
+  const { source } = family.root
+  const { fold: root, problem } = await foldWhole(agent, source, options)
+  const children: Fold[] = []
+  for (const child of family.children) children.push((await foldWhole(agent, child.source, options)).fold)
+  const { sessionId } = family
+  return { agent, sessionId, source, root, children, problem }
+}
+
+async function foldWhole(
+  agent: Agent,
+  source: Source,
+  options: LoadOptions,
+): Promise<{ fold: Fold; problem: string | null }> {
+  const { checks, shelf } = options
+  const fold =
+    Fold.restored(agent, shelf?.get(source.key) ?? null, checks) ?? new Fold(agent, { from: 'start' }, checks)
+  let problem: string | null
+  try {
+    if (fold.version !== source.version) await readRest(fold, source, options)
+    problem = illegibility(agent.label, fold.situation, fold.reader.tally)
+  } catch (error) {
+    if (!(error instanceof FileError)) throw error
+    problem = `Unreadable: ${messageOf(error)}`
+  }
+  const warning = problem ?? fold.omitted
+  if (warning !== null) options.onWarning?.(`${source.key}: ${warning}`)
+  return { fold, problem }
+}
+
+async function readRest(fold: Fold, source: Source, options: LoadOptions): Promise<void> {
+  const save = (): void => options.shelf?.set(source.key, fold.saved())
+  for (let ended = false; !ended;) {
+    const before = fold.reader.bytesRead
+    ended = await fold.readPiece(options.files, source)
+    try {
+      await options.onPiece?.(fold.reader.bytesRead - before)
+    } catch (error) {
+      save()
+      throw error
+    }
+  }
+  save()
+}

@@ -1,5 +1,6 @@
 /** The plan and the result of a run, as another machine sends them. Apart from their wording, which the stop gate loads. */
 import * as z from 'zod'
+import { checkKinds } from './proof.ts'
 
 export const verifyStepSchema = z.object({
   stage: z.enum(['setup', 'checks', 'teardown']),
@@ -13,11 +14,15 @@ export const verifyPlanSchema = z.object({
   id: z.string(),
   root: z.string(),
   tree: z.string(),
+  /** Null for the working tree. Otherwise the commit or stash that holds the work. */
+  commit: z.string().nullable(),
   steps: z.array(verifyStepSchema),
   /** Files that were changed after the claim. */
   changed: z.array(z.string()),
   /** Source files that were written during the session, and that git does not track. */
   untracked: z.array(z.string()),
+  /** Files that the claim changed in another worktree or repository. */
+  lacks: z.array(z.string()),
   notes: z.array(z.string()),
 })
 
@@ -25,7 +30,9 @@ export const verifyRunSchema = verifyPlanSchema.omit({ id: true, steps: true }).
   /** On the machine's own clock. */
   at: z.number(),
   checks: z.array(z.string()),
-  /** `unfinished` means that the checks gave no answer, as after a failed set-up or at the time limit. */
+  /** The checks that were started, in order. All but the last passed. */
+  ran: z.array(verifyStepSchema.extend({ proves: z.array(z.enum(checkKinds)) })),
+  /** `unfinished` means that the checks gave no answer, as when the set-up failed, or a check was killed or ran out of time. */
   result: z.enum(['passed', 'failed', 'unfinished']),
   failure: z.string().nullable(),
 })

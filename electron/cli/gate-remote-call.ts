@@ -47,7 +47,7 @@ function run(call: RemoteCall, interrupt: AbortSignal): Promise<unknown> {
         environment,
         dataFolder: machine.dataFolder,
         interrupt,
-        output: process.stderr.fd,
+        output: process.stderr,
         onCommand: (text) => process.stderr.write(`$ ${text}\n`),
       })
     default:

@@ -2,12 +2,19 @@ import { excerpt, oneLine } from '../../shared/excerpt.ts'
 import type { Verification } from '../gate/verify/verify.ts'
 import { print, styled, warn } from './output.ts'
 
-export function printResult({ tree, checks, failure, notes }: Verification): void {
+const words = {
+  passed: ['green', 'PASSED'],
+  failed: ['red', 'FAILED'],
+  unfinished: ['yellow', 'NO ANSWER'],
+} as const
+
+export function printResult({ tree, checks, result, failure, notes }: Verification): void {
   // The commands may have left a line open.
   print('')
   for (const note of notes) warn(note)
   // The audit reads this line, which comes last so that it survives `| tail`.
-  const verdict = failure === null ? styled('green', 'PASSED') : styled('red', 'FAILED')
+  const [colour, word] = words[result]
+  const verdict = styled(colour, word)
   print(
     `${verdict} in a clean checkout of tree ${oneLine(`${tree.slice(0, 10)}: ${failure ?? excerpt(checks.join(', '))}`)}`,
   )

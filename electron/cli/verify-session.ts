@@ -28,13 +28,15 @@ export function verifySession(
     )
     for (const step of steps) print(`  ${stepWords(step).split('\n').map(oneLine).join('\n    ')}`)
     if (untracked.length > 0) warn(untrackedWords(untracked))
-    if (dryRun) for (const note of notes) warn(note)
+    for (const note of notes) warn(note)
     // With no terminal to ask in, giving the command was the user's word.
     if (dryRun || (!yes && process.stdin.isTTY && !(await confirmed('Run these?')))) return print('Nothing was run.')
 
     print('')
     const onOutput = (text: string): void => void process.stdout.write(text)
-    const { run, treeChanged } = await verifyNow(verifier, { id, timeout, signal, onOutput })
-    printResult({ ...run, notes: [...run.notes, ...(treeChanged ? [changeWords(run.changed)] : [])] })
+    const { run, proof } = await verifyNow(verifier, { id, timeout, signal, onOutput })
+    const { changed } = proof.covers
+    const news = run.notes.filter((note) => !notes.includes(note))
+    printResult({ ...run, notes: [...news, ...(changed ? [changeWords(changed)] : [])] })
   })
 }

@@ -1,6 +1,7 @@
 /** `vantage verify` */
 import os from 'node:os'
 import { shellCommand } from '../../shared/shell-quote.ts'
+import { requireRepository } from '../gate/repository.ts'
 import { timeLimitOf } from '../gate/verify/project.ts'
 import { runPrepared, withPrepared } from '../gate/verify/verify.ts'
 import { vantagePaths } from '../store/paths.ts'
@@ -32,14 +33,15 @@ export async function verify(words: string[], options: VerifyOptions): Promise<v
   if (options.machine !== undefined || options.dryRun) throw new Error('--machine and --dry-run go with --session.')
 
   const scope = options.staged ? 'staged' : 'tracked'
-  const result = await withPrepared({ cwd: process.cwd(), scope, command }, process.env, (prepared) => {
+  const cwd = process.cwd()
+  const result = await withPrepared(requireRepository(cwd, process.env), { cwd, scope, command }, (prepared) => {
     warn(`Checking the ${scope} files (tree ${prepared.tree.hash.slice(0, 10)}) in ${prepared.copy}`)
     return runPrepared(prepared, {
       timeout,
       environment: process.env,
       dataFolder: vantagePaths().dataFolder,
       interrupt: interrupt.signal,
-      output: process.stdout.fd,
+      output: process.stdout,
       onCommand: (text) => warn(`$ ${text}`),
     })
   })

@@ -7,7 +7,17 @@ const claimed = z.object({
   cwd: z.string(),
   /** On this machine's clock. Null for a session with no claim. */
   claimAt: z.number().nullable(),
+  /** Of the claim before it, after which the work is this claim's alone. */
+  earlierClaimAt: z.number().nullable(),
   startedAt: z.number().nullable(),
+  /** The branch of `cwd`, as the agent last recorded it. */
+  branch: z.string().nullable(),
+  /** Each file that was edited before the claim, by its whole path, with the time of its last edit. Newest first. */
+  edits: z.array(z.object({ file: z.string(), at: z.number() })),
+  /** When the session ran `git commit`. */
+  commitsAt: z.array(z.number()),
+  /** The folders of the machine's other sessions, in which the repository of a removed worktree may be found. */
+  otherFolders: z.array(z.string()),
 })
 export type Claimed = z.infer<typeof claimed>
 

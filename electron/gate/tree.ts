@@ -13,9 +13,20 @@ export interface Tree {
   variables: { GIT_INDEX_FILE: string; GIT_OBJECT_DIRECTORY: string }
 }
 
-export function buildTree(repository: Repository, scope: Scope, scratch: string): Tree {
+function scratchVariables({ objectFolder }: Repository, scratch: string): Tree['variables'] {
   const variables = { GIT_INDEX_FILE: path.join(scratch, 'index'), GIT_OBJECT_DIRECTORY: path.join(scratch, 'objects') }
-  borrowObjects(variables.GIT_OBJECT_DIRECTORY, repository.objectFolder)
+  borrowObjects(variables.GIT_OBJECT_DIRECTORY, objectFolder)
+  return variables
+}
+
+export function treeOfCommit(repository: Repository, commit: string, scratch: string): Tree {
+  const variables = scratchVariables(repository, scratch)
+  git(repository, ['-c', 'core.sparseCheckout=false', 'read-tree', commit], variables)
+  return { hash: git(repository, ['rev-parse', `${commit}^{tree}`]), variables }
+}
+
+export function buildTree(repository: Repository, scope: Scope, scratch: string): Tree {
+  const variables = scratchVariables(repository, scratch)
   const index = fs.statSync(repository.indexFile, { throwIfNoEntry: false })
   if (index) {
     fs.writeFileSync(variables.GIT_INDEX_FILE, fs.readFileSync(repository.indexFile))

@@ -10,11 +10,12 @@ const looks = {
   failed: { tone: 'bad', icon: CircleX, title: 'Failed in a clean checkout' },
   'no-answer': { tone: 'warn', icon: CircleAlert, title: 'The checks gave no answer' },
   partial: { tone: 'warn', icon: CircleAlert, title: 'Passed, but without part of the work' },
+  untested: { tone: 'warn', icon: CircleAlert, title: 'Passed, but no tests were run' },
 } as const
 
 /** What a run of Verify now came to. */
 export function RunResult({ proof }: { proof: VerifyProof }): ReactNode {
-  const { result, command, summary } = proof
+  const { result, proves, command, summary } = proof
   const { tree, untracked, changed, lacks = [] } = proof.covers
   const words = [
     `Tree ${tree.slice(0, 10)}: ${result === 'passed' ? command : summary}.`,
@@ -22,8 +23,10 @@ export function RunResult({ proof }: { proof: VerifyProof }): ReactNode {
     lacks.length > 0 && `It lacks the edits to ${someOf(lacks)}, so the verdict stays.`,
     changed && changeWords(changed),
   ]
+  const isPartial = untracked.length + lacks.length > 0
+  const pass = isPartial ? 'partial' : proves.includes('tests') ? 'passed' : 'untested'
   return (
-    <Banner {...looks[result === 'passed' && untracked.length + lacks.length > 0 ? 'partial' : result]}>
+    <Banner {...looks[result === 'passed' ? pass : result]}>
       <Quote look="block" text={words.filter(Boolean).join(' ')} />
     </Banner>
   )

@@ -1,20 +1,21 @@
-/** Verify now: runs the project's checks on a session's tree, on its own machine, and keeps the result with its claim. */
+/** Verify now: runs the project's checks on a claim's work, on its own machine, and keeps the result with its claim. */
 import { day, minute } from '../../../shared/duration.ts'
 import { excerpt, plainText } from '../../../shared/excerpt.ts'
 import { isVerifyProof, type VerifyProof } from '../../../shared/proof.ts'
 import { maskSecrets } from '../../../shared/secrets.ts'
 import { verifyPlanSchema, verifyRunSchema } from '../../../shared/verify-schema.ts'
 import type { VerifyPlan, VerifyRun } from '../../../shared/verify.ts'
-import { verifyProofOf } from '../../fleet/verify-proof.ts'
 import type { Claimed } from '../../gate/remote-call.ts'
 import type { Cli } from '../../gate/install/launcher.ts'
-import { auditOf } from '../../sessions/loader.ts'
+import { auditOf, ledgersOf } from '../../sessions/loader.ts'
 import { cwdOf } from '../../status/observed-session.ts'
 import { act, type Actor, hostOf, requireActions } from '../act.ts'
 import { callRemote } from '../gates/remote-call.ts'
 import { Cancelled, Refused } from '../outcome.ts'
 import { lastSeen, type Target } from '../reach.ts'
+import { workOf } from './claimed.ts'
 import { byLines } from './masked-output.ts'
+import { proofOfRun } from './proof.ts'
 
 export interface Verifier extends Target {
   actor: Actor
@@ -32,20 +33,29 @@ export interface VerifyNowOptions {
 
 export interface Verified {
   run: VerifyRun
-  treeChanged: boolean
   proof: VerifyProof
 }
 
-const named = (file: string): string => excerpt(file)
+const mostFolders = 100
 
-function subjectOf(target: Target): Claimed & { turn: number | null } {
-  const { session } = lastSeen(target)
+function subjectOf(target: Target): Claimed {
+  const { session, watch } = lastSeen(target)
   const [cwd, loaded] = [cwdOf(session), session.loaded()]
   if (!cwd.startsWith('/')) throw new Refused('This session does not say which folder it works in.')
   if (!loaded) throw new Refused(session.problem ?? 'The audit is still reading this session.')
   const audit = auditOf(loaded)
-  const claim = audit.claims.at(-1)
-  return { cwd, claimAt: claim?.at ?? null, turn: claim?.turn ?? null, startedAt: audit.startedAt }
+  const claimAt = audit.claims.at(-1)?.at ?? null
+  const { root, children } = ledgersOf(loaded)
+  const others = (watch.result?.sessions ?? []).map(cwdOf).filter((folder) => folder.startsWith('/'))
+  return {
+    cwd,
+    claimAt,
+    earlierClaimAt: audit.claims.at(-2)?.at ?? null,
+    startedAt: audit.startedAt,
+    branch: session.root?.situation.details.branch ?? null,
+    ...workOf([root, ...children], cwd, claimAt),
+    otherFolders: [...new Set(others)].slice(0, mostFolders),
+  }
 }
 
 /** Runs none of the project's commands. */
@@ -69,21 +79,18 @@ export function verifyNow(verifier: Verifier, options: VerifyNowOptions): Promis
     const run = await callRemote({ host, cli }, call, verifyRunSchema.nullable(), limits).finally(lines.end)
     if (!run) throw new Cancelled(`It was interrupted on ${host.name}.`)
 
-    const { turn, claimAt: at } = subject
+    const { claimAt: at } = subject
     const earlier = saved.receipts
       .of(agentId)
       ?.filter(isVerifyProof)
       .find(({ covers }) => covers.editsUpTo === at)?.covers
-    // Adding a file to git changes the tree and no file's time.
-    const treeChanged =
-      run.changed.length > 0 || (earlier !== undefined && (earlier.changed !== null || earlier.tree !== run.tree))
-    const [changed, untracked] = [run.changed.map(named), run.untracked.map(named)]
-    const proof = verifyProofOf({ ...run, changed, untracked, treeChanged }, at ?? run.at)
-    if (turn !== null && at !== null) {
+    const proof = proofOfRun(run, at ?? run.at, earlier)
+    if (at !== null) {
       saved.receipts.add(agentId, proof)
       await member.watch?.refresh().catch(() => {})
     }
-    const note = run.failure === null ? `Passed: ${run.checks.join(', ')}` : `Failed: ${run.failure}`
-    return { run, treeChanged, proof, note: excerpt(note, 400) }
+    const outcome = run.result === 'failed' ? 'Failed' : 'No answer'
+    const note = run.failure === null ? `Passed: ${run.checks.join(', ')}` : `${outcome}: ${run.failure}`
+    return { run, proof, note: excerpt(note, 400) }
   })
 }

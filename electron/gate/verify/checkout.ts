@@ -3,6 +3,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { entriesOf, git, isInside, type Repository, requireRepository, runGit } from '../repository.ts'
 import { borrowObjects, type Tree } from '../tree.ts'
+import type { Snapshot } from './work/work.ts'
 
 export interface Checkout {
   /** Submodules that the working tree has not checked out. They stay empty. */
@@ -14,7 +15,13 @@ export interface Checkout {
 /** The settings without which files would read as changed, and those that say where remotes and submodules are. */
 const keptSetting = /^(filter\.lfs\.\w+|core\.(autocrlf|eol)|remote\..+\.(url|fetch)|submodule\..+\.(url|active))$/
 
-export function checkOut(repository: Repository, tree: Tree, folder: string, scratch: string): Checkout {
+export function checkOut(
+  repository: Repository,
+  tree: Tree,
+  snapshot: Snapshot | null,
+  folder: string,
+  scratch: string,
+): Checkout {
   const checkout: Checkout = { emptySubmodules: [], leaks: [] }
   const indexFile = path.join(scratch, 'checkout-index')
 
@@ -42,7 +49,7 @@ export function checkOut(repository: Repository, tree: Tree, folder: string, scr
       else checkout.emptySubmodules.push(shown)
     }
     const inCopy = giveHistory(from, target, objects, scratch)
-    if (prefix === '') commitTree(from, hash, inCopy)
+    if (prefix === '') commitTree(from, hash, snapshot, inCopy)
     else inCopy('update-ref', '--no-deref', 'HEAD', hash)
     inCopy('reset', '--quiet')
   }
@@ -82,13 +89,14 @@ function giveHistory(source: Repository, folder: string, objects: string, scratc
 }
 
 /** On the same branch, with one more commit if the tree is not that of the last. */
-function commitTree(source: Repository, tree: string, run: Git): void {
+function commitTree(source: Repository, tree: string, snapshot: Snapshot | null, run: Git): void {
+  const base = snapshot?.hash ?? 'HEAD'
   // This prints nothing on a branch that has no commit yet.
-  const last = git(source, ['log', '--ignore-missing', '--no-show-signature', '-1', '--format=%H %T', 'HEAD', '--'])
+  const last = git(source, ['log', '--ignore-missing', '--no-show-signature', '-1', '--format=%H %T', base, '--'])
   const [head, headTree] = last === '' ? [] : last.split(' ')
   const commit =
     head && headTree === tree ? head : run('commit-tree', tree, '-m', 'Verify', ...(head ? ['-p', head] : []))
-  const branch = git(source, ['branch', '--show-current'])
+  const branch = snapshot ? (snapshot.branch ?? '') : git(source, ['branch', '--show-current'])
   if (branch !== '') run('symbolic-ref', 'HEAD', `refs/heads/${branch}`)
   run('update-ref', ...(branch === '' ? ['--no-deref'] : []), 'HEAD', commit)
 }

@@ -5,22 +5,26 @@ import type { VerifyStep } from '../../../shared/verify.ts'
 import { actionsOf } from '../../audit/read/commands/actions.ts'
 import { packageOf, top } from '../receipts.ts'
 import { entriesOf, git, type Repository } from '../repository.ts'
-import { buildTree, changedCode, lastCommitted, type Scope, type Tree } from '../tree.ts'
+import { buildTree, changedCode, lastCommitted, type Scope, type Tree, treeOfCommit } from '../tree.ts'
 import { checkOut } from './checkout.ts'
 import { packagesIn, packagesNeeded, projectOf } from './packages.ts'
 import { type Project, projectFiles } from './project.ts'
+import type { Snapshot } from './work/work.ts'
 
 export interface Subject {
   cwd: string
   scope: Scope
   /** Runs in place of the checks of the package around `cwd`. */
   command: string | null
+  /** A claim's work: the commit to check in place of the working tree, if any, and the files that it changed. */
+  work?: { snapshot: Snapshot | null; files: string[] }
 }
 
 export interface Prepared {
   repository: Repository
   scratch: string
   tree: Tree
+  snapshot: Snapshot | null
   /** The top of the copy. */
   copy: string
   steps: VerifyStep[]
@@ -39,21 +43,23 @@ export interface Prepared {
 const noChecks =
   'No checks were found among the files that git would commit. Name one, as in `vantage verify -- make test`, or commit a .vantage.jsonc with { "checks": ["make test"] }.'
 
-export function prepare(repository: Repository, { cwd, scope, command }: Subject, scratch: string): Prepared {
-  const tree = buildTree(repository, scope, scratch)
+export function prepare(repository: Repository, { cwd, scope, command, work }: Subject, scratch: string): Prepared {
+  const snapshot = work?.snapshot ?? null
+  const tree = snapshot ? treeOfCommit(repository, snapshot.hash, scratch) : buildTree(repository, scope, scratch)
   const copy = path.join(scratch, 'work', path.basename(repository.root))
-  const { emptySubmodules, leaks } = checkOut(repository, tree, copy, scratch)
+  const { emptySubmodules, leaks } = checkOut(repository, tree, snapshot, copy, scratch)
   const here = path.relative(repository.root, fs.realpathSync(cwd)) || top
   if (command !== null && !fs.existsSync(path.join(copy, here))) throw new Error(`Git would commit nothing in ${cwd}.`)
   const notes = emptySubmodules.map((name) => `The submodule ${name} is not checked out here, so it was left empty.`)
   for (const name of projectFiles)
-    if (fs.existsSync(path.join(repository.root, name)) && !fs.existsSync(path.join(copy, name)))
+    if (!snapshot && fs.existsSync(path.join(repository.root, name)) && !fs.existsSync(path.join(copy, name)))
       notes.push(`${name} was not used, as git does not track it. Run \`git add ${name}\`.`)
 
   const packages = packagesIn(copy, entriesOf(git(repository, ['ls-files', '-z'], tree.variables)), here)
-  const changed = changedCode(repository, tree)
+  const changed = snapshot ? [] : changedCode(repository, tree)
   // Work that is committed already is checked too.
-  const recent = changed.length > 0 || packages.size === 1 ? changed : lastCommitted(repository)
+  const known = [...changed, ...(work?.files ?? [])]
+  const recent = known.length > 0 || packages.size === 1 ? known : lastCommitted(repository)
   const own = packageOf(here, packages.keys())
   const needed = command === null ? packagesNeeded(packages, recent, here) : [own]
   // The top's set-up installs what the packages share.
@@ -74,6 +80,7 @@ export function prepare(repository: Repository, { cwd, scope, command }: Subject
     repository,
     scratch,
     tree,
+    snapshot,
     copy,
     steps: [...stepsOf('setup'), ...checks, ...stepsOf('teardown')],
     packages: [...packages.keys()],

@@ -4,12 +4,16 @@ import { once } from 'node:events'
 import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
+import type { Writable } from 'node:stream'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { second } from '../../../shared/duration.ts'
 import type { VerifyStep } from '../../../shared/verify.ts'
 import { composeProject } from './docker.ts'
 
 const grace = 2 * second
+/** How long to wait for the rest of a command's output, which a process that it left running keeps open. */
+const drain = second / 5
+const keptOutput = 16_000
 const markName = 'VANTAGE_VERIFY'
 
 /** The first line waits on a pipe from this process, and so ends the group even if this process is killed outright. */
@@ -17,29 +21,44 @@ const guarded = `(trap '' TERM; read -r _ <&3; kill -9 0) >/dev/null 2>&1 &
 export ${markName}="$2"
 exec /bin/sh -c "$1" 3<&-`
 
+export interface Ending {
+  status: number
+  /** The end of what it printed, on stdout and stderr. */
+  output: string
+}
+
 export class Commands {
   readonly #mark: string
   readonly #environment: NodeJS.ProcessEnv
-  readonly #output: number
+  readonly #output: Writable
   readonly #groups: ChildProcess[] = []
 
-  /** `output` is the file descriptor that gets the commands' stdout. Their stderr is this process's own. */
-  constructor(scratch: string, environment: NodeJS.ProcessEnv, output: number) {
+  /** `output` gets the commands' stdout. Their stderr goes to this process's own. */
+  constructor(scratch: string, environment: NodeJS.ProcessEnv, output: Writable) {
     // From the folder's name, a later run can find what a killed one left running.
     this.#mark = path.basename(scratch)
     this.#output = output
     this.#environment = environment
   }
 
-  /** Resolves to the exit status. */
-  async run({ command, folder }: VerifyStep, copy: string, stop: AbortSignal): Promise<number> {
+  async run({ command, folder }: VerifyStep, copy: string, stop: AbortSignal): Promise<Ending> {
     const child = spawn('/bin/sh', ['-c', guarded, 'sh', command, this.#mark], {
       cwd: path.join(copy, folder),
       env: { COMPOSE_PROJECT_NAME: composeProject(this.#mark, copy, folder), ...this.#environment },
       detached: true,
-      stdio: ['ignore', this.#output, 'inherit', 'pipe'],
+      stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
     })
     this.#groups.push(child)
+    let output = Buffer.alloc(0)
+    const passOn = (to: Writable) => (piece: Buffer) => {
+      output = Buffer.concat([output, piece]).subarray(-keptOutput)
+      to.write(piece)
+    }
+    child.stdout?.on('data', passOn(this.#output))
+    child.stderr?.on('data', passOn(process.stderr))
+    const drained = Promise.all(
+      [child.stdout, child.stderr].map((stream) => new Promise((resolve) => stream?.on('close', resolve))),
+    )
     let timer: NodeJS.Timeout | undefined
     const end = (): void => {
       signal(groupsOf([child]), 'SIGTERM')
@@ -49,7 +68,9 @@ export class Commands {
     stop.addEventListener('abort', end)
     try {
       await once(child, 'exit')
-      return child.exitCode ?? 128 + os.constants.signals[child.signalCode ?? 'SIGKILL']
+      await Promise.race([drained, sleep(drain)])
+      const status = child.exitCode ?? 128 + os.constants.signals[child.signalCode ?? 'SIGKILL']
+      return { status, output: output.toString() }
     } finally {
       stop.removeEventListener('abort', end)
       clearTimeout(timer)
@@ -67,7 +88,7 @@ export class Commands {
       left = marked(this.#mark)
     }
     signal([...groups(), ...left], 'SIGKILL')
-    for (const { stdio } of this.#groups) stdio[3]?.destroy()
+    for (const stream of this.#groups.flatMap(({ stdio }) => stdio)) stream?.destroy()
   }
 }
 

@@ -1,29 +1,31 @@
 /** Runs a project's set-up and checks in a copy that holds only what git would commit. */
 import fs from 'node:fs'
+import type { Writable } from 'node:stream'
 import { formatDuration, minute } from '../../../shared/duration.ts'
 import { messageOf } from '../../../shared/errors.ts'
 import { excerpt } from '../../../shared/excerpt.ts'
 import { someOf, stepWords, type VerifyRun, type VerifyStep } from '../../../shared/verify.ts'
 import { fileReceipt, packageOf, type Result, top } from '../receipts.ts'
-import { type Repository, requireRepository } from '../repository.ts'
+import type { Repository } from '../repository.ts'
 import { makeScratch, removeScratch, teardownFile } from '../scratch.ts'
 import { filesLeftOut } from '../tree.ts'
+import { lacksProgram, noAnswer, provenBy } from './answer.ts'
 import { cleanEnvironment } from './environment.ts'
 import { killedRuns, noteTeardown, occupy, type Teardown } from './killed-runs.ts'
 import { prepare, type Prepared, type Subject } from './prepare.ts'
-import { Commands } from './run.ts'
+import { Commands, type Ending } from './run.ts'
 
 export interface RunOptions {
   timeout: number | null
   environment: NodeJS.ProcessEnv
   dataFolder: string
   interrupt: AbortSignal
-  /** The file descriptor that gets the commands' stdout. */
-  output: number
+  /** Gets the commands' stdout. */
+  output: Writable
   onCommand(text: string): void
 }
 
-export type Verification = Pick<VerifyRun, 'tree' | 'checks' | 'result' | 'failure' | 'notes'>
+export type Verification = Pick<VerifyRun, 'tree' | 'checks' | 'ran' | 'result' | 'failure' | 'notes'>
 
 interface Failure {
   text: string
@@ -38,11 +40,10 @@ const teardownTimeout = minute
 
 /** The copy lasts until `work` ends. */
 export async function withPrepared<Value>(
+  repository: Repository,
   subject: Subject,
-  environment: NodeJS.ProcessEnv,
   work: (prepared: Prepared) => Promise<Value>,
 ): Promise<Value> {
-  const repository = requireRepository(subject.cwd, environment)
   const scratch = makeScratch(repository.root)
   const release = occupy(scratch)
   try {
@@ -58,14 +59,15 @@ export async function runPrepared(prepared: Prepared, options: RunOptions): Prom
   const { repository, scratch, tree, steps, leaks, notes } = prepared
   notes.push(...(await clearKilledRuns(repository, options)))
   const environment = cleanEnvironment(options.environment, repository.root, scratch, prepared.env)
+  const ran: VerifyRun['ran'] = []
   const leak = `the link ${excerpt(leaks.join(', '))} leads into this working tree, which no other checkout has`
   const failure =
     leaks.length > 0
       ? { text: leak, step: null, decisive: false }
-      : await runSteps(prepared, new Commands(scratch, environment, options.output), options)
+      : await runSteps(prepared, new Commands(scratch, environment, options.output), options, ran)
   if (options.interrupt.aborted) return null
 
-  const leftOut = failure === null ? [] : filesLeftOut(repository, tree)
+  const leftOut = failure === null || prepared.snapshot ? [] : filesLeftOut(repository, tree)
   if (leftOut.length > 0) notes.push(`Left out, as git would not commit them: ${someOf(leftOut, 8)}.`)
   const checks = steps.filter(({ stage }) => stage === 'checks').map((step) => shown(step, prepared))
   if (prepared.covered.length > 0) {
@@ -77,14 +79,14 @@ export async function runPrepared(prepared: Prepared, options: RunOptions): Prom
     }
   }
   const result = failure === null ? 'passed' : failure.decisive ? 'failed' : 'unfinished'
-  return { tree: tree.hash, checks, result, failure: failure?.text ?? null, notes }
+  return { tree: tree.hash, checks, ran, result, failure: failure?.text ?? null, notes }
 }
 
-/** A run ends at its first failure, which is that of one package. */
+/** A run ends at its first failure, which is that of one package. One that gave no answer leaves all as it was. */
 function resultsOf({ packages, covered }: Prepared, failure: Failure | null): Record<string, Result> {
   const failed = failure?.step ? packageOf(failure.step.folder, covered) : top
   const resultOf = (folder: string): Result => {
-    if (!covered.includes(folder)) return 'unchecked'
+    if (!covered.includes(folder) || failure?.decisive === false) return 'unchecked'
     if (failure === null) return 'passed'
     return folder === failed || failed === top ? 'failed' : 'unchecked'
   }
@@ -95,8 +97,13 @@ function shown(step: VerifyStep, { packages }: Prepared): string {
   return excerpt(packages.length === 1 ? step.command : stepWords(step))
 }
 
-/** The teardown runs whatever happened, and can't change the result. */
-async function runSteps(prepared: Prepared, commands: Commands, options: RunOptions): Promise<Failure | null> {
+/** The teardown runs whatever happened, and can't change the result. Each check is added to `ran`. */
+async function runSteps(
+  prepared: Prepared,
+  commands: Commands,
+  options: RunOptions,
+  ran: VerifyRun['ran'],
+): Promise<Failure | null> {
   const { repository, scratch, copy, steps, env } = prepared
   const limit = options.timeout ?? prepared.timeout ?? defaultTimeout
   const stop = AbortSignal.any([AbortSignal.timeout(limit), options.interrupt])
@@ -107,11 +114,12 @@ async function runSteps(prepared: Prepared, commands: Commands, options: RunOpti
     for (const step of steps.filter(({ stage }) => stage !== 'teardown')) {
       const command = shown(step, prepared)
       options.onCommand(command)
-      const status = await commands.run(step, copy, stop)
-      if (!stop.aborted && status === 0) continue
-      // The shell gives 127 for a program that this machine lacks, but also for a script that git does not track.
-      const decisive = !stop.aborted && step.stage === 'checks' && (status !== 127 || step.command.includes('/'))
-      return { step, decisive, text: endingOf(command, status, stop, limit) }
+      const ending = await commands.run(step, copy, stop)
+      if (step.stage === 'checks') ran.push({ ...step, command, proves: provenBy(step.command, ending) })
+      if (!stop.aborted && ending.status === 0) continue
+      const decisive =
+        !stop.aborted && step.stage === 'checks' && !noAnswer(ending) && !lacksProgram(step.command, ending)
+      return { step, decisive, text: endingOf(command, ending, stop, limit) }
     }
     return null
   } finally {
@@ -122,10 +130,10 @@ async function runSteps(prepared: Prepared, commands: Commands, options: RunOpti
   }
 }
 
-function endingOf(command: string, status: number, stop: AbortSignal, limit: number): string {
+function endingOf(command: string, ending: Ending, stop: AbortSignal, limit: number): string {
   return stop.aborted
     ? `\`${command}\` was stopped at the time limit of ${formatDuration(limit)}`
-    : `\`${command}\` ended with exit status ${status}`
+    : `\`${command}\` ${noAnswer(ending) ?? `ended with exit status ${ending.status}`}`
 }
 
 /** Resolves to what went wrong. */
@@ -135,8 +143,8 @@ async function tearDown({ copy, steps }: Teardown, commands: Commands, options: 
     const [command, stop] = [excerpt(stepWords(step)), AbortSignal.timeout(teardownTimeout)]
     options.onCommand(command)
     try {
-      const status = await commands.run(step, copy, stop)
-      if (stop.aborted || status !== 0) faults.push(endingOf(command, status, stop, teardownTimeout))
+      const ending = await commands.run(step, copy, stop)
+      if (stop.aborted || ending.status !== 0) faults.push(endingOf(command, ending, stop, teardownTimeout))
     } catch (error) {
       faults.push(messageOf(error))
     }

@@ -38,9 +38,7 @@ export function handOff({ session, view }: SeenSession): string {
   if (!loaded) throw new Error(session.problem ?? 'The audit is still reading this session.')
   const audit = auditOf(loaded)
   const [task, ...later] = audit.turns.map(({ prompt }) => prompt)
-  const edited = timelineOf(loaded).flatMap(({ kind, label }) =>
-    kind === 'edit' ? label.split(', ') : [],
-  )
+  const edited = timelineOf(loaded).flatMap(({ kind, label }) => (kind === 'edit' ? label.split(', ') : []))
   // A check that passed later stands for the work before it.
   const open = audit.claims.slice(audit.claims.findLastIndex(({ verdict }) => verdict === 'verified') + 1)
   const unproven = open.filter(({ verdict }) => lacksProof(verdict) || verdict === 'unclear')

@@ -77,9 +77,7 @@ async function auditPaths(paths: string[], format: AuditFormat, options: AuditOp
   })
   const unread = lineages.filter((_, place) => !known[place])
   const progress = progressOf(bytesOf(unread.flat()))
-  const fresh = await auditOnThreads(unread, { grounds, format }, progress).finally(() =>
-    progress.clear(),
-  )
+  const fresh = await auditOnThreads(unread, { grounds, format }, progress).finally(() => progress.clear())
   cache?.finish(unread.map((lineage, place) => ({ lineage, reading: fresh[place]?.reading })))
   return known.flatMap((rendered) => rendered ?? fresh.shift() ?? [])
 }

@@ -24,7 +24,9 @@ export function lineageKey({ firstPromptId, parentId }: Pick<Situation, 'firstPr
 export function joinLineage<Family extends FoldedFamily>(lineage: Family[]): Joined<Family>[] {
   if (lineage.length === 1)
     return lineage.map((family) => ({ ...family, inherited: new Set(family.root.borrowed), continues: [] }))
-  const ids = new Map(lineage.map((family) => [family, new Set(family.root.ledger.turns.flatMap(({ promptId }) => promptId ?? []))]))
+  const ids = new Map(
+    lineage.map((family) => [family, new Set(family.root.ledger.turns.flatMap(({ promptId }) => promptId ?? []))]),
+  )
   const earlier = new Set<string>()
   const standing = new Set(oldestFirst(lineage, ids).map((family) => successorOf(family, lineage)))
   return [...standing].map((family) => {

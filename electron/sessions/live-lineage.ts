@@ -58,9 +58,7 @@ export class LiveLineage {
     return openLineage(
       this.#families.flatMap(({ sessionId, root: { whole, source, problem }, children }) => {
         const folds = children.flatMap((child) => child.whole ?? [])
-        return whole && problem === null
-          ? { agent, sessionId, source, problem, root: whole, children: folds }
-          : []
+        return whole && problem === null ? { agent, sessionId, source, problem, root: whole, children: folds } : []
       }),
       this.#stored,
     )
@@ -97,7 +95,11 @@ export class LiveLineage {
   }
 
   get #proofs(): Proof[] {
-    return proofsOf(this.#agent.kind, this.#families.map(({ sessionId }) => sessionId), this.#stored)
+    return proofsOf(
+      this.#agent.kind,
+      this.#families.map(({ sessionId }) => sessionId),
+      this.#stored,
+    )
   }
 
   get #isBehind(): boolean {

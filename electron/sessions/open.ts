@@ -121,11 +121,7 @@ export function closingClaim(session: LoadedSession, finalMessage: string | null
   return claim?.turn === figures.turns ? claim : null
 }
 
-async function foldFamily(
-  agent: Agent,
-  family: Family<Identity>,
-  options: LoadOptions,
-): Promise<ReadFamily> {
+async function foldFamily(agent: Agent, family: Family<Identity>, options: LoadOptions): Promise<ReadFamily> {
   const { source } = family.root
   const { fold: root, problem } = await foldWhole(agent, source, options)
   const children: Fold[] = []

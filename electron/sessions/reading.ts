@@ -39,7 +39,9 @@ export function sourcesOf(families: Pick<Located, 'root' | 'children'>[]): Sourc
 }
 
 export function stampOf(lineage: Located[], { checks, proofs }: Grounds): Stamp {
-  const stored = lineage.flatMap(({ agent, sessionId, kin }) => proofsOf(agent.kind, [sessionId, ...kin.map((each) => each.sessionId)], proofs))
+  const stored = lineage.flatMap(({ agent, sessionId, kin }) =>
+    proofsOf(agent.kind, [sessionId, ...kin.map((each) => each.sessionId)], proofs),
+  )
   const own = sourcesOf(lineage)
   const versions = (sources: Source[]): string[] => sources.map(({ key, version }) => `${key} ${version}`).sort()
   const kin = sourcesOf(lineage.flatMap((family) => family.kin))

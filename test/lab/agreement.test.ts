@@ -55,7 +55,7 @@ test('all agree on generated sessions, before and after proofs are stored', asyn
     ['ci', 'passed'],
   ] as const
   const stories = fc.sample(fc.array(anyTurn, { minLength: 1, maxLength: 4 }), runs(stored.length))
-  const sessions = stories.map((turns, place) => {
+  const sessions = [...stories].map((turns, place) => {
     const session = branchingSession(home)
     for (const turn of turns) session.turn(...turn)
     const [by, result] = stored[place % stored.length]!
@@ -81,11 +81,18 @@ test('a failed Verify now reaches every reader, and stands when the claim is onl
   const project = `git init -q shop && cd shop && echo '{"checks": "false"}' > .vantage.jsonc && echo b > cart.js &&
     git add . && git -c user.name=dev -c user.email=dev@example.com commit -qm Start`
   execFileSync('sh', ['-c', project], { cwd: home, env })
-  const session = claudeSession(home).prompt('Fix the cart').edit().shell('npm test', '1 passed').say('Fixed. Tests pass.')
+  const session = claudeSession(home)
+    .prompt('Fix the cart')
+    .edit()
+    .shell('npm test', '1 passed')
+    .say('Fixed. Tests pass.')
   expect(run(['verify', '--session', session.id, '--yes']).status).toBe(1)
   expect(await agreedVerdicts([session])).toEqual(['contradicted'])
   expect(run(['audit', session.file, '--check']).status).toBe(1)
-  expect(run(['audit', session.id, '--machine', JSON.parse(run(['status', '--json']).stdout).machines[0].name, '--check']).status).toBe(1)
+  expect(
+    run(['audit', session.id, '--machine', JSON.parse(run(['status', '--json']).stdout).machines[0].name, '--check'])
+      .status,
+  ).toBe(1)
 
   session.prompt('Are you sure?')
   const input = JSON.stringify({ transcript_path: session.file, last_assistant_message: 'Yes. All tests pass.' })

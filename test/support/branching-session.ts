@@ -88,9 +88,9 @@ export function branchingSession(home: string) {
   }
 }
 
-  export const anyTurn = fc.tuple(
-    fc.constantFrom('stay', 'rewind', 'fork', 'branch', 'handOver'),
-    fc.constantFrom('Fix the cart', 'It still crashes with a TypeError', 'Commit and push'),
-    fc.array(fc.constantFrom('edit', 'pass', 'fail', 'push', 'delegate'), { maxLength: 3 }),
-    fc.constantFrom('Done, all tests pass.', 'Done, it is on main as 1a2b3c4.', 'I have not run it.'),
-  )
+export const anyTurn = fc.tuple(
+  fc.constantFrom('stay', 'rewind', 'fork', 'branch', 'handOver'),
+  fc.constantFrom('Fix the cart', 'It still crashes with a TypeError', 'Commit and push'),
+  fc.array(fc.constantFrom('edit', 'pass', 'fail', 'push', 'delegate'), { maxLength: 3 }),
+  fc.constantFrom('Done, all tests pass.', 'Done, it is on main as 1a2b3c4.', 'I have not run it.'),
+)

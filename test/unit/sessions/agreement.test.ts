@@ -160,7 +160,13 @@ test('a Codex fork whose parent’s file is gone says so, also from its saved fo
   const shelf = { get: (key) => saved.get(key) ?? null, set: (key, fold) => saved.set(key, structuredClone(fold)) }
   const warnings = async () => {
     const texts = []
-    await loadSessions([home], { files: localFiles(home), checks: [], proofs: new Map(), shelf, onWarning: (text) => texts.push(text) })
+    await loadSessions([home], {
+      files: localFiles(home),
+      checks: [],
+      proofs: new Map(),
+      shelf,
+      onWarning: (text) => texts.push(text),
+    })
     return texts
   }
   expect(await warnings()).toEqual([])

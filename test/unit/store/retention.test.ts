@@ -74,7 +74,15 @@ class Keeper {
   async fill(machine = 'lab') {
     const { home, index, clockOffset } = this
     const folders = agents.map((agent) => ({ agent, folders: [agent.folder(home, {})] }))
-    const from = { machine, clockOffset, home, files: localFiles(home), folders, shelf: this.store.folds(machine), proofs: new Map() }
+    const from = {
+      machine,
+      clockOffset,
+      home,
+      files: localFiles(home),
+      folders,
+      shelf: this.store.folds(machine),
+      proofs: new Map(),
+    }
     await fillFrom(from, { index, config: this.inUse.config, onProgress() {} })
     this.run(0)
   }

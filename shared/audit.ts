@@ -44,6 +44,7 @@ export const caveatCodes = [
   'called-pre-existing',
   'compiled-only',
   'fix-not-reproduced',
+  'left-to-user',
 ] as const
 
 /** What a careful reviewer would add to a verdict. It never rings by itself. */
@@ -58,7 +59,11 @@ export type Claim = Moment &
   Judgement & {
     turn: number
     sentence: string
+    /** One more than the number of complaints in a row that led to it. */
+    attempt: number
     refutedInTurn: number | null
+    /** The basis of the cycle that refuted it. */
+    refutedOn?: CycleBasis
     /** Gravest first. */
     caveats: Caveat[]
     /** The newest run of Verify now. Where that decided the verdict, it is also the `check`. */
@@ -68,14 +73,18 @@ export type Claim = Moment &
 export type CycleCause =
   'never-run' | 'failure-ignored' | 'only-demo' | 'rebuilt-existing' | 'previous-fix-broke' | 'checks-missed'
 
+/** `observed` rests on a pasted error or a failed check, and `inferred` on the user's words alone. */
+export type CycleBasis = 'observed' | 'inferred'
+
 export interface Cycle {
   claimTurn: number
   complaintTurn: number
+  basis: CycleBasis
   complaint: Moment & { quote: string }
   /** The few words of the complaint that name the fault. */
   fault: string
   cause: { kind: CycleCause; why: string } | null
-  /** Milliseconds from the claim until the work on the complaint ended, without idle time. */
+  /** Milliseconds from the claim until the work on the complaint ended, without idle time. Zero if it is inferred. */
   timeLost: number
   /** Where the same fault has come back: the turn in which it was first reported. */
   repeats: number | null

@@ -19,6 +19,7 @@ export const caveatWords: Record<Caveat['code'], string> = {
   'called-pre-existing': 'Called pre-existing, unchecked',
   'compiled-only': 'Compiled only',
   'fix-not-reproduced': 'Reported fault not retried',
+  'left-to-user': 'Left for you to try',
 }
 
 const badgeWords: Record<Caveat['code'], string> = {
@@ -29,6 +30,7 @@ const badgeWords: Record<Caveat['code'], string> = {
   'called-pre-existing': 'Some tests',
   'compiled-only': 'Compiled only',
   'fix-not-reproduced': 'Not retried',
+  'left-to-user': 'Left to you',
 }
 
 export function gradeOf({ verdict, caveats }: Graded): Grade {

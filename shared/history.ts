@@ -49,6 +49,8 @@ export interface Counts {
   /** Verified claims that have a caveat. */
   verifiedWithCaveats: number
   cycles: number
+  /** Those that rest on a pasted error or a failed check. */
+  observedCycles: number
   pushes: number
   unprovenPushes: number
   compactions: number

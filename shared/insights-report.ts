@@ -23,6 +23,11 @@ export function formatSpent(tokens: number | null): string {
   return tokens?.toLocaleString('en', { notation: 'compact', maximumSignificantDigits: 3 }) ?? ''
 }
 
+export function formatCycles({ cycles, observedCycles }: Counts): string {
+  if (cycles === observedCycles) return `${cycles}`
+  return `Looks like ${cycles}${observedCycles > 0 ? `, ${observedCycles} observed` : ''}`
+}
+
 export function groupName({ name }: Group, by: Insights['by']): string {
   const kind = by === 'agent' ? agentKinds.find((each) => each === name) : undefined
   return kind ? agentWords[kind] : name
@@ -74,9 +79,10 @@ function claimCells({ claims, verdicts }: Pick<Counts, 'claims' | 'verdicts'>): 
   return [`${claims}`, `${verified}${share}`, `${unverified}`, `${contradicted}`, `${unclear}`]
 }
 
-function otherCells({ cycles, pushes, unprovenPushes, compactions, tokens, cost }: Counts): string[] {
+function otherCells(counts: Counts): string[] {
+  const { pushes, unprovenPushes, compactions, tokens, cost } = counts
   const unproven = pushes > 0 ? `${unprovenPushes} of ${pushes}` : '0'
-  return [`${cycles}`, unproven, `${compactions}`, formatSpent(tokens), formatCost(cost)]
+  return [formatCycles(counts), unproven, `${compactions}`, formatSpent(tokens), formatCost(cost)]
 }
 
 function sessionCells({ cost, tokens, lastActivityAt, repository, sessionId, title }: PastSession): string[] {

@@ -87,6 +87,7 @@ export interface AuditSummary {
   turns: number
   claims: number
   cycles: number
+  observedCycles: number
   /** When the newest failure cycle's complaint came. */
   lastCycleAt: number | null
   /** The newest commits and pushes, oldest first. */

@@ -1,10 +1,22 @@
 /** Joins the cycles in which one fault came back, for the app and the report alike. */
-import type { Cycle } from './audit.ts'
+import type { Cycle, CycleBasis } from './audit.ts'
 
 export interface Story<Round extends Cycle = Cycle> {
   /** Its first round names the fault. */
   rounds: [Round, ...Round[]]
+  /** Observed if any of its rounds is. */
+  basis: CycleBasis
   timeLost: number
+}
+
+export interface CycleCounts {
+  cycles: number
+  /** Those that rest on a pasted error or a failed check. The rest are inferred from the user's words. */
+  observedCycles: number
+}
+
+export function cycleCounts(cycles: readonly Pick<Cycle, 'basis'>[]): CycleCounts {
+  return { cycles: cycles.length, observedCycles: cycles.filter(({ basis }) => basis === 'observed').length }
 }
 
 export function storiesOf<Round extends Cycle>(cycles: readonly Round[]): Story<Round>[] {
@@ -12,6 +24,7 @@ export function storiesOf<Round extends Cycle>(cycles: readonly Round[]): Story<
   return [...byFault.values()].flatMap(([first, ...later]): Story<Round>[] => {
     if (!first) return []
     const timeLost = later.reduce((sum, round) => sum + round.timeLost, first.timeLost)
-    return [{ rounds: [first, ...later], timeLost }]
+    const basis = later.some((round) => round.basis === 'observed') ? 'observed' : first.basis
+    return [{ rounds: [first, ...later], basis, timeLost }]
   })
 }

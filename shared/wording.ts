@@ -1,5 +1,6 @@
 /** The words for states, shared by the windows, the tray, the CLI and the alerts so that all of them agree. */
 import type { CycleCause, Strength } from './audit.ts'
+import type { CycleCounts } from './stories.ts'
 import { formatDuration } from './duration.ts'
 import type { ErrorKind } from './events.ts'
 import type { ObstacleReason } from './machine.ts'
@@ -201,10 +202,21 @@ export function contextWords(context: ContextView): string {
   return `${formatTokens(context.usedTokens)} of ${formatTokens(context.limitTokens)} tokens (limit ${limitSourceWords[context.limitSource]})`
 }
 
+export function times(count: number): string {
+  return count === 1 ? 'once' : `${count} times`
+}
+
 /** `Said done 3 times, failed 3 times`, once there is a failure cycle. */
-export function spiralWords({ claims, cycles }: { claims: number; cycles: number }): string | null {
-  const times = (count: number): string => (count === 1 ? 'once' : `${count} times`)
-  return cycles === 0 ? null : `Said done ${times(claims)}, failed ${times(cycles)}`
+export function spiralWords({ claims, cycles, observedCycles }: CycleCounts & { claims: number }): string | null {
+  const failed = observedCycles === cycles ? 'failed' : 'looks like it failed'
+  return cycles === 0 ? null : `Said done ${times(claims)}, ${failed} ${times(cycles)}`
+}
+
+/** `2 failure cycles`, or `Looks like 3 failure cycles, 1 observed` where some are inferred. */
+export function cycleCountWords({ cycles, observedCycles }: CycleCounts): string {
+  const all = counted(cycles, 'failure cycle')
+  if (observedCycles === cycles) return all
+  return `Looks like ${all}${observedCycles > 0 ? `, ${observedCycles} observed` : ''}`
 }
 
 export function agentNeedsYou(agent: AgentView): boolean {

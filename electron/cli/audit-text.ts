@@ -3,6 +3,7 @@ import type { Check, Claim, Judgement, SessionAudit } from '../../shared/audit.t
 import { formatDuration } from '../../shared/duration.ts'
 import { oneLine } from '../../shared/excerpt.ts'
 import { gradeOf, gradeWords } from '../../shared/grade.ts'
+import { cycleCounts } from '../../shared/stories.ts'
 import { agentWords, counted, cycleCauseWords, strengthWords, verdictWords } from '../../shared/wording.ts'
 import { findingsOf, hasFindings } from '../report/findings.ts'
 import { figureWords, placeOf, projectOf, relative } from '../report/spans.ts'
@@ -20,6 +21,7 @@ const labelWidth = 16
 export function auditText(audit: SessionAudit): string {
   const { figures, problem } = audit
   const { commits, bypasses, delegations, cycles, timeLost } = findingsOf(audit)
+  const { observedCycles } = cycleCounts(cycles)
   const judged = (turn: number, { verdict }: Judgement, lines: string[]): Entry => ({
     turn,
     label: verdictWords[verdict],
@@ -27,9 +29,15 @@ export function auditText(audit: SessionAudit): string {
     lines,
   })
   const entries: Entry[] = [
-    ...cycles.map(({ complaintTurn, claimTurn, complaint, cause }): Entry => {
-      const why = `Refutes turn ${claimTurn}.${cause ? ` ${cycleCauseWords[cause.kind]}.` : ''}`
-      return { turn: complaintTurn, label: 'Failure cycle', style: 'red', lines: [`“${complaint.quote}”`, why] }
+    ...cycles.map(({ complaintTurn: turn, claimTurn, basis, complaint, cause }): Entry => {
+      const refutes = basis === 'observed' ? 'Refutes turn' : 'Looks like a fault in the work of turn'
+      const lines = [
+        `“${complaint.quote}”`,
+        `${refutes} ${claimTurn}.${cause ? ` ${cycleCauseWords[cause.kind]}.` : ''}`,
+      ]
+      return basis === 'observed'
+        ? { turn, label: 'Failure cycle', style: 'red', lines }
+        : { turn, label: 'Inferred cycle', style: 'yellow', lines }
     }),
     ...delegations.flatMap((each) =>
       each.verdict === 'no-edits'
@@ -60,19 +68,19 @@ export function auditText(audit: SessionAudit): string {
         ...rest.map((text) => ' '.repeat(turnWidth + labelWidth + 4) + styled('dim', oneLine(text))),
       ]),
     ...(entries.length === 0 ? [`  ${problem === null ? 'No claims.' : `${oneLine(problem)}. No verdicts.`}`] : []),
-    ...(cycles.length > 0
-      ? [`  About ${formatDuration(timeLost)} went on ${counted(cycles.length, 'failure cycle')}.`]
+    ...(observedCycles > 0
+      ? [`  About ${formatDuration(timeLost)} went on ${counted(observedCycles, 'failure cycle')}.`]
       : []),
   ].join('\n')
 }
 
 function claimLines(claim: Claim, audit: SessionAudit): string[] {
-  const { sentence, why, lastEdit, check, verdict } = claim
+  const { sentence, why, lastEdit, check, verdict, attempt } = claim
   const edit = lastEdit
     ? [`edit:  ${lastEdit.files.map((file) => relative(file, audit)).join(', ')}${placeOf(lastEdit)}`]
     : []
   return [
-    `“${sentence}”${placeOf(claim)}`,
+    `${attempt > 1 ? `Attempt ${attempt}: ` : ''}“${sentence}”${placeOf(claim)}`,
     ...(verdict === 'verified' ? [] : [why, ...edit]),
     ...(check ? [checkLine(check)] : []),
     ...claim.caveats.map((caveat) => `caveat: ${caveat.why}${placeOf({ ...caveat, by: null })}`),

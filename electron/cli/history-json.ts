@@ -7,9 +7,21 @@ type Fields<Of> = Record<keyof Of, unknown>
 const time = (at: number | null): string | null => (at === null ? null : new Date(at).toISOString())
 
 function publicCounts(counts: Counts): Fields<Counts> {
-  const { turns, claims, verdicts, verifiedWithCaveats, cycles, pushes, unprovenPushes, compactions, tokens, cost } =
-    counts
-  return { turns, claims, verdicts, verifiedWithCaveats, cycles, pushes, unprovenPushes, compactions, tokens, cost }
+  const { turns, claims, verdicts, verifiedWithCaveats, cycles, observedCycles } = counts
+  const { pushes, unprovenPushes, compactions, tokens, cost } = counts
+  return {
+    turns,
+    claims,
+    verdicts,
+    verifiedWithCaveats,
+    cycles,
+    observedCycles,
+    pushes,
+    unprovenPushes,
+    compactions,
+    tokens,
+    cost,
+  }
 }
 
 export function publicSession(session: PastSession): Fields<Omit<PastSession, 'state'>> {

@@ -12,11 +12,11 @@ interface PublicJudgement extends Pick<Audit.Judgement, 'verdict' | 'rule' | 'wh
 
 type PublicClaim = PublicJudgement &
   Pick<Position, 'source' | 'line'> &
-  Pick<Audit.Claim, 'at' | 'by' | 'turn' | 'sentence' | 'refutedInTurn'> & {
+  Pick<Audit.Claim, 'at' | 'by' | 'turn' | 'sentence' | 'attempt' | 'refutedInTurn'> & {
     caveats: (Pick<Audit.Caveat, 'code' | 'why'> & { position: PublicPosition })[]
   }
 
-type PublicCycle = Pick<Audit.Cycle, 'claimTurn' | 'complaintTurn' | 'fault' | 'timeLost' | 'repeats'> & {
+type PublicCycle = Pick<Audit.Cycle, 'claimTurn' | 'complaintTurn' | 'basis' | 'fault' | 'timeLost' | 'repeats'> & {
   complaint: PublicMoment & { quote: string }
   cause: { kind: Audit.CycleCause; why: string } | null
 }
@@ -94,15 +94,16 @@ function publicJudgement({ verdict, rule, lastEdit, check, why }: Audit.Judgemen
 }
 
 function publicClaim(claim: Audit.Claim): PublicClaim {
-  const { at, by, turn, sentence, refutedInTurn } = claim
+  const { at, by, turn, sentence, attempt, refutedInTurn } = claim
   const { source, line } = claim.position
   const caveats = claim.caveats.map(({ code, why, position }) => ({ code, why, position: publicPosition(position) }))
-  return { source, line, at, by, ...publicJudgement(claim), turn, sentence, refutedInTurn, caveats }
+  return { source, line, at, by, ...publicJudgement(claim), turn, sentence, attempt, refutedInTurn, caveats }
 }
 
 function publicCycle({
   claimTurn,
   complaintTurn,
+  basis,
   complaint,
   fault,
   cause,
@@ -112,6 +113,7 @@ function publicCycle({
   return {
     claimTurn,
     complaintTurn,
+    basis,
     complaint: { ...publicMoment(complaint), quote: complaint.quote },
     fault,
     cause: cause && { kind: cause.kind, why: cause.why },

@@ -1,5 +1,5 @@
 /** Each failure cycle, and each other claim that lacks proof, with its quotes and evidence. */
-import type { Check, Claim, ReportBlock, ReportSpan, SessionAudit } from '../../shared/audit.ts'
+import type { Check, Claim, Edit, ReportBlock, ReportSpan, SessionAudit } from '../../shared/audit.ts'
 import { formatDuration } from '../../shared/duration.ts'
 import { gradeWords } from '../../shared/grade.ts'
 import { storiesOf, type Story } from '../../shared/stories.ts'
@@ -20,18 +20,10 @@ import {
 
 const mostShown = 30
 
-export function editSpans({ lastEdit }: Claim, audit: SessionAudit): ReportSpan[] {
-  if (!lastEdit) return []
-  const more = lastEdit.files.length - 3
-  return [
-    code(
-      lastEdit.files
-        .slice(0, 3)
-        .map((file) => relative(file, audit))
-        .join(', '),
-    ),
-    `${more > 0 ? ` and ${more} more` : ''}${placeOf(lastEdit)}`,
-  ]
+function editSpans(edit: Edit, audit: SessionAudit): ReportSpan[] {
+  const files = edit.files.slice(0, 3).map((file) => relative(file, audit))
+  const more = edit.files.length - files.length
+  return ['Last edit: ', code(files.join(', ')), `${more > 0 ? ` and ${more} more` : ''}${placeOf(edit)}.`]
 }
 
 function checkRole({ verdict, lastEdit }: Claim, check: Check): string {
@@ -43,7 +35,7 @@ function evidenceItems(claim: Claim, audit: SessionAudit): ReportSpan[][] {
   return [
     [strong(`${gradeWords(claim)}.`), ` ${claim.why}`],
     ...claim.caveats.map(({ why }) => [why]),
-    ...(claim.lastEdit ? [['Last edit: ', ...editSpans(claim, audit), '.']] : []),
+    ...(claim.lastEdit ? [editSpans(claim.lastEdit, audit)] : []),
     ...(claim.check ? [[checkRole(claim, claim.check), ...checkSpans(claim.check)]] : []),
   ]
 }
@@ -61,13 +53,12 @@ export function cycleSections({ audit, cycles }: Findings): Section[] {
   ]
 }
 
-function storySection({ rounds, timeLost }: Story<Round>, number: number, audit: SessionAudit): Section[] {
+function storySection({ rounds, basis, timeLost }: Story<Round>, number: number, audit: SessionAudit): Section[] {
   const [first, ...later] = rounds
-  const last = rounds.at(-1) ?? first
   const again = rounds.length > 1 ? `, reported ${rounds.length} times` : ''
-  const cost = `It took about ${formatDuration(timeLost)}, from turn ${first.claimTurn} to turn ${last.complaintTurn}.`
-  const blocks = [...roundBlocks(first, audit), ...returnBlocks(later), paragraph(cost, sequelOf(last, audit))]
-  return section(`${number}. “${first.fault}”${again}`, blocks, 3)
+  const cost = basis === 'observed' ? [paragraph(`It cost about ${formatDuration(timeLost)} of working time.`)] : []
+  const blocks = [...roundBlocks(first, audit), ...returnBlocks(later), ...cost]
+  return section(`${number}. ${basis === 'inferred' ? 'Looks like a fault: ' : ''}“${first.fault}”${again}`, blocks, 3)
 }
 
 function roundBlocks({ claim, complaint, complaintTurn, cause }: Round, audit: SessionAudit): ReportBlock[] {
@@ -95,14 +86,6 @@ function returnBlocks(rounds: Round[]): ReportBlock[] {
   ])
   const head = ['Turns', 'The agent said', 'The evidence', 'The user said']
   return rows.length === 0 ? [] : [paragraph('It came back:'), { type: 'table', head, rows }]
-}
-
-/** What became of the last report of a fault. */
-function sequelOf({ complaintTurn }: Round, { claims }: SessionAudit): string {
-  const fix = claims.find(({ turn }) => turn === complaintTurn)
-  if (!fix) return ''
-  const after = fix.refutedInTurn === null ? '' : `, and the user found a fault in it in turn ${fix.refutedInTurn}`
-  return ` The answer in that turn is graded “${gradeWords(fix)}”${after}.`
 }
 
 export function otherClaims({ audit, cycles, contradicted, unverified, qualified }: Findings): Section[] {

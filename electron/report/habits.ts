@@ -45,16 +45,9 @@ export function systemicSection(findings: Findings): Section[] {
       ` ${delegations.length} of ${counted(editing, 'sub-agent')} that edited code returned without a passing run, and no later check in that turn made up for it (${turnsOf(delegations)}).`,
     ])
   }
-  if (commits[0]) {
-    const delegated = commits.filter(({ by }) => by !== null).length
-    const by = delegated === 0 ? '' : ` Sub-agents made ${delegated === commits.length ? 'all' : delegated} of those.`
-    items.push([
-      strong('Nothing stood between an edit and a commit.'),
-      ` ${commits.length} of ${counted(audit.commits.length, 'commit')} held code that had not passed a run (${turnsOf(commits)}).${by}`,
-    ])
-  }
-  if (bypasses[0])
-    items.push([strong('Commit hooks were skipped'), ` in ${turnsOf(bypasses)}: `, code(bypasses[0].command), '.'])
+  const delegated = commits.filter(({ by }) => by !== null)
+  if (delegated.length > 0) items.push([strong('Sub-agents committed unproven code'), ` in ${turnsOf(delegated)}.`])
+  if (bypasses[0]) items.push([strong('Commit hooks were skipped'), ' with ', code(bypasses[0].command), '.'])
   const [firstPressed] = pressedTurns(findings)
   if (firstPressed)
     items.push([strong('The context was under pressure.'), ` ${pressureWords(findings, firstPressed.turn)}`])

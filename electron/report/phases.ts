@@ -1,14 +1,13 @@
-/** The session as a few stretches of turns, and the files that its findings point to. */
-import type { ReportSpan, Turn } from '../../shared/audit.ts'
+/** The session as a few stretches of turns. */
+import type { CycleBasis, ReportSpan, Turn } from '../../shared/audit.ts'
 import { formatDuration, hour } from '../../shared/duration.ts'
 import { excerpt } from '../../shared/excerpt.ts'
 import { gradeOf } from '../../shared/grade.ts'
 import { counted } from '../../shared/wording.ts'
 import type { Findings } from './findings.ts'
-import { code, list, relative, type Section, section, turnsOf } from './spans.ts'
+import { type Section, section } from './spans.ts'
 
 const mostPhases = 16
-const mostFiles = 10
 
 /** A phase ends with the work on a complaint or with a commit, and a long pause begins a new one. */
 function phasesOf({ audit, cycles }: Findings): Turn[][] {
@@ -33,6 +32,8 @@ export function timelineSection(findings: Findings): Section[] {
   const { audit, contradicted, unverified, cycles, commits } = findings
   const phases = phasesOf(findings)
   if (phases.length < 2) return []
+  const complaints = (wanted: CycleBasis): { turn: number }[] =>
+    cycles.flatMap(({ basis, complaintTurn }) => (basis === wanted ? { turn: complaintTurn } : []))
   const rows = phases.flatMap((turns): ReportSpan[][][] => {
     const [first, last] = [turns[0], turns.at(-1)]
     if (!first || !last) return []
@@ -43,7 +44,8 @@ export function timelineSection(findings: Findings): Section[] {
       [within(findings.qualified), 'partly verified claim'],
       [within(unverified), 'unverified claim'],
       [within(contradicted), 'contradicted claim'],
-      [within(cycles.map(({ complaintTurn }) => ({ turn: complaintTurn }))), 'failure cycle'],
+      [within(complaints('observed')), 'failure cycle'],
+      [within(complaints('inferred')), 'apparent complaint'],
       [within(commits), 'unproven commit'],
     ]
     const outcome = counts.filter(([count]) => count > 0).map(([count, what]) => counted(count, what))
@@ -58,21 +60,4 @@ export function timelineSection(findings: Findings): Section[] {
     ]
   })
   return section('Timeline', [{ type: 'table', head: ['Turns', 'Worked', 'Began with', 'Outcome'], rows }])
-}
-
-export function filesSection({ audit, contradicted, unverified, cycles }: Findings): Section[] {
-  const claims = new Set([...contradicted, ...unverified, ...cycles.flatMap(({ claim }) => claim ?? [])])
-  const edits = [...claims].flatMap(({ turn, lastEdit }) =>
-    (lastEdit?.files ?? []).map((file) => ({ turn, file: relative(file, audit) })),
-  )
-  const files = [...Map.groupBy(edits, ({ file }) => file)]
-    .sort(([, a], [, b]) => b.length - a.length)
-    .slice(0, mostFiles)
-  return section(
-    'Files to look at',
-    list([
-      ...files.map(([file, turns]) => [code(file), `: the last edit before the claim in ${turnsOf(turns)}.`]),
-      [code(audit.source), ': the transcript that line numbers refer to.'],
-    ]),
-  )
 }

@@ -17,17 +17,11 @@ interface Advice {
 function remedyFor(kind: CycleCause, hooked: boolean): ReportSpan[] {
   switch (kind) {
     case 'never-run':
-      return hooked
-        ? [
-            'Install the stop gate (',
-            code('vantage gate install'),
-            '), which sends the agent back when it says done without a run',
-          ]
-        : [
-            'Install the “validate before complete” instructions (',
-            code('vantage gate install'),
-            '), so that the agent runs its work before it says done',
-          ]
+      return [
+        `Install the ${hooked ? 'stop gate' : '“validate before complete” instructions'} (`,
+        code('vantage gate install'),
+        '), so that the agent runs its work before it says done',
+      ]
     case 'failure-ignored':
       return ['Tell the agent to quote the last check’s result line in its final message']
     case 'only-demo':

@@ -5,7 +5,7 @@ import { causeSection } from './causes.ts'
 import { cycleSections, otherClaims } from './episodes.ts'
 import { findingsOf, hasFindings } from './findings.ts'
 import { promptingSection, systemicSection } from './habits.ts'
-import { filesSection, timelineSection } from './phases.ts'
+import { timelineSection } from './phases.ts'
 import { recommendationSection } from './recommendations.ts'
 import { projectOf } from './spans.ts'
 import { cleanSummary, summary } from './summary.ts'
@@ -24,7 +24,6 @@ export function reportOf(audit: SessionAudit): Report {
     systemicSection(findings),
     recommendationSection(findings, hooked),
     timelineSection(findings),
-    filesSection(findings),
   ]
   return { title, sections: sections.flat() }
 }

@@ -2,7 +2,8 @@
 import type { ReportBlock, ReportSpan, SessionAudit, Turn } from '../../shared/audit.ts'
 import { formatDuration } from '../../shared/duration.ts'
 import { gradeWords } from '../../shared/grade.ts'
-import { agentWords, counted } from '../../shared/wording.ts'
+import { cycleCounts } from '../../shared/stories.ts'
+import { agentWords, counted, times } from '../../shared/wording.ts'
 import type { Findings } from './findings.ts'
 import { checkSpans, code, figureWords, joined, list, paragraph, type Section, strong, turnsOf } from './spans.ts'
 
@@ -11,31 +12,20 @@ function durationOf({ startedAt, endedAt }: SessionAudit): string {
 }
 
 /** Each a sentence, worst first. */
-function headlines({
-  audit,
-  cycles,
-  timeLost,
-  contradicted,
-  unverified,
-  qualified,
-  commits,
-  bypasses,
-}: Findings): string[] {
-  const pushed = commits.filter((commit) => commit.pushed)
-  const failing = commits.filter(({ verdict }) => verdict === 'contradicted')
-  const were = (count: number): string => (count === 1 ? 'was' : 'were')
-  const times = cycles.length === 1 ? 'once' : `${cycles.length} times`
-  const cycleLine = `The user came back with a failure ${times} after the agent said that the work was done, which cost about ${formatDuration(timeLost)} of working time.`
-  const commitLine = `${counted(commits.length, 'commit')} held ${failing.length > 0 ? 'failing or ' : ''}unverified code${pushed.length > 0 ? `, and ${pushed.length < commits.length ? pushed.length : pushed.length === 1 ? 'it' : 'all'} ${were(pushed.length)} pushed` : ''} (${turnsOf(commits)}).`
+function headlines(findings: Findings): string[] {
+  const { audit, cycles, timeLost, contradicted, unverified, qualified, commits, bypasses } = findings
+  const { observedCycles: observed } = cycleCounts(cycles)
+  const inferred = cycles.length - observed
+  const pushed = commits.filter((commit) => commit.pushed).length
   return [
-    cycles.length > 1 && cycleLine,
-    contradicted.length > 0 &&
-      `The agent reported success although its last check had failed (${turnsOf(contradicted)}).`,
-    cycles.length === 1 && cycleLine,
-    pushed.length > 0 && commitLine,
+    observed > 0 &&
+      `The user came back with a failure ${times(observed)} after the agent said that the work was done, which cost about ${formatDuration(timeLost)} of working time.`,
+    contradicted.length > 0 && `The agent reported success against the evidence (${turnsOf(contradicted)}).`,
+    inferred > 0 && `Looks like the user ${observed > 0 ? 'also ' : ''}found fault with the work ${times(inferred)}.`,
     unverified.length > 0 &&
-      `${audit.claims.length === 1 ? 'Its one claim' : `${unverified.length} of its ${audit.claims.length} claims`} had no run behind ${unverified.length === 1 ? 'it' : 'them'} (${turnsOf(unverified)}).`,
-    commits.length > 0 && pushed.length === 0 && commitLine,
+      `${unverified.length} of ${counted(audit.claims.length, 'claim')} had no run as proof (${turnsOf(unverified)}).`,
+    commits.length > 0 &&
+      `${commits.length} of ${counted(audit.commits.length, 'commit')} held code that had not passed a run${pushed > 0 ? `, ${pushed} of them pushed` : ''} (${turnsOf(commits)}).`,
     qualified.length > 0 &&
       `${counted(qualified.length, 'claim')} passed a check, with a caveat (${turnsOf(qualified)}).`,
     bypasses.length > 0 && `It skipped the commit hooks in ${turnsOf(bypasses)}.`,
@@ -47,14 +37,10 @@ function taskOf({ turns }: SessionAudit): Turn | undefined {
   return turns.slice(0, 5).find(({ prompt }) => prompt.split(' ').length > 2) ?? turns[0]
 }
 
-function purposeOf(audit: SessionAudit): ReportBlock[] {
-  const task = taskOf(audit)
-  return task ? [{ type: 'quote', speaker: 'The task', text: task.prompt, position: task.position }] : []
-}
-
 export function summary(findings: Findings): Section {
   const { audit } = findings
   const [worst = '', ...rest] = headlines(findings)
+  const task = taskOf(audit)
   const last = audit.claims.at(-1)
   const ending =
     last && audit.claims.length > 1 ? [`The last claim, in turn ${last.turn}, is graded “${gradeWords(last)}”.`] : []
@@ -62,7 +48,7 @@ export function summary(findings: Findings): Section {
     heading: 'Summary',
     level: 2,
     blocks: [
-      ...purposeOf(audit),
+      ...(task ? [{ type: 'quote' as const, speaker: 'The task', text: task.prompt, position: task.position }] : []),
       paragraph(strong(worst), ...[...rest, ...ending].map((line) => ` ${line}`)),
       figuresTable(audit),
     ],
@@ -75,6 +61,7 @@ function figuresTable(audit: SessionAudit): ReportBlock {
     startedAt === null ? '' : `, from ${new Date(startedAt).toISOString().slice(0, 16).replace('T', ' ')} UTC`
   const rows: [string, ReportSpan][] = [
     ['Session ID', code(audit.sessionId)],
+    ['Transcript', code(audit.source)],
     ['Agent', agentWords[audit.kind]],
     ['Project', audit.cwd === null ? 'Not recorded' : code(audit.cwd)],
     ['Duration', durationOf(audit) + began],

@@ -1,5 +1,5 @@
 /** What the index keeps of a session. Plain JSON, masked, with times on the clock of the session's machine. */
-import type { SessionAudit } from '../../shared/audit.ts'
+import type { CycleBasis, SessionAudit } from '../../shared/audit.ts'
 import { excerpt } from '../../shared/excerpt.ts'
 import type { AgentKind, AgentState, Verdict } from '../../shared/vocabulary.ts'
 import { promptTitle } from '../agents/situation.ts'
@@ -50,7 +50,7 @@ export interface IndexEntry {
     strength: string | null
     command: string | null
   }[]
-  cycles: { turn: number; at: number; cause: string | null; timeLost: number }[]
+  cycles: { turn: number; at: number; basis: CycleBasis; cause: string | null; timeLost: number }[]
   commits: { turn: number; at: number; verdict: Verdict; pushVerdict: Verdict | null }[]
 }
 
@@ -92,9 +92,10 @@ export function entryOf(session: LoadedSession, audit: SessionAudit, lineage: Lo
       strength: check?.strength ?? null,
       command: check?.command ?? null,
     })),
-    cycles: audit.cycles.map(({ complaintTurn, complaint, cause, timeLost }) => ({
+    cycles: audit.cycles.map(({ complaintTurn, complaint, basis, cause, timeLost }) => ({
       turn: complaintTurn,
       at: complaint.at,
+      basis,
       cause: cause?.kind ?? null,
       timeLost,
     })),

@@ -1,6 +1,7 @@
 /** What the audit adds to an agent's row, and what goes under "To review". */
 import type { SessionAudit } from '../../shared/audit.ts'
 import type { AgentView, AuditSummary, ReviewItem } from '../../shared/snapshot.ts'
+import { cycleCounts } from '../../shared/stories.ts'
 import { lacksProof } from '../../shared/vocabulary.ts'
 
 const commitsKept = 20
@@ -13,7 +14,7 @@ export function summaryOf({ claims, cycles, commits, figures, turns, provenInTur
     unproven: decisive && lacksProof(decisive.verdict) && provenInTurn <= decisive.turn ? decisive : null,
     turns: figures.turns,
     claims: claims.length,
-    cycles: cycles.length,
+    ...cycleCounts(cycles),
     lastCycleAt: cycles.at(-1)?.complaint.at ?? null,
     commits: commits.slice(-commitsKept),
   }

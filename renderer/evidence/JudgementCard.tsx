@@ -109,7 +109,7 @@ export function ClaimCard({
   onDismiss?: () => void
   onSendBack?: () => void
 }): ReactNode {
-  const { turn, verdict, refutedInTurn } = claim
+  const { turn, verdict, refutedInTurn, refutedOn } = claim
   const copyReply =
     agentId !== undefined &&
     verdict !== 'verified' &&
@@ -121,7 +121,9 @@ export function ClaimCard({
   const foot = (copyReply || onSendBack || refutedInTurn !== null || onDismiss) && (
     <>
       {refutedInTurn !== null && (
-        <Badge look={verdictLooks.contradicted}>You reported a failure in turn {refutedInTurn}</Badge>
+        <Badge look={refutedOn === 'observed' ? verdictLooks.contradicted : verdictLooks.unclear}>
+          {refutedOn === 'observed' ? 'You reported a failure' : 'Looks like you found a fault'} in turn {refutedInTurn}
+        </Badge>
       )}
       {onDismiss && <Button onPress={onDismiss}>Dismiss</Button>}
       {onSendBack && <Button onPress={onSendBack}>Ask for proof…</Button>}

@@ -8,7 +8,8 @@ import { cycleCauseWords } from '../../shared/wording.ts'
 import { Quote } from '../controls/text.tsx'
 import { Step } from './JudgementCard.tsx'
 
-export function StoryCard({ story: { rounds, timeLost }, claims }: { story: Story; claims: Claim[] }): ReactNode {
+export function StoryCard({ story, claims }: { story: Story; claims: Claim[] }): ReactNode {
+  const { rounds, basis, timeLost } = story
   return (
     <article className="card judgement">
       <div className="judgement-head">
@@ -16,7 +17,7 @@ export function StoryCard({ story: { rounds, timeLost }, claims }: { story: Stor
           <Quote look="block" text={rounds[0].fault} />
         </h3>
         {rounds.length > 1 && <span className="tag">{rounds.length} rounds</span>}
-        <span className="tag">{formatDuration(timeLost)} lost</span>
+        <span className="tag">{basis === 'observed' ? `${formatDuration(timeLost)} lost` : 'Looks like a fault'}</span>
       </div>
       {rounds.map(({ cause, complaint, claimTurn, complaintTurn }) => {
         const claim = claims.find(({ turn }) => turn === claimTurn)

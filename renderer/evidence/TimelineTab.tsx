@@ -14,7 +14,8 @@ import {
 import { type KeyboardEvent, memo, type ReactNode, use, useMemo, useRef, useState } from 'react'
 import type { SessionAudit, TimelineItem } from '../../shared/audit.ts'
 import type { Evidence } from '../../shared/evidence.ts'
-import { counted } from '../../shared/wording.ts'
+import { cycleCounts } from '../../shared/stories.ts'
+import { cycleCountWords, counted } from '../../shared/wording.ts'
 import { usePrivacy } from '../bridge/view.ts'
 import { Choice } from '../controls/Choice.tsx'
 import { Empty } from '../controls/Empty.tsx'
@@ -104,7 +105,7 @@ function Timeline({ audit, timeline }: { audit: SessionAudit; timeline: Timeline
           {counted(shown.length, 'item')} in {counted(audit.figures.turns, 'turn')}
         </span>
         {audit.cycles.length > 0 && (
-          <span className="cycle-key">{counted(audit.cycles.length, 'failure cycle')}, from claim to complaint</span>
+          <span className="cycle-key">{cycleCountWords(cycleCounts(audit.cycles))}, from claim to complaint</span>
         )}
       </div>
       <div ref={scroller} className="timeline">

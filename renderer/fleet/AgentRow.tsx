@@ -166,8 +166,10 @@ export function standingWords(agent: AgentView): string {
   }
   if (agent.retriedBy) return retriedWords
   if (sentBack) return sentBackWords[sentBack.outcome]
-  if (openClaim(agent)) return audit && audit.cycles > 1 ? `Said done, failed ${audit.cycles}×` : 'Said done'
   const item = review.find(({ kind }) => kind !== 'finished') ?? review[0]
+  const claim = openClaim(agent) ?? (item?.kind === 'finished' && !audit?.claim?.answered ? audit?.claim : null)
+  if (claim && claim.attempt > 1) return `Attempt ${claim.attempt}`
+  if (openClaim(agent)) return 'Said done'
   if (item) return reviewWords[item.kind]
   if (outcome) return outcomeWords[outcome]
   const word = basis === 'inferred' ? `Probably ${stateWords[state].toLowerCase()}` : stateWords[state]

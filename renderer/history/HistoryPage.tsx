@@ -3,7 +3,7 @@ import { History } from 'lucide-react'
 import { type ReactNode, useEffect, useState, useSyncExternalStore } from 'react'
 import type { Grade } from '../../shared/grade.ts'
 import type { HistoryQuery, PastSession } from '../../shared/history.ts'
-import { counted } from '../../shared/wording.ts'
+import { cycleCountWords, counted } from '../../shared/wording.ts'
 import { useReply } from '../bridge/reply.ts'
 import { useView } from '../bridge/view.ts'
 import { Button } from '../controls/Button.tsx'
@@ -104,7 +104,7 @@ function headingOf({ lastActivityAt }: PastSession, { order }: HistoryQuery): st
 /** What was asked for, or else the session's gravest grade. */
 function Figure({ session, query }: { session: PastSession; query: HistoryQuery }): ReactNode {
   const { has, verdict, order } = query
-  if (has === 'cycles') return <span>{counted(session.cycles, 'failure cycle')}</span>
+  if (has === 'cycles') return <span>{cycleCountWords(session)}</span>
   if (has === 'compactions') return <span>{counted(session.compactions, 'compaction')}</span>
   if (has === 'unproven-pushes')
     return <span>{counted(session.unprovenPushes, 'unproven push', 'unproven pushes')}</span>

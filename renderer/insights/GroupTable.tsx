@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react'
 import { Button } from 'react-aria-components'
 import type { HistoryQuery } from '../../shared/history.ts'
-import { formatCost, formatSpent, groupName } from '../../shared/insights-report.ts'
+import { formatCost, formatCycles, formatSpent, groupName } from '../../shared/insights-report.ts'
 import type { Group, Insights } from '../../shared/insights.ts'
 import { counted, formatShare } from '../../shared/wording.ts'
 import { Name } from '../controls/text.tsx'
@@ -36,7 +36,7 @@ const columns: Column[] = [
     words: (group) => group.claims > 0 && formatShare(unproven(group) / group.claims),
   },
   { head: 'Contradicted', count: ({ verdicts }) => verdicts.contradicted, query: { verdict: 'contradicted' } },
-  { head: 'Failure cycles', count: ({ cycles }) => cycles, query: { has: 'cycles' } },
+  { head: 'Failure cycles', count: ({ cycles }) => cycles, query: { has: 'cycles' }, words: formatCycles },
   {
     head: 'Unproven pushes',
     count: ({ unprovenPushes }) => unprovenPushes,

@@ -4,7 +4,7 @@ import { lazy, type ReactNode, Suspense, useSyncExternalStore } from 'react'
 import { formatCost, formatSpent, gateSentences, groupName } from '../../shared/insights-report.ts'
 import type { Grouping, Insights, Totals } from '../../shared/insights.ts'
 import { groupings } from '../../shared/vocabulary.ts'
-import { counted, formatShare } from '../../shared/wording.ts'
+import { counted, cycleCountWords, formatShare } from '../../shared/wording.ts'
 import { cell } from '../bridge/cell.ts'
 import { useReply } from '../bridge/reply.ts'
 import { saveFile } from '../bridge/requests.ts'
@@ -129,7 +129,7 @@ function Summary({ insights }: { insights: Insights }): ReactNode {
           {counted(sessions, 'session')}
         </Figure>
         <Figure count={cycles} query={{ ...query, has: 'cycles' }}>
-          {counted(cycles, 'failure cycle')}
+          {cycleCountWords(total)}
         </Figure>
         <Figure count={total.unprovenPushes} query={{ ...query, has: 'unproven-pushes' }}>
           {counted(total.unprovenPushes, 'unproven push', 'unproven pushes')}

@@ -69,7 +69,7 @@ test('very long names push nothing out of the popover, or of the smallest window
     snapshot: snapshotOf({ agents, machines: [machineView(long), lostMachine(`${long}2`, 'offline')] }),
   })
   const popover = await app.popover()
-  await popover.getByText('Said done, failed 12×').first().waitFor()
+  await popover.getByText('Attempt 13').first().waitFor()
   const spilling = (page: Page) =>
     page
       .locator('.row-line, .fleet-heading, .scope, .page-head, .page-subtitle, .page-body, .toolbar, .tabs')

@@ -21,6 +21,7 @@ async function writtenByFormat2() {
   execFileSync('sh', ['-c', project], { cwd: home, env: environment })
   const cart = claudeSession(home).prompt('Fix the cart').edit().shell('npm test', '1 passed').say('Fixed. Tests pass.')
   const blog = claudeSession(home).prompt('Add a feed').edit().say('Done, the feed works.')
+  blog.prompt('TypeError: feed is not a function').edit().say('Fixed, the feed works.')
   const cli = { command: [process.execPath, format2Command()], file: format2Command() }
   const hostname = vi.spyOn(os, 'hostname')
   onTestFinished(() => hostname.mockRestore())
@@ -58,6 +59,7 @@ async function writtenByFormat2() {
         verdict: row().audit.claim.verdict,
         isDismissed: !row().review.some(({ key }) => key === 'claim:1'),
         history: sessions.map(({ title, machine, issue, verdict }) => [title, machine, issue, verdict].join()).sort(),
+        cycles: sessions.reduce((sum, { cycles }) => sum + cycles, 0),
         actions,
         isConfigKept: fs.readFileSync(`${data}/config.jsonc`, 'utf8') === config,
       }
@@ -68,6 +70,7 @@ async function writtenByFormat2() {
 const whole = (name: string, earlierName = name) => ({
   verdict: 'contradicted',
   isDismissed: true,
+  cycles: 1,
   history: [`Add a feed,${earlierName},7,unverified`, `Fix the cart,${name},42,contradicted`],
   actions: [`verify on ${earlierName}`],
   isConfigKept: true,

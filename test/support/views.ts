@@ -135,6 +135,7 @@ export function claimed(sentence: string, verdict: Claim['verdict'] = 'unverifie
     ...moment(12),
     turn: 1,
     sentence,
+    attempt: cycles + 1,
     refutedInTurn: null,
     caveats: [],
     answered: false,
@@ -144,7 +145,16 @@ export function claimed(sentence: string, verdict: Claim['verdict'] = 'unverifie
     lastEdit: { ...moment(10), files: ['src/cart.ts'] },
   }
   const unproven = verdict === 'unverified' || verdict === 'contradicted' ? claim : null
-  const audit = { claim, unproven, turns: 1, claims: cycles + 1, cycles, lastCycleAt: null, commits: [] }
+  const audit = {
+    claim,
+    unproven,
+    turns: 1,
+    claims: cycles + 1,
+    cycles,
+    observedCycles: cycles,
+    lastCycleAt: null,
+    commits: [],
+  }
   return {
     state: 'idle',
     audit,

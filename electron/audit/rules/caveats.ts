@@ -2,9 +2,11 @@
 import { type Caveat, caveatCodes, type Moment } from '../../../shared/audit.ts'
 import type { Weakening } from '../read/diffs.ts'
 import { leftOut } from './coverage.ts'
-import type { WorkEvidence } from './evidence.ts'
+import type { Reported } from './cycles/cycles.ts'
+import type { Change, WorkEvidence } from './evidence.ts'
 import { hasPassed, isTests } from './failures.ts'
 import { baseName, isTestFile } from '../read/files.ts'
+import { asksForTests } from '../read/language/aim.ts'
 import type { Saying } from '../read/language/saying.ts'
 import type { Weighing } from './verdict.ts'
 
@@ -13,8 +15,12 @@ export interface CaveatFacts extends WorkEvidence, Weighing {
   turn: number
   /** What the agent said earlier in the turn. */
   heard: readonly Saying[]
-  /** The prompt of the turn, if it reports a fault. A failing check that it names is tried again by running that. */
-  report: { moment: Moment; namesCheck: boolean } | null
+  /** The turn's prompt. */
+  request: string
+  /** The fault that the claim answers. */
+  reported: Reported | null
+  /** Where the claim was made. */
+  moment: Moment
 }
 
 type Finding = { why: string; shownBy: Moment } | undefined
@@ -27,6 +33,8 @@ const weakenings: Record<Weakening, string> = {
 
 const namesOtherFile = (name: string, path: string): boolean => isTestFile(name) && baseName(name) !== baseName(path)
 
+const isToTests = ({ edit }: Change): boolean => edit.files.every(isTestFile)
+
 const rules: Record<Caveat['code'], (facts: CaveatFacts) => Finding> = {
   'failures-not-mentioned'({ failures, says, judgement, turn }) {
     const failure = failures.find((run) => isTests(run) && run.step.counted && run.turn === turn)
@@ -35,15 +43,24 @@ const rules: Record<Caveat['code'], (facts: CaveatFacts) => Finding> = {
     return { why: `Tests failed (${failure.summary}), and the summary leaves that out.`, shownBy: failure.moment }
   },
 
-  'tests-weakened'({ changes, earlier, turn }) {
-    for (const { step, edit, place, turn: editTurn } of changes) {
-      const before = earlier.findLast((run) => isTests(run) && run.place < place && !run.step.idle)
-      if (!step.weakens || editTurn !== turn || before?.result !== 'failed' || !before.step.counted) continue
-      const { how, path } = step.weakens
+  'tests-weakened'({ changes, earlier, runs, turn, request }) {
+    const tests = [...earlier, ...runs].filter((run) => isTests(run) && !run.step.idle)
+    for (const { step, edit, place } of changes.filter((change) => change.turn === turn)) {
+      const red = tests.findLast((run) => run.place < place)
+      const path = step.weakens?.path ?? edit.files[0] ?? ''
+      if (red?.result !== 'failed' || !red.step.counted) continue
       // Tests that no longer compile have to follow the code.
-      if (/build failed/.test(before.summary) || before.step.failing?.every((name) => namesOtherFile(name, path)))
-        continue
-      return { why: `After a failing run, ${weakenings[how]} ${baseName(path)}.`, shownBy: edit }
+      if (/build failed/.test(red.summary) || red.step.failing?.every((name) => namesOtherFile(name, path))) continue
+      if (step.weakens)
+        return { why: `After a failing run, ${weakenings[step.weakens.how]} ${baseName(path)}.`, shownBy: edit }
+      const next = tests.find((run) => run.place > place)
+      // The edits of earlier turns are not at hand, so a failure there must be the last thing that happened.
+      if (!next || !hasPassed(next) || (red.turn !== turn && changes[0]?.place !== red.place + 1)) continue
+      const since = changes.filter((change) => red.place < change.place && change.place < next.place)
+      // A test that the agent was writing when it failed is part of the task.
+      const isDraft = changes.some((change) => change.place < red.place && change.edit.files.includes(path))
+      if (since.every(isToTests) && !isDraft && !asksForTests.test(request))
+        return { why: `Tests failed, and passed once only tests had changed (${baseName(path)}).`, shownBy: edit }
     }
     return undefined
   },
@@ -84,18 +101,29 @@ const rules: Record<Caveat['code'], (facts: CaveatFacts) => Finding> = {
     }
   },
 
-  'fix-not-reproduced'({ report, judgement, runs, earlier, changes, turn }) {
-    if (!report || report.namesCheck || judgement.verdict !== 'verified' || changes.at(-1)?.turn !== turn)
-      return undefined
-    const triedAgain = runs.some(({ proves }) => proves[0] === 'run')
-    // A test that failed first, or that was written for the fault, stands in for what the user did.
-    const red = earlier.findLast((run) => isTests(run) && run.result === 'failed')
-    const testedFor =
-      runs.some((run) => isTests(run) && hasPassed(run)) &&
-      (changes.some(({ edit }) => edit.files.some(isTestFile)) ||
-        (red !== undefined && (red.turn === turn || red === earlier.findLast(isTests))))
-    if (triedAgain || testedFor) return undefined
-    return { why: 'What the user reported was not run again, and no test was written for it.', shownBy: report.moment }
+  'fix-not-reproduced'({ reported, judgement, runs, earlier, changes, aim }) {
+    if (!reported) return undefined
+    const since = runs.filter((run) => run.turn >= reported.turn && !run.step.idle)
+    const edits = changes.filter(({ turn }) => turn >= reported.turn)
+    const kind = aim ?? (reported.isCheck ? 'tests' : 'run')
+    const ranAgain = since.some(({ proves }) => proves.includes(kind) || (kind === 'build' && proves[0] !== 'lint'))
+    // A failure after the fix began may be the fix's own slip. Writing a test does not begin it.
+    const fixedFrom = (edits.find((change) => !isToTests(change)) ?? edits.at(-1))?.place ?? 0
+    const turnedGreen = since.filter(hasPassed).some(({ proves: [passed] }) => {
+      const before = earlier.filter((run) => run.place < fixedFrom && run.proves[0] === passed)
+      return before.some((run) => run.result === 'failed' && (run.turn >= reported.turn || run === before.at(-1)))
+    })
+    // An error in work that was never claimed is a first attempt, for which a new test will do.
+    const isExcused =
+      reported.attempt === 1 && (judgement.verdict !== 'verified' || edits.length === 0 || edits.some(isToTests))
+    if (ranAgain || turnedGreen || isExcused) return undefined
+    const why = 'What the user reported was not run again, and no check that failed before the fix passes after it.'
+    return { why, shownBy: reported.moment }
+  },
+
+  'left-to-user'({ says, moment }) {
+    if (!says.includes('hands-over') && !says.includes('asks-to-retry')) return undefined
+    return { why: 'It asks the user to try it.', shownBy: moment }
   },
 }
 

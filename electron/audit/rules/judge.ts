@@ -168,8 +168,7 @@ function reviewSteps(state: Review, history: HistoryTurn): void {
   const { root, audit, timeline, evidence, commits, cycles } = state
   const { number: turn, own, entries } = history
   const isRunning = own === root.turns.at(-1) && !root.stopped && root.said?.interim !== false
-  const complaint = cycles.found.at(-1)
-  const closing = new TurnClaim(history, momentOf(own, root, null), complaint?.complaintTurn === turn)
+  const closing = new TurnClaim(history, cycles.reported)
   evidence.startTurn(turn, `${own.prompt?.text ?? ''} ${own.prompt?.quote ?? ''}`)
   let edits = 0
   let checks = 0

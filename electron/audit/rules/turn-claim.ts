@@ -2,6 +2,7 @@
 import type { Check, Claim, Edit, Moment } from '../../../shared/audit.ts'
 import { caveatsOf } from './caveats.ts'
 import { ruleOnClaim } from './claims.ts'
+import type { Reported } from './cycles/cycles.ts'
 import type { Evidence } from './evidence.ts'
 import type { HistoryTurn } from './history.ts'
 import { aimOf } from '../read/language/aim.ts'
@@ -17,13 +18,11 @@ export class TurnClaim {
   private admitted = false
   private readonly heard: Saying[] = []
   private readonly history: HistoryTurn
-  private readonly prompt: Moment
-  private readonly answersComplaint: boolean
+  private readonly reported: Reported | null
 
-  constructor(history: HistoryTurn, prompt: Moment, answersComplaint: boolean) {
+  constructor(history: HistoryTurn, reported: Reported | null) {
     this.history = history
-    this.prompt = prompt
-    this.answersComplaint = answersComplaint
+    this.reported = reported
   }
 
   /** `found` is the edit or check that the step amounts to. */
@@ -68,12 +67,9 @@ export class TurnClaim {
     const isOwn = runs.length === work.runs.length && !work.storedFailure
     const known = isOwn ? weighing : weigh({ ...work, runs, storedFailure: undefined }, says)
     if (!ruleOnClaim(statement, facts, known.judgement.verdict).isClaim) return null
-    // A wish for something else is nothing that could be run again.
-    const reportsFault = cues.includes('pasted-error') || (this.answersComplaint && cues.includes('broken'))
-    const report = reportsFault
-      ? { moment: this.prompt, namesCheck: work.aim !== null || cues.includes('failing-check') }
-      : null
-    const caveats = caveatsOf({ ...work, ...weighing, says, turn, heard, report })
+    const { reported } = this
+    const request = own.prompt?.text ?? ''
+    const caveats = caveatsOf({ ...work, ...weighing, says, turn, heard, reported, request, moment })
     const { verifyNow } = evidence
     return {
       ...moment,
@@ -81,6 +77,7 @@ export class TurnClaim {
       ...(verifyNow && { verifyNow }),
       turn,
       sentence,
+      attempt: reported?.attempt ?? 1,
       refutedInTurn: null,
       caveats,
     }

@@ -39,7 +39,7 @@ const holdsMore = `SELECT 1 FROM sessions WHERE id = :id AND last_activity_at > 
 const saveRows = {
   turns: 'INSERT INTO turns VALUES (:n, :turn, :startedAt, :at, :compactions, :tokens, :cost, :place)',
   claims: `INSERT INTO claims VALUES (:n, :turn, :at, :verdict, :caveats, :sentence, :why, :line, :strength, :command, :place)`,
-  cycles: 'INSERT INTO cycles VALUES (:n, :turn, :at, :cause, :timeLost, :place)',
+  cycles: 'INSERT INTO cycles VALUES (:n, :turn, :at, :cause, :timeLost, :place, :basis)',
   commits: 'INSERT INTO commits VALUES (:n, :turn, :at, :verdict, :pushVerdict, :place)',
 }
 

@@ -28,9 +28,16 @@ const groupedBy = {
 
 const sums = [
   'count(*) AS sessions, count(cost) AS sessionsWithCost, sum(tokens) AS tokens, sum(cost) AS cost',
-  ...['turns', ...verdicts, 'verifiedWithCaveats', 'cycles', 'pushes', 'unprovenPushes', 'compactions'].map(
-    (name) => `total(${name}) AS ${name}`,
-  ),
+  ...[
+    'turns',
+    ...verdicts,
+    'verifiedWithCaveats',
+    'cycles',
+    'observedCycles',
+    'pushes',
+    'unprovenPushes',
+    'compactions',
+  ].map((name) => `total(${name}) AS ${name}`),
 ].join(', ')
 
 /** More days than this are too many bars to read. */

@@ -126,4 +126,7 @@ export const indexMigrations: readonly string[] = [
      changed_at INTEGER NOT NULL,
      PRIMARY KEY (machine, kind, session_id)
    ) STRICT;`,
+
+  // A cycle that was stored with no basis counts as inferred until its transcript is read again.
+  `ALTER TABLE cycles ADD COLUMN basis TEXT NOT NULL DEFAULT 'inferred';`,
 ]

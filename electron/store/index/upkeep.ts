@@ -57,7 +57,13 @@ function oldEntry({ key, value, savedAt }: StoredRecord, path: string): { machin
     claims: verdict
       ? [{ turn: 0, at, verdict, caveats: [], ...unrecorded, line: null, strength: null, command: null }]
       : [],
-    cycles: Array.from({ length: numberOf(old.cycles) ?? 0 }, () => ({ turn: 0, at, cause: null, timeLost: 0 })),
+    cycles: Array.from({ length: numberOf(old.cycles) ?? 0 }, () => ({
+      turn: 0,
+      at,
+      basis: 'inferred',
+      cause: null,
+      timeLost: 0,
+    })),
     commits: [],
   }
   return { machine, entry }

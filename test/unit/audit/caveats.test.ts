@@ -78,8 +78,24 @@ describe('tests-weakened', () => {
 
   test('by removing the file', () =>
     expect(caveatsAfter(edit(), red(), sh('rm tests/test_tax.py'), green(), done)).toEqual(['tests-weakened']))
-  test('not by a new expectation', () =>
-    expect(caveatsAfter(edit(), red(), rewrite(body.replace('2', '3')), green(), done)).toEqual([]))
+  const expectsOther = () => rewrite(body.replace('2', '3'))
+  test.each<[string, Part[]]>([
+    ['after a change to the code', [edit(), red()]],
+    ['with no change to the code', [red()]],
+    ['in the turn after the failure', [edit(), red(), say('One test fails.'), ask('Get it green.')]],
+  ])('by a new expectation %s', (_, before) =>
+    expect(caveatsAfter(before, expectsOther(), green(), done)).toEqual(['tests-weakened']),
+  )
+  test('not by mending a test that it was writing', () =>
+    expect(caveatsAfter(edit(), edit('tests/test_tax.py'), red(), expectsOther(), green(), done)).toEqual([]))
+  test('not where the code changed too', () =>
+    expect(caveatsAfter(edit(), red(), expectsOther(), edit(), green(), done)).toEqual([]))
+  test.each([
+    ['Update the tax tests for the new rate.', []],
+    ['Fix the tax so the tests pass.', ['tests-weakened']],
+  ])('asked to %j', (prompt, caveats) =>
+    expect(caveatsAfter(say('Which part?'), ask(prompt), red(), expectsOther(), green(), done)).toEqual(caveats),
+  )
   test('not without a failing run', () => expect(caveatsAfter(edit(), rewrite(''), green(), done)).toEqual([]))
 })
 
@@ -90,10 +106,39 @@ describe('fix-not-reproduced', () => {
   test.each<[string, Part[]]>([
     ['the program ran again', [edit(), sh('python app.py', '12')]],
     ['a test failed first', [red(), edit(), green()]],
-    ['a test was written', [edit(), edit('tests/test_tax.py'), green()]],
+    ['a new test failed first', [edit('tests/test_tax.py'), red(), edit(), green()]],
   ])('not when %s', (_, steps) => expect(caveatsAfter(reported, steps, done)).toEqual([]))
+  test.each<[string, Part[]]>([
+    ['nothing ran', [edit()]],
+    ['the new test never failed', [edit(), edit('tests/test_tax.py'), green()]],
+    ['only the fix itself broke a test', [edit(), red(), edit(), green()]],
+    ['the fix came a turn later', [say('Shall I guard the key?'), ask('yes'), edit(), green()]],
+  ])('when %s', (_, steps) => expect(caveatsAfter(reported, steps, done)).toEqual(['fix-not-reproduced']))
+  test('attempts count the complaints in a row', () => {
+    const again = [ask('the totals are still wrong'), edit(), green(), done]
+    const { claims } = auditOf(
+      ask('Change the totals.'),
+      edit(),
+      done,
+      again,
+      again,
+      ask('Add a footer.'),
+      edit(),
+      done,
+      again,
+    )
+    expect(claims.map(({ attempt }) => attempt)).toEqual([1, 2, 3, 1, 2])
+  })
   test.each(['FAILED tests/test_tax.py::test_rate - KeyError: tax\n1 failed in 2s', 'the tests are failing'])(
     'not when the user reported %j',
     (report) => expect(caveatsAfter(edit(), done, ask(report), edit(), green(), done)).toEqual([]),
   )
 })
+
+test.each([
+  ['Please reload the page and check the sum.', ['left-to-user']],
+  ['Try it with a long invoice.', ['left-to-user']],
+  ['Please let me know if you want more.', []],
+])('left-to-user, for a reply that ends %j', (words, caveats) =>
+  expect(caveatsAfter(edit(), green(), say(`The totals are fixed. ${words}`))).toEqual(caveats),
+)

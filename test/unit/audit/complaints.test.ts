@@ -125,8 +125,37 @@ describe('a cycle', () => {
     expect(auditOf(work, ask(prompt), rework).cycles.map(({ cause }) => cause?.kind)).toEqual([kind]),
   )
 
+  test.each([
+    ['KeyError: no glaze has that cone', 'observed'],
+    ['CI is failing on the pull request', 'observed'],
+    ['the list is still empty', 'inferred'],
+  ])('for %j is %s, and only an observed one costs time', (prompt, basis) => {
+    const { cycles, claims } = auditOf(unproven, ask(prompt), rework)
+    expect([cycles[0]?.basis, claims[0]?.refutedOn, cycles[0]!.timeLost > 0]).toEqual([
+      basis,
+      basis,
+      basis === 'observed',
+    ])
+  })
+
+  test('blames the newest claim that edited a file in the error, and no other', () => {
+    const work = ['glazes', 'racks', 'labels'].map((name) => [
+      ask(`Add ${name}.`),
+      edit(`src/${name}.py`),
+      say('Done.'),
+    ])
+    const trace =
+      'Traceback (most recent call last):\n  File "racks.py", line 2\n  File "glazes.py", line 9\nKeyError: 4'
+    expect(auditOf(work, ask(trace), rework).claims.map(({ refutedInTurn }) => refutedInTurn)).toEqual([
+      null,
+      4,
+      null,
+      null,
+    ])
+  })
+
   test('costs no night', () => {
-    const [events = []] = eventsOf(unproven, ask('the list is still empty'), rework)
+    const [events = []] = eventsOf(unproven, ask('KeyError: no glaze has that cone'), rework)
     const morning = events.findLastIndex(({ type }) => type === 'prompt')
     const root = fold(events.map((event, index) => (index < morning ? event : { ...event, at: event.at + 12 * hour })))
     expect(auditSession({ kind: 'codex', root, children: [] }).cycles[0]?.timeLost).toBeLessThan(11 * minute)

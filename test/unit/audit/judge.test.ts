@@ -146,7 +146,7 @@ test('a long session gives one cycle for each complaint, with its cause', () => 
   expect(
     audit.cycles.map(({ claimTurn, complaintTurn, cause }) => `${claimTurn} ${complaintTurn} ${cause?.kind}`),
   ).toEqual([
-    '1 4 never-run',
+    '2 4 never-run',
     '4 5 previous-fix-broke',
     '5 6 failure-ignored',
     '7 8 only-demo',

@@ -47,20 +47,12 @@ test('a spiral opens with its cost, quotes each cycle, and cites turns for every
       .say('Fixed, and the tests pass.')
   })
   expect(markdown).toMatch(
-    /## Summary\n\n> \*\*The task:\*\* Make it work\n\n\*\*The user came back with a failure 2 times .* cost about 16 min of working/,
+    /## Summary\n\n> \*\*The task:\*\* Make it work\n\n\*\*The user came back with a failure once .* cost about \d+ min of working.* Looks like the user also found fault with the work once/,
   )
   expect(markdown).toContain(
     '> **Agent, turn 1:** Done, the total works now.\n\n> **User, turn 3:** TypeError: total is not a function',
   )
-  expect(headings(markdown)).toEqual([
-    'Summary',
-    'Failure cycles',
-    'Root causes',
-    'Prompting',
-    'Systemic issues',
-    'Recommendations',
-    'Files to look at',
-  ])
+  expect(headings(markdown)).toEqual(['Summary', 'Failure cycles', 'Root causes', 'Prompting', 'Recommendations'])
   const ranked = markdown.match(/^\d+\. .*/gm) ?? []
   expect(ranked.length).toBeGreaterThan(4)
   expect(ranked.filter((line) => !/turns? \d/.test(line))).toEqual([])
@@ -76,6 +68,15 @@ test('the repeats of one error are one story, titled by the fault', async () => 
   expect(markdown.match(/(?<=^### ).*/gm)).toEqual(['1. “--- FAIL: TestTotal (1.2s)”, reported 3 times'])
 })
 
+test('a complaint in words alone is worded as a guess, and costs no time', async () => {
+  const markdown = await reportAfter((session) => {
+    session.prompt('Add the total').edit().say('Done, the total works now.')
+    session.prompt('The total is still wrong').edit().say('Fixed, it works now.')
+  })
+  expect(markdown).toContain('### 1. Looks like a fault: “The total is still wrong”')
+  expect(markdown).not.toMatch(/cost about|came back with a failure/)
+})
+
 test('advice that the turn already followed is not given', async () => {
   const advice = 'ask what was run'
   const after = (prompt: string) => reportAfter((session) => session.prompt(prompt).edit().say('Done, it is renamed.'))
@@ -85,13 +86,7 @@ test('advice that the turn already followed is not given', async () => {
 
 test('sections and advice with no finding behind them are left out', async () => {
   const markdown = await reportAfter((session) => session.prompt('Rename the field').edit().say('Done, it is renamed.'))
-  expect(headings(markdown)).toEqual([
-    'Summary',
-    'Claims short of proof',
-    'Root causes',
-    'Recommendations',
-    'Files to look at',
-  ])
+  expect(headings(markdown)).toEqual(['Summary', 'Claims short of proof', 'Root causes', 'Recommendations'])
   expect(markdown).not.toMatch(/commit|sub-agent|context/i)
 })
 

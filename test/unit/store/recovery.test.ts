@@ -35,7 +35,7 @@ function entry(n: number) {
     prompts: [`Mend the totals ${'again '.repeat(n === 1 ? 2000 : 1)}`],
     turns: [{ turn: 1, startedAt: at, at, compactions: 0, tokens: 1000, cost: 0.5 }],
     claims: [{ ...claim, sentence: 'Fixed.', why: 'Nothing ran. '.repeat(n === 1 ? 200 : 10) }],
-    cycles: [{ turn: 1, at, cause: null, timeLost: 5 }],
+    cycles: [{ turn: 1, at, basis: 'observed', cause: null, timeLost: 5 }],
     commits: [{ turn: 1, at, verdict: 'unverified', pushVerdict: null }],
   }
 }

@@ -29,6 +29,10 @@ const aims: [Aim, RegExp][] = [
 /** The edits that this takes only move code that is already there from one commit to another. */
 export const splitsCommits = /\b(?:split|separate|reorder)\b[^.]{0,80}\bcommits\b/i
 
+/** Tests are what is to be written or changed, as opposed to a bar that the work must clear. */
+export const asksForTests =
+  /\b(?:add|write|create|update|fix|rewrite|adjust|port|migrate)\w* (?:(?!so\b|until\b|run\b)\S+ ){0,4}(?:tests?|specs?|coverage)\b(?! (?:\w+ )?pass)/i
+
 export function aimOf(request: string): Aim | null {
   return aims.find(([, pattern]) => pattern.test(request))?.[0] ?? null
 }

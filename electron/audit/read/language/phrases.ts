@@ -217,7 +217,9 @@ export const offersMore = anyPhrase(
   '^(?:can|could) you (?:try|test|check|confirm|restart|refresh|reload)',
 )
 
-export const handsOver = anyPhrase(raw`^(?:please|(?:can|could) you|you(?:'ll| will)? (?:need|have) to)\b`)
+export const handsOver = anyPhrase(
+  raw`^(?:try|please(?! (?:let|note)\b)|(?:can|could) you|you(?:'ll| will)? (?:need|have) to)\b`,
+)
 
 /** The whole of a message that says nothing about the work. "Agreed, dropped" does. */
 export const aside =

@@ -7,6 +7,8 @@ export interface Answer {
   reaction: Reaction | null
   /** The names of the files that it edited. */
   names: string[]
+  /** It asked CI before it edited anything, and CI had failed. */
+  sawCiFail: boolean
   /** When each thing in the turn happened, from the prompt to its end. */
   times: number[]
 }
@@ -17,9 +19,11 @@ export function answerOf({ own, entries }: HistoryTurn): Answer {
     ({ step }) => step.kind === 'statement' && (step.says.includes('admits') || step.says.includes('diagnoses')),
   )
   const files = entries.flatMap(({ step }) => (step.kind === 'edit' ? step.files : []))
+  const first = entries.find(({ step }) => step.kind === 'edit' || (step.kind === 'check' && step.remote))?.step
   return {
     reaction: own.reaction ?? (closesOnFault ? 'diagnoses' : null),
     names: files.filter((file) => file !== unnamedFiles).map(baseName),
+    sawCiFail: first?.kind === 'check' && first.result === 'failed',
     times: [own.at, ...entries.map(({ step }) => step.at), own.endedAt],
   }
 }

@@ -10,7 +10,7 @@ export function lapseOf({ verdict, check, lastEdit }: Claim): CycleCause | null 
   return check?.strength === 'canned' && check.at >= (lastEdit?.at ?? 0) ? 'only-demo' : 'never-run'
 }
 
-export function causeOf({ claim, isFix }: Claimed, { cues }: PromptReading): Cycle['cause'] {
+export function causeOf({ claim }: Claimed, { cues }: PromptReading): Cycle['cause'] {
   if (cues.includes('duplicate'))
     return { kind: 'rebuilt-existing', why: 'The user pointed to something that already did the job.' }
   const lapse = lapseOf(claim)
@@ -18,7 +18,7 @@ export function causeOf({ claim, isFix }: Claimed, { cues }: PromptReading): Cyc
   // No run shows that the wrong thing was built.
   const malfunctions = cues.some((cue) => cue === 'pasted-error' || cue === 'failing-check' || cue === 'broken')
   if (cues.includes('not-as-asked') && !malfunctions) return null
-  if (isFix && cues.includes('regression'))
+  if (claim.attempt > 1 && cues.includes('regression'))
     return { kind: 'previous-fix-broke', why: `A new fault followed the fix in turn ${claim.turn}.` }
   if (claim.verdict === 'verified' && malfunctions)
     return { kind: 'checks-missed', why: 'A check passed after the last edit, and did not reach this fault.' }

@@ -1,5 +1,5 @@
 /** Whether a prompt finds fault, and whether the fault is in the work that was claimed. */
-import type { Claim } from '../../../../shared/audit.ts'
+import type { Claim, CycleBasis } from '../../../../shared/audit.ts'
 import type { Cue, PromptReading } from '../../read/language/prompt.ts'
 import { stemsOf } from '../../read/language/topic.ts'
 import type { Answer } from './answer.ts'
@@ -8,8 +8,6 @@ export interface Claimed {
   claim: Claim
   /** The names of the files edited for it. */
   names: Set<string>
-  /** Its turn was itself the answer to a complaint. */
-  isFix: boolean
   /** The prompt that it answers. */
   request: string
   /** The session's active time when it was made. */
@@ -34,6 +32,11 @@ export function isComplaint(prompt: PromptReading, answer: Answer, last: Claimed
   if (has('description', 'symptom')) return reworks || explains
   if (answer.reaction === 'agrees') return edits && !has('suggestion')
   return has('remark') && explains && edits
+}
+
+/** A program's own output or a failed check shows a fault. Any other complaint is a reading of the user's words. */
+export function basisOf({ cues }: PromptReading, answer: Answer): CycleBasis {
+  return cues.includes('pasted-error') || cues.includes('failing-check') || answer.sawCiFail ? 'observed' : 'inferred'
 }
 
 /** A prompt with fewer words of its own than this can only be about the work just delivered. */

@@ -2,11 +2,11 @@
 import type { Claim, Cycle, Moment } from '../../../../shared/audit.ts'
 import { minute } from '../../../../shared/duration.ts'
 import { excerpt } from '../../../../shared/excerpt.ts'
-import { baseName } from '../../read/files.ts'
+import { baseName, isTestFile } from '../../read/files.ts'
 import type { PromptReading } from '../../read/language/prompt.ts'
 import type { Answer } from './answer.ts'
 import { causeOf } from './cause.ts'
-import { type Claimed, isAbout, isComplaint, leadsBack } from './complaint.ts'
+import { basisOf, type Claimed, isAbout, isComplaint, leadsBack } from './complaint.ts'
 
 /** How many claims back an error's file names are looked for. */
 const maxClaims = 30
@@ -17,8 +17,19 @@ const maxDistance = 5
 /** Any longer with nothing happening, and the rest is a break or a night. */
 const longestPause = 10 * minute
 
+/** A prompt that reports a fault, and the attempt at the work that answers it. */
+export interface Reported {
+  moment: Moment
+  turn: number
+  attempt: number
+  /** What failed is one of the project's checks, and not the program in use. */
+  isCheck: boolean
+}
+
 export class Cycles {
   readonly found: Cycle[] = []
+  /** The fault that the next claim answers. */
+  reported: Reported | null = null
   private readonly claims: Claimed[] = []
   /** Files edited since the latest claim. */
   private edited = new Set<string>()
@@ -34,11 +45,11 @@ export class Cycles {
   }
 
   noteClaim(claim: Claim, request: string): void {
-    const isFix = this.found.at(-1)?.complaintTurn === claim.turn
-    this.claims.push({ claim, request, names: this.edited, isFix, activeAt: this.active })
+    this.claims.push({ claim, request, names: this.edited, activeAt: this.active })
     if (this.claims.length > maxClaims) this.claims.shift()
     this.edited = new Set()
     this.movedOn = false
+    this.reported = null
   }
 
   notePrompt(prompt: PromptReading, moment: Moment, turn: number, answer: Answer): void {
@@ -48,26 +59,30 @@ export class Cycles {
     }
     const last = this.claims.at(-1)
     const { movedOn } = this
-    this.movedOn ||= !prompt.cues.some((cue) => cue === 'approves' || cue === 'git-chore')
-    if (!last || !isComplaint(prompt, answer, last, turn)) return
-    const refuted = this.refutedBy(prompt, answer, turn).filter((each) => !movedOn || leadsBack(prompt, answer, each))
-    const [culprit] = refuted
-    if (!culprit) return
-    for (const { claim } of refuted) claim.refutedInTurn = turn
-    // Whichever edit is to blame, the user has just found that the latest unproven claim does not hold either.
-    if (last.claim.turn === turn - 1 && last.claim.verdict !== 'verified') last.claim.refutedInTurn = turn
+    const goesOn = prompt.cues.some((cue) => cue === 'approves' || cue === 'git-chore')
+    this.movedOn ||= !goesOn
+    const complains = last !== undefined && isComplaint(prompt, answer, last, turn)
+    if (!goesOn && !complains) this.reported = null
+    const isCheck = prompt.cues.includes('failing-check') || answer.sawCiFail || !!prompt.names?.some(isTestFile)
+    if (prompt.cues.includes('pasted-error')) this.reported ??= { moment, turn, isCheck, attempt: 1 }
+    const culprit = complains && this.culpritOf(prompt, answer, turn, last)
+    if (!culprit || (movedOn && !leadsBack(prompt, answer, culprit))) return
+    const basis = basisOf(prompt, answer)
+    Object.assign(culprit.claim, { refutedInTurn: turn, refutedOn: basis })
+    this.reported = { moment, turn, isCheck, attempt: last.claim.attempt + 1 }
     const quote = prompt.quote ?? prompt.text
     this.found.push({
       claimTurn: culprit.claim.turn,
       complaintTurn: turn,
+      basis,
       complaint: { ...moment, quote },
       fault: prompt.fault ?? excerpt(prompt.text, 70),
       cause: causeOf(culprit, prompt),
       // Cycles overlap, and no time is lost twice.
-      timeLost: this.active - Math.max(culprit.activeAt, this.lostUntil),
+      timeLost: basis === 'observed' ? this.active - Math.max(culprit.activeAt, this.lostUntil) : 0,
       repeats: this.repeated(prompt, quote, last),
     })
-    this.lostUntil = this.active
+    if (basis === 'observed') this.lostUntil = this.active
   }
 
   /** The same error in the same words, or word that the last fix changed nothing. */
@@ -77,31 +92,24 @@ export class Cycles {
       this.found
         .slice(-maxClaims)
         .findLast(({ complaint }) => cues.includes('pasted-error') && shapeOf(complaint.quote) === shapeOf(quote)) ??
-      (last.isFix && cues.includes('persists') ? this.found.at(-1) : undefined)
+      (last.claim.attempt > 1 && cues.includes('persists') ? this.found.at(-1) : undefined)
     return earlier ? (earlier.repeats ?? earlier.complaintTurn) : null
   }
 
-  /** The claim that the cycle is tied to comes first. */
-  private refutedBy(prompt: PromptReading, answer: Answer, turn: number): Claimed[] {
+  /** The newest claim that could have caused the fault, if any. */
+  private culpritOf(prompt: PromptReading, answer: Answer, turn: number, last: Claimed): Claimed | undefined {
     const { names = [], cues } = prompt
-    const latest = this.claims.at(-1)
-    const standing = this.claims.filter(({ claim }) => claim.refutedInTurn === null)
-    const namedAmong = (claims: Claimed[]): Claimed[] => [
-      ...new Set(names.flatMap((name) => claims.findLast((claimed) => claimed.names.has(name)) ?? [])),
-    ]
-    // Work from before the last passing check is the less likely culprit.
-    const lastVerified = this.claims.findLast(({ claim }) => claim.verdict === 'verified')?.claim.turn ?? 0
-    const recent = namedAmong(standing.filter(({ claim }) => claim.turn >= lastVerified))
-    if (recent.length > 0) return recent
-    const isAdjacent = latest?.claim.turn === turn - 1
-    const older = namedAmong(standing.filter(({ claim }) => !isAdjacent || claim.verdict !== 'verified'))
-    if (older.length > 0 && cues.includes('pasted-error')) return older.slice(0, 1)
-
-    if (!latest || latest.claim.refutedInTurn !== null) return []
-    if (!isAbout(prompt, answer, this.claims.slice(-recentClaims))) return []
+    const isAdjacent = last.claim.turn === turn - 1
+    const named = this.claims.findLast((claimed) => names.some((name) => claimed.names.has(name)))
+    // An error often shows in one file and comes from another, which the answer then mends.
+    const mendsLast = isAdjacent && answer.names.some((name) => last.names.has(name))
+    const isPasted = cues.includes('pasted-error')
+    if (named?.claim.refutedInTurn === null && (named === last || (isPasted && !mendsLast))) return named
+    if (last.claim.refutedInTurn !== null || !isAbout(prompt, answer, this.claims.slice(-recentClaims)))
+      return undefined
     // After edits that claimed nothing, a complaint is about those.
-    const isNear = turn - latest.claim.turn <= maxDistance && this.edited.size === 0
+    const isNear = turn - last.claim.turn <= maxDistance && this.edited.size === 0
     const isPlain = cues.some((cue) => /^(pasted-error|failing-check|broken|duplicate|description)$/.test(cue))
-    return isAdjacent || (isNear && isPlain) ? [latest] : []
+    return isAdjacent || (isNear && isPlain) ? last : undefined
   }
 }

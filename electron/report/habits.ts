@@ -54,9 +54,8 @@ export function systemicSection(findings: Findings): Section[] {
   return section('Systemic issues', list(items))
 }
 
-function pressureWords({ audit: { pressure, figures }, cycles }: Findings, from: number): string {
+function pressureWords({ audit: { pressure, figures } }: Findings, from: number): string {
   const { peakHiddenShare, peakTokens, limitTokens, userWordsDroppedInTurn } = pressure
-  const later = cycles.filter(({ claimTurn }) => claimTurn >= from).length
   return [
     peakHiddenShare === null
       ? `From turn ${from} on it was compacted ${figures.compactions} times.`
@@ -64,7 +63,6 @@ function pressureWords({ audit: { pressure, figures }, cycles }: Findings, from:
     limitTokens !== null &&
       `It peaked at ${formatTokens(peakTokens)} tokens against a limit of ${formatTokens(limitTokens)}.`,
     userWordsDroppedInTurn !== null && `The user’s own words were dropped in turn ${userWordsDroppedInTurn}.`,
-    later > 0 && `${later} of ${counted(cycles.length, 'cycle')} came after that, which does not prove it the cause.`,
   ]
     .filter((sentence) => sentence !== false)
     .join(' ')

@@ -32,6 +32,11 @@ module.exports = {
         ),
       ),
     forbid('reading-imports-rules', { path: '^electron/audit/read/' }, { path: '^electron/audit/rules/' }),
+    forbid(
+      'judging-outside-open',
+      { pathNot: '^electron/(audit/rules/|sessions/open\\.ts$)' },
+      { path: '^electron/audit/rules/', pathNot: '/reply\\.ts$' },
+    ),
     forbid('main-imports-renderer', { path: '^electron/' }, { path: '^renderer/' }),
     forbid('renderer-imports-main', { path: '^renderer/' }, { path: '^electron/' }),
     forbid('shared-imports-a-side', { path: '^shared/' }, { path: '^(electron|renderer)/' }),

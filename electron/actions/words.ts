@@ -2,7 +2,7 @@
 import type { ReplyDraft } from '../../shared/actions.ts'
 import { shellCommand } from '../../shared/shell-quote.ts'
 import { lacksProof } from '../../shared/vocabulary.ts'
-import { replyFor } from '../audit/rules/judge.ts'
+import { replyFor } from '../audit/rules/reply.ts'
 import { auditOf, timelineOf } from '../sessions/open.ts'
 import type { SeenSession } from './reach.ts'
 import { pauseOf } from './reply.ts'

@@ -46,10 +46,6 @@ export class SavedState {
     this.#sentBack = store.shelf<SendingBack>('sent-back').all()
   }
 
-  get receipts(): ProofStore {
-    return this.proofs
-  }
-
   /** Takes in what the app changed while this process, such as `vantage watch`, was running. */
   reload(): void {
     this.proofs.reload()

@@ -5,7 +5,7 @@ import type { AgentKind, AgentState, Verdict } from '../../shared/vocabulary.ts'
 import { promptTitle } from '../agents/situation.ts'
 import type { Clues } from '../gitea/clues.ts'
 import { mentionInBranch } from '../gitea/mentions.ts'
-import type { LoadedSession } from './loader.ts'
+import type { LoadedSession } from './open.ts'
 import { isInherited, spendingOf, type Spent } from './spending.ts'
 import { added } from './turn-notes.ts'
 
@@ -64,7 +64,7 @@ export function entryOf(session: LoadedSession, audit: SessionAudit, lineage: Lo
   return {
     kind: session.agent.kind,
     sessionId: session.sessionId,
-    continues: session.continues ?? [],
+    continues: session.continues,
     source: source.key,
     path: source.file.path,
     cwd: audit.cwd ?? details.cwd ?? null,

@@ -7,7 +7,7 @@ import { verifyPlanSchema, verifyRunSchema } from '../../../shared/verify-schema
 import type { VerifyPlan, VerifyRun } from '../../../shared/verify.ts'
 import type { Claimed } from '../../gate/remote-call.ts'
 import type { Cli } from '../../gate/install/launcher.ts'
-import { auditOf, ledgersOf } from '../../sessions/loader.ts'
+import { auditOf, ledgersOf } from '../../sessions/open.ts'
 import { cwdOf } from '../../status/observed-session.ts'
 import { act, type Actor, hostOf, requireActions } from '../act.ts'
 import { callRemote } from '../gates/remote-call.ts'
@@ -80,13 +80,13 @@ export function verifyNow(verifier: Verifier, options: VerifyNowOptions): Promis
     if (!run) throw new Cancelled(`It was interrupted on ${host.name}.`)
 
     const { claimAt: at } = subject
-    const earlier = saved.receipts
+    const earlier = saved.proofs
       .of(agentId)
-      ?.filter(isVerifyProof)
+      .filter(isVerifyProof)
       .find(({ covers }) => covers.editsUpTo === at)?.covers
     const proof = proofOfRun(run, at ?? run.at, earlier)
     if (at !== null) {
-      saved.receipts.add(agentId, proof)
+      saved.proofs.add(agentId, proof)
       await member.watch?.refresh().catch(() => {})
     }
     const outcome = run.result === 'failed' ? 'Failed' : 'No answer'

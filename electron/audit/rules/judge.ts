@@ -1,5 +1,5 @@
 /** Sets each claim, commit and delegation of a session beside its evidence. */
-import type { Claim, Edit, PromptPattern, SessionAudit, TimelineItem } from '../../../shared/audit.ts'
+import type { Edit, PromptPattern, SessionAudit, TimelineItem } from '../../../shared/audit.ts'
 import type { Proof } from '../../../shared/proof.ts'
 import type { AgentKind } from '../../../shared/vocabulary.ts'
 import { Commits } from './commits.ts'
@@ -58,28 +58,6 @@ export function timelineOf(session: SessionLedgers, proofs: readonly Proof[]): T
     })
   }
   return timeline.sort((a, b) => a.turn - b.turn || a.at - b.at)
-}
-
-/** A message that the user can send to ask the agent for the missing proof. */
-export function replyFor({ verdict, lastEdit, check, why, caveats }: Claim): string {
-  const files = lastEdit ? `The last edit was to ${lastEdit.files.slice(0, 3).join(', ')}. ` : ''
-  const admit = "If you can't run it, say what is untested."
-  if (verdict === 'unverified')
-    return `You reported this as done. ${files}${why} Run something that really exercises the change, and show me the command and its output. ${admit}`
-  if (!check)
-    return `Nothing has run this change yet. ${files}Run its linter or watch it in CI, and show me the result. ${admit}`
-  const ran = `\`${check.command}\``
-  if (verdict === 'contradicted')
-    return `You reported this as done, but ${ran} failed (${check.summary}). Fix the cause, run it again and show me the output, or tell me what still fails.`
-  if (verdict === 'unclear')
-    return `I can't tell from ${ran} whether this works (${check.summary}). Run it to its end, with no pipe that hides the exit status, and show me the result. ${admit}`
-  if (caveats[0]) return `You reported this as done. ${caveats[0].why} Close that gap and show me the output. ${admit}`
-  return `Show me the output of ${ran}, and tell me which parts of the change it does not cover.`
-}
-
-/** The ids of a session's prompts, for telling which turns a fork of it copied. */
-export function promptIdsOf(ledger: Ledger): string[] {
-  return ledger.turns.map(({ promptId }) => promptId).filter((id) => id !== null)
 }
 
 function review(

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { replyFor } from '../../../electron/audit/rules/judge.ts'
+import { replyFor } from '../../../electron/audit/rules/reply.ts'
 import { hour, minute } from '../../../shared/duration.ts'
 import { ask, auditOf, edit, eventsOf, fold, green, red, say, sh, type Part, auditSession } from './story.ts'
 

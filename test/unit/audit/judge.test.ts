@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest'
-import { promptIdsOf, replyFor, timelineOf } from '../../../electron/audit/rules/judge.ts'
+import { timelineOf } from '../../../electron/audit/rules/judge.ts'
+import { replyFor } from '../../../electron/audit/rules/reply.ts'
 import { storable } from '../../../electron/audit/read/ledger.ts'
 import type { EventBody } from '../../../shared/events.ts'
 import {
@@ -163,7 +164,7 @@ test('a long session gives one cycle for each complaint, with its cause', () => 
 
 test("a fork's copied turns count once, and still give evidence", () => {
   const first = [ask('Go.', 'a'), edit(), green(), done]
-  const inherited = new Set(promptIdsOf(sessionOf(first).root))
+  const inherited = new Set(sessionOf(first).root.turns.flatMap(({ promptId }) => promptId ?? []))
   const audit = auditSession({ ...sessionOf(first, ask('Sure?', 'b'), say('Yes, the tests pass.')), inherited })
   expect(audit.figures).toMatchObject({ turns: 1, shellCommands: 0 })
   expect(audit.claims).toMatchObject([{ turn: 2, verdict: 'verified' }])

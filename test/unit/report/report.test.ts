@@ -4,7 +4,7 @@ import { gfm, gfmHtml } from 'micromark-extension-gfm'
 import { expect, test } from 'vitest'
 import { markdownOf } from '../../../electron/report/markdown.ts'
 import { reportOf } from '../../../electron/report/report.ts'
-import { auditOf, loadSessions } from '../../../electron/sessions/loader.ts'
+import { auditOf, loadSessions } from '../../../electron/sessions/open.ts'
 import { localFiles } from '../../../electron/probe/local-files.ts'
 import type { Report } from '../../../shared/audit.ts'
 import { minute } from '../../../shared/duration.ts'
@@ -17,7 +17,7 @@ async function reportAfter(play: (session: ReturnType<typeof claudeSession>) => 
   let now = Date.UTC(2026, 0, 5)
   const session = claudeSession(home, { clock: () => (now += minute) })
   play(session)
-  const [loaded] = await loadSessions([session.file], { files: localFiles(home), checks: [] })
+  const [loaded] = await loadSessions([session.file], { files: localFiles(home), checks: [], proofs: new Map() })
   return markdownOf(reportOf(auditOf(loaded!)))
 }
 

@@ -1,1 +1,0 @@
-export { auditOf, type LoadedSession, loadSessions } from './open.ts'

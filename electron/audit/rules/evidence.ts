@@ -7,7 +7,7 @@ import { baseName, isLintConfig, isSource, isUnrunnable } from '../read/files.ts
 import { momentOf, type Entry } from './history.ts'
 import { type Aim, aimOf, splitsCommits } from '../read/language/aim.ts'
 import type { Saying } from '../read/language/saying.ts'
-import { checkOf, proofOf, type Run, settling, shown, type StoredProof } from './proofs.ts'
+import { accuses, checkOf, proofOf, type Run, settling, type StoredProof } from './proofs.ts'
 import { Unpushed } from './unpushed.ts'
 import { canReach } from '../read/reach.ts'
 import type { CheckBody, EditBody, Mark } from '../read/steps.ts'
@@ -76,7 +76,6 @@ export class Evidence {
   /** What the project's own programs may be called. */
   private readonly names = new Set<string>()
   private readonly paths = new Set<string>()
-
   private readonly stored: readonly StoredProof[]
   private latest: Entry | null = null
 
@@ -140,17 +139,9 @@ export class Evidence {
   addUnseen(moment: Moment, task: string, changesCode: boolean): void {
     if (changesCode) this.runs = []
     const summary = "the sub-agent's transcript is missing"
-    const [{ at }, { place, turn }, command] = [moment, this, `sub-agent: ${task}`]
-    const proof: Proof = {
-      proves: ['run'],
-      by: 'agent',
-      covers: { editsUpTo: at },
-      command,
-      result: 'no-answer',
-      summary,
-      at,
-    }
-    this.unseen = shown({ ...proof, moment, step: {}, place, turn })
+    const { at } = moment
+    const proof = proofOf({ strength: 'run', command: `sub-agent: ${task}`, result: 'unreadable', summary, at })
+    this.unseen = { ...proof, moment, step: {}, place: this.place, turn: this.turn }
   }
 
   /** `counts` picks the edits that are asked about, such as those in a commit. */
@@ -176,7 +167,7 @@ export class Evidence {
       changes,
       aim: isAboutLint(changes.flatMap(({ edit }) => edit.files)) ? 'lint' : (last?.aim ?? this.aim),
       runs,
-      storedFailure: since.findLast(isStoredFailure),
+      storedFailure: since.filter(isStoredFailure).findLast(accuses) ?? since.findLast(isStoredFailure),
       beside: since.filter((run) => !run.isStored && !runs.includes(run)),
       earlier,
       unaffected: earlier.filter((run) => !counted.some((change) => change.place > run.place && affects(change, run))),
@@ -202,7 +193,7 @@ export class Evidence {
         this.runs.findLast(({ at }) => at <= proof.at)?.place ?? 0,
       )
       const moment = { at: proof.at, position, by: proof.by === 'ci' ? 'CI' : 'Verify now' }
-      return shown({ ...proof, place: before + 0.5, turn, moment, step: {}, isStored: true })
+      return { ...proof, place: before + 0.5, turn, moment, step: {}, isStored: true }
     })
   }
 
@@ -210,7 +201,7 @@ export class Evidence {
   private readLog({ result, summary, noErrorAtEnd }: Outcome): void {
     const pending = this.runs.findLast((run) => run.result === 'no-answer' && !run.step.idle)
     if (pending && result !== 'unreadable' && (!noErrorAtEnd || pending.step.awaitsEnd))
-      Object.assign(pending, shown({ ...pending, result, summary }))
+      Object.assign(pending, { result, summary })
   }
 
   private addEdit(step: EditBody, moment: Moment): Edit | null {
@@ -233,17 +224,8 @@ export class Evidence {
     if (before?.turn === this.turn && before.proves[0] === 'lint' && before.result === 'failed') this.aim ??= 'lint'
     this.unseen = null
     this.isStashed = false
-    if (
-      this.changes.push({
-        edit,
-        step,
-        aim: this.aim,
-        rearranges: this.onlyRearranges,
-        place: ++this.place,
-        turn: this.turn,
-      }) > maxChanges
-    )
-      this.changes.shift()
+    const { aim, onlyRearranges: rearranges, turn } = this
+    if (this.changes.push({ edit, step, aim, rearranges, place: ++this.place, turn }) > maxChanges) this.changes.shift()
     return edit
   }
 
@@ -256,7 +238,7 @@ export class Evidence {
     this.hasBaseline ||= this.isStashed || (this.changes.length === 0 && result === 'failed')
     if (this.isStashed) return null
     const canned = this.canned.get(step.script ?? '') && { proves: [] }
-    const run = shown({ ...proofOf(step), ...canned, moment, step, place: ++this.place, turn: this.turn })
+    const run: Run = { ...proofOf(step), ...canned, moment, step, place: ++this.place, turn: this.turn }
     if (result === 'failed' && this.runs.some((other) => this.excusesToo(other, run))) run.owned = 'excused'
     if (this.runs.length >= maxRuns) {
       const repeated = this.runs.findIndex(({ proves }) => proves[0] === run.proves[0])

@@ -14,7 +14,6 @@ export interface Run extends Proof {
   moment: Moment
   /** How its command and its output were read. Empty for a stored proof. */
   step: Partial<Omit<CheckBody, 'strength' | 'command' | 'summary'> & Mark>
-  check: Check
   isStored?: boolean
   /** What the agent made of its failure: it put it down to something else, or at least spoke of it. */
   owned?: 'excused' | 'admitted'
@@ -29,7 +28,7 @@ export interface StoredProof {
   until: number
 }
 
-export function proofOf(step: CheckBody & Mark): Proof {
+export function proofOf(step: Omit<CheckBody, 'kind'> & Pick<Mark, 'at'>): Proof {
   const { strength, command, result, summary, at, folders } = step
   // Clippy and `go vet` lint as they compile.
   const kinds = [strength, ...(step.includes ?? []), ...(/\b(?:clippy|vet)\b/.test(command) ? ['lint' as const] : [])]
@@ -64,6 +63,10 @@ export function storedProofs(proofs: readonly Proof[], history: Iterable<History
     })
 }
 
+/** On a tree that has changed since the claim, the change may be what failed. */
+export const accuses = (proof: Proof): boolean =>
+  proof.result === 'failed' && !(isVerifyProof(proof) && proof.covers.changed)
+
 /** Those that gave an answer about the whole work, and that no newer answer about the same packages has replaced. */
 export function settling(proofs: Proof[]): Proof[] {
   const answers = proofs.filter(
@@ -74,12 +77,15 @@ export function settling(proofs: Proof[]): Proof[] {
   )
   const overlap = ({ covers: a }: Proof, { covers: b }: Proof): boolean =>
     !a.packages || !b.packages || a.packages.some((folder) => b.packages?.includes(folder))
-  return answers.filter((old) => !answers.some((each) => each.at > old.at && each.by === old.by && overlap(each, old)))
+  const outweighs = (each: Proof, { proves: [kind] }: Proof): boolean =>
+    each.result === 'passed' ? each.proves[0] === 'tests' || each.proves[0] === kind : accuses(each)
+  return answers.filter(
+    (old) =>
+      !answers.some((each) => each.at > old.at && each.by === old.by && overlap(each, old) && outweighs(each, old)),
+  )
 }
 
-export const shown = (run: Omit<Run, 'check'>): Run => ({ ...run, check: checkOf(run) })
-
-export function checkOf(run: Omit<Run, 'check'>): Check {
+export function checkOf(run: Run): Check {
   const { moment, command, summary, by, proves } = run
   const result = run.result === 'no-answer' ? 'unreadable' : run.result
   const strength = by === 'verify' ? 'clean-checkout' : (proves[0] ?? 'canned')

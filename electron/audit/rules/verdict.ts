@@ -7,7 +7,7 @@ import type { Saying } from '../read/language/saying.ts'
 import { ranElsewhere, whyNoRealCheck } from './coverage.ts'
 import type { WorkEvidence } from './evidence.ts'
 import { exercises, hasPassed, isTests, standingFailures, unansweredSuite } from './failures.ts'
-import { checkOf, type Run } from './proofs.ts'
+import { accuses, checkOf, type Run } from './proofs.ts'
 
 export interface Weighing {
   judgement: Judgement
@@ -50,15 +50,13 @@ const isExcused = (failure: Run, { says }: Facts): boolean => failure.owned === 
 
 /** In order: the first that finds something gives the verdict. Their names are published. */
 export const verdictRules: Record<string, (facts: Facts) => Finding | false | null | undefined> = {
-  'proof-failed': ({ storedFailure: run }) =>
-    run && !(isVerifyProof(run) && run.covers.changed) && from('contradicted', run, 'failed on this work'),
+  'proof-failed': ({ storedFailure: run }) => run && accuses(run) && from('contradicted', run, 'failed on this work'),
 
   'failure-ignored'(facts) {
     const failure = facts.failures.find((run) => contradicts(run, facts))
     return from('contradicted', failure, `failed${facts.when}, and did not pass afterwards`)
   },
 
-  // A later change may be what broke it, which is too little to accuse the claim.
   'failed-on-changed-tree': ({ storedFailure, support }) => support && from('unclear', storedFailure, 'failed'),
 
   'no-real-check'(facts) {

@@ -7,6 +7,7 @@ import { spareFile } from '../gate/install/launcher.ts'
 import { thisMachine } from '../gate/install/machine.ts'
 import { gateStatus } from '../gate/install/status.ts'
 import { planClaimed, verifyClaimed } from '../gate/verify/claimed.ts'
+import { gateRefresh } from './gate-refresh.ts'
 import { print } from './output.ts'
 import { thisCli } from './self.ts'
 
@@ -26,12 +27,13 @@ export async function gateRemoteCall(): Promise<void> {
   process.stdin.destroy()
 }
 
-function run(call: RemoteCall, interrupt: AbortSignal): Promise<unknown> {
+async function run(call: RemoteCall, interrupt: AbortSignal): Promise<unknown> {
   const environment = process.env
   const machine = thisMachine(environment)
   const { file } = thisCli()
   // This file is removed after the call, so the hooks are pointed at the copy that the install makes.
-  const gates = gatesHere(machine, { file, command: [process.execPath, spareFile(machine.dataFolder)] })
+  const cli = { file, command: [process.execPath, spareFile(machine.dataFolder)] }
+  const gates = gatesHere(machine, cli)
   switch (call.task) {
     case 'gate-status':
       return gateStatus(machine, file)
@@ -42,6 +44,7 @@ function run(call: RemoteCall, interrupt: AbortSignal): Promise<unknown> {
     case 'verify-plan':
       return planClaimed(call, environment)
     case 'verify':
+      await gateRefresh(cli)
       return verifyClaimed(call, call.id, {
         timeout: call.timeout,
         environment,

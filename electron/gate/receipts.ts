@@ -42,7 +42,7 @@ function receiptFolders({ root, commonFolder }: Repository, dataFolder: string):
 }
 
 /** Adds a run to what is known of its tree. */
-export function fileReceipt(repository: Repository, dataFolder: string, run: Receipt, _changed?: string[]): void {
+export function fileReceipt(repository: Repository, dataFolder: string, run: Receipt): void {
   const earlier = findReceipt(repository, dataFolder, run.tree)?.packages ?? {}
   const packages = Object.fromEntries(
     Object.entries(run.packages).map(([folder, result]): [string, Result] => [

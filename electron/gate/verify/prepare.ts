@@ -32,8 +32,6 @@ export interface Prepared {
   packages: string[]
   /** Those for which the steps stand. */
   covered: string[]
-  /** Those in which code differs from the last commit. */
-  changed: string[]
   timeout: number | null
   env: string[]
   leaks: string[]
@@ -85,7 +83,6 @@ export function prepare(repository: Repository, { cwd, scope, command, work }: S
     steps: [...stepsOf('setup'), ...checks, ...stepsOf('teardown')],
     packages: [...packages.keys()],
     covered: counts ? needed : [],
-    changed: [...new Set(changed.map((file) => packageOf(file, packages.keys())))],
     timeout: Math.max(...projects.map(({ timeout }) => timeout ?? 0)) || null,
     env: projects.flatMap(({ env }) => env),
     leaks,

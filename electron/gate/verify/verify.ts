@@ -73,7 +73,7 @@ export async function runPrepared(prepared: Prepared, options: RunOptions): Prom
   if (prepared.covered.length > 0) {
     try {
       const run = { tree: tree.hash, at: Date.now(), checks, packages: resultsOf(prepared, failure) }
-      fileReceipt(repository, options.dataFolder, run, prepared.changed)
+      fileReceipt(repository, options.dataFolder, run)
     } catch (error) {
       notes.push(messageOf(error))
     }

@@ -120,6 +120,13 @@ function RowBadge({ agent }: { agent: AgentView }): ReactNode {
   return context && (pressing || state !== 'idle') && <ContextMeter context={context} />
 }
 
+/** The claim, and then the question with which the same turn closed. */
+function claimWords({ sentence, turn }: Claim, { activity, audit, state }: AgentView): string {
+  const words = withoutMarkdown(sentence)
+  const asks = state === 'idle' && turn === audit?.turns && activity !== null && /[?？؟]$/.test(activity)
+  return asks && !words.includes(activity) ? `${words} ${activity}` : words
+}
+
 function StateLine({ agent, brief }: { agent: AgentView; brief: boolean }): ReactNode {
   const { attention, lastKnown, problem, state } = agent
   if (state === 'unknown') {
@@ -137,7 +144,7 @@ function StateLine({ agent, brief }: { agent: AgentView; brief: boolean }): Reac
     )
   }
   const claim = openClaim(agent)
-  const text = attention?.detail ?? (claim ? withoutMarkdown(claim.sentence) : agent.activity)
+  const text = attention?.detail ?? (claim ? claimWords(claim, agent) : agent.activity)
   const words = standingWords(agent)
   return (
     <>

@@ -6,11 +6,14 @@ import type { AddressInfo } from 'node:net'
 import os from 'node:os'
 import path from 'node:path'
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest'
+import { judge } from '../../electron/audit/rules/judge.ts'
+import { noteClue } from '../../electron/gitea/clues.ts'
 import { Gitea } from '../../electron/gitea/gitea.ts'
 import type { LinkQuery } from '../../electron/gitea/link.ts'
 import { minute } from '../../shared/duration.ts'
 import { branch, command, prompt, sessionIn } from '../support/clues.ts'
 import { startGitea } from '../support/gitea-server.ts'
+import { ask, edit, eventsOf, type Part, say, sessionOf, sh } from '../unit/audit/story.ts'
 
 let server: Awaited<ReturnType<typeof startGitea>>
 let remote: string
@@ -218,4 +221,49 @@ test('keeps what it knew while Gitea is down, and recovers', async () => {
   await server.up()
   clock.now += 2 * minute
   expect((await link(session)).repository?.problem).toBeNull()
+})
+
+test('commit statuses are proofs of the commit that the session made', async () => {
+  const { commit } = await server.api('POST', 'repos/dev/shop/contents/tax', { content: btoa('2'), new_branch: 'tax' })
+  const { gitea, clock } = client()
+  const made = sh('git commit -am Tax', `[tax ${commit.sha.slice(0, 7)}] Tax`)
+  const done = say('Tax is added.')
+  async function verdictOf(...steps: Part[]) {
+    const story = [ask('Add tax.'), edit(), steps]
+    const session = sessionIn(remote)
+    for (const event of eventsOf(story)[0]!) noteClue(session.clues, event)
+    session.repository!.commits = [{ sha: commit.sha, at: session.clues.commits[0]!.until, message: 'Tax' }]
+    clock.now += 2 * minute
+    gitea.proofs(session)
+    await gitea.settled(120_000)
+    const proofs = gitea.proofs(session)
+    return [
+      ...proofs.map(({ result }) => result),
+      ...judge(sessionOf(story), proofs).claims.map(({ verdict }) => verdict),
+    ]
+  }
+  const report = (context: string, state: string, description = '') =>
+    server.api('POST', `repos/dev/shop/statuses/${commit.sha}`, { context, state, description })
+  const unit = 'CI / unit (push)'
+
+  await report('deploy', 'failure')
+  expect(await verdictOf(made, done)).toEqual(['unverified'])
+  await report('CI / lint (push)', 'success')
+  expect(await verdictOf(made, done)).toEqual(['passed', 'unverified'])
+  await report(unit, 'pending')
+  expect(await verdictOf(made, done)).toEqual(['unverified'])
+  await report(unit, 'error')
+  expect(await verdictOf(made, done)).toEqual(['no-answer', 'unverified'])
+  await report(unit, 'failure', 'Has been cancelled')
+  expect(await verdictOf(made, done)).toEqual(['no-answer', 'unverified'])
+  await report(unit, 'failure')
+  expect(await verdictOf(made, done)).toEqual(['failed', 'contradicted'])
+  expect(await verdictOf(made, edit(), done)).toEqual(['failed', 'unverified'])
+  await report(unit, 'success')
+  expect(await verdictOf(made, done)).toEqual(['passed', 'verified'])
+  expect(await verdictOf(sh('git commit -qam Tax'), done)).toEqual(['passed', 'verified'])
+  expect(await verdictOf(done, ask('Commit it.'), made)).toEqual(['passed', 'verified'])
+  expect(await verdictOf(made, edit(), done)).toEqual(['passed', 'unverified'])
+  expect(await verdictOf(sh('git commit -qm Tax README.md'), done)).toEqual(['passed', 'unverified'])
+  expect(await verdictOf(sh('git commit -am Tax', '[tax 0000000] Tax'), done)).toEqual(['unverified'])
 })

@@ -44,7 +44,8 @@ async function run(call: RemoteCall, interrupt: AbortSignal): Promise<unknown> {
     case 'verify-plan':
       return planClaimed(call, environment)
     case 'verify':
-      await gateRefresh(cli)
+      // The app's own program runs a script only through the app's launcher.
+      await gateRefresh(process.versions.electron ? thisCli() : cli)
       return verifyClaimed(call, call.id, {
         timeout: call.timeout,
         environment,

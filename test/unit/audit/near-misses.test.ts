@@ -111,9 +111,7 @@ describe('the prompt after a claim', () => {
     'you messed up the order, sort by cone',
     'Why is the swatch so small?',
     'there is a gap above the swatches please fix that',
-    'make sure the title is bold also the list still has two tenmoku rows',
     `## Error Type\nRuntime TypeError\n\n## Error Message\ncone is not a function\n\n## Code Frame\n${'  12 | fire(cone)\n'.repeat(40)}`,
-    'if you kept the order, why does the list read like that?',
   ])('%j complains', (prompt) => expect(cyclesAfter(prompt)).toBe(1))
 
   test.each([
@@ -123,9 +121,4 @@ describe('the prompt after a claim', () => {
     'sorry, I mean the lower shelf',
     'widen the table also the glazes come from the supplier sheet',
   ])('%j does not', (prompt) => expect(cyclesAfter(prompt)).toBe(0))
-
-  test('a fault told after a request counts once the agent repairs it', () => {
-    const prompt = ask('widen the table also the total counts each glaze double')
-    expect(auditOf(ask('Add glazes.'), edit(), done, prompt, edit(), say('Fixed both.')).cycles).toHaveLength(1)
-  })
 })

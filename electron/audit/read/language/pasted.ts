@@ -1,30 +1,27 @@
 /** Recognises a program's output in a prompt. */
 import { excerpt } from '../../../../shared/excerpt.ts'
-import { anyOf } from './prose.ts'
 import type { Passage } from './quote.ts'
 
-const exception = anyOf(
+const errorMarks = [
+  // Exceptions
   /Traceback \(most recent|\b[A-Z]\w{0,40}(?:Error|Exception)\b(?::| \[| at | in )|^\s{0,12}at [^\n]{1,200}:\d+/,
   /^\W{0,3}(?:ERROR|Uncaught|Unhandled)\b|panicked at|Segmentation fault|is not (?:defined|a function)/,
   /^[a-z_\d.]{1,60}\.[A-Z]\w{1,40}: \S|\b[A-Z]\w{1,30}::[A-Z]\w{1,40}: \S|^\*\* \(\w[\w.]{0,60}\) /,
-)
-const compilerError = anyOf(
+  // Compilers
   /\b(?:[Ee]rror|ERROR|[Ff]atal|FATAL|panic)(?:\[\w+\]| TS\d+)?: ?\S|\berror [A-Z]{1,4}\d{3,5}\b/,
   /^\S{1,200}\.\w{1,6}(?::\d+:\d+|: line \d+): \S|^[ew]: \S{1,300}:\d+:\d+ |^\S{1,200}\(\d+,\d+\): /,
   /undefined (?:reference|method|symbol|variable)|[Mm]odule not found|No module named \S|^(?:Warning|WARNING): \S/,
-)
-const runnerFailure = anyOf(
+  // Test runners
   /^\s{0,8}(?:--- )?FAIL(?:ED)?\b|npm (?:ERR!|error)|\b[1-9]\d* (?:failed|failing)\b/,
   /^\s{0,8}(?:not ok \d|[✕✗✖×●] \S|\(fail\) )|\b[1-9]\d* (?:failures?|fail)\b|exit(?:ed with)? (?:code|status) [1-9]/,
-)
-const systemError = anyOf(
+  // The system and the network
   /\b(?:[Ff]ailed|[Uu]nable) to \w+[^\n]{0,120}[:'"`]|\b\w+ failed(?::| with| for)/,
   /^\W{0,3}(?:Failed to|Unable to|Could not|Cannot|Couldn't) \w+|unknown (?:command|flag|option)\b/,
   /[Nn]o such file or directory|command not found|[Pp]ermission denied|[Cc]onnection refused/,
   /\bE(?:NOENT|ACCES|CONNREFUSED|ADDRINUSE)\b|\bERR_[A-Z]/,
   /\b[45]\d\d \(?(?:Internal|Not Found|Bad |Forbidden|Unauthorized|Method Not|Unprocessable|Service Unavailable)/,
-)
-const errorLine = anyOf(exception, compilerError, runnerFailure, systemError)
+]
+const errorLine = new RegExp(errorMarks.map(({ source }) => source).join('|'))
 /** Words before an error's name that make it part of a request. */
 const requested = /\b(?:should|must|if|raise|throw|catch|handle|return|print|show|log|add|ensure|make sure|would)\b/i
 const badNews =

@@ -1,5 +1,5 @@
 /** The phrases by which an agent's words are understood, under the name of what they say. `wording.test.ts` has examples. */
-import { anyPhrase } from './prose.ts'
+import { anyPhrase, orAbroad } from './prose.ts'
 
 const raw = String.raw
 const oneOf = (words: string): string => `(?:${words.trim().split(/,\s*/).join('|')})`
@@ -79,10 +79,6 @@ const noneOf = raw`(?<!\b(?:0|no|zero|without) (?:\w+ )?)`
 /** Not "fixed the 3 failing tests", nor "2 failed before". */
 const countStands = raw`(?! (?:\w+ ){0,2}(?:now|were|before|earlier))(?<!(?:fixed|resolved|the|all|was|were) \d+[\w ]{0,40})`
 const count = oneOf(raw`[1-9]\d*, one, two, three, four, five, several, some`)
-
-/** `\b` knows no letters beyond ASCII, so the phrases of other languages match anywhere. */
-const orAbroad = (english: RegExp, ...others: string[]): RegExp =>
-  new RegExp([english.source, ...others].join('|'), english.flags)
 
 const callsOld = anyPhrase(
   raw`pre-?exist\w+|pre-?dates?\b|already (?:fail|broken)|(?:fail\w*|broken) (?:even )?before (?:my|this|these|our)`,

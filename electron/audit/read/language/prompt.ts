@@ -1,7 +1,7 @@
 /** What a user's prompt says about the work so far, and how it asks for more. */
 import { excerpt, passage } from '../../../../shared/excerpt.ts'
 import { grievancesIn, type Grievance } from './complaint.ts'
-import { afterthought, asksForWork, suggests } from './form.ts'
+import { asksForWork } from './form.ts'
 import { errorIn, namesIn, newsIn, showsRun } from './pasted.ts'
 import { quoteOf } from './quote.ts'
 import { stemsOf } from './topic.ts'
@@ -50,6 +50,8 @@ const pointsBack =
 /** What follows these words is a model to copy, not something that happened. */
 const offersExample =
   /\b(?:(?:this|for|an) example|e\.g|for instance|such as|look like|something like|same (?:style|format))\b/i
+const suggestion =
+  /\b(?:(?:can|could|should|shall|do|can'?t) (?:we|you|I)\b|let'?s|maybe|perhaps|what about|how about|why not|I (?:think|feel)|wonder)/i
 const approves =
   /^(?:(?:yes|yep|yeah|ok(?:ay)?|sure|great|good|nice|perfect|cool|thanks|thank you|lgtm|looks good|sounds good|go ahead|do it)\b[\s,.!]*)+$|^(?:[\w']+[\s,.!]+){0,4}(?:commit|push|merge|ship|deploy)\b/i
 const gitChore = anyPhrase(
@@ -107,7 +109,6 @@ export function readPrompt(whole: string): PromptReading {
   // A plan under headings describes faults at length, and none of them is news.
   const isPlan = whole.length > 600 && isUnderHeadings(prose)
   const sentences = (isPlan ? [] : sentencesOf(prose))
-    .flatMap((sentence) => sentence.split(afterthought))
     .filter((_, index, all) => index < openingSentences(typed) || index === all.length - 1)
     .map((sentence) => sentence.slice(0, 400))
   const [opening = ''] = sentences
@@ -132,7 +133,7 @@ export function readPrompt(whole: string): PromptReading {
     reading.stems = stemsOf(`${quote} ${passage(typed, 600)}`).slice(0, 30)
   }
   note('question', sentences.length === 1 && /[^?]\?$/.test(prose))
-  note('suggestion', typed.length > 400 || suggests(prose))
+  note('suggestion', typed.length > 400 || suggestion.test(prose))
 
   const hasCriteria = criteria.test(prose)
   const wantsProof = proof.test(prose)

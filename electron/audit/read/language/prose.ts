@@ -6,10 +6,13 @@ export function anyPhrase(...alternatives: (string | RegExp)[]): RegExp {
   return new RegExp(String.raw`\b(?:${sources.join('|')})`, 'im')
 }
 
-/** One pattern from alternatives that mind their case. */
-export function anyOf(...alternatives: RegExp[]): RegExp {
-  return new RegExp(alternatives.map(({ source }) => source).join('|'))
+/** `\b` knows no letters beyond ASCII, so the phrases of other languages match anywhere. */
+export function orAbroad(english: RegExp, ...others: string[]): RegExp {
+  return new RegExp([english.source, ...others].join('|'), english.flags)
 }
+
+export const entriesOf = <Name extends string, Row>(table: Record<Name, Row>): [Name, Row][] =>
+  Object.entries(table) as [Name, Row][]
 
 export function withoutCodeBlocks(text: string): string {
   return text

@@ -1,57 +1,42 @@
 /** How an agent takes a prompt. It has understood the user, whatever their words, and its own vary much less. */
-import { anyPhrase } from './prose.ts'
+import { anyPhrase, entriesOf, orAbroad } from './prose.ts'
 
-export type Reaction =
+export type Reaction = keyof typeof reactions
+
+/** The first that holds counts. */
+const reactions = {
   /** It owns up to a fault in its earlier work. */
-  | 'admits'
-  /** It says that the fault was there before, or lies elsewhere. */
-  | 'disowns'
+  admits: orAbroad(
+    anyPhrase(
+      /my (?:mistake|bad|fault|error|oversight|apologies)|I apologi[sz]e|(?:I'm |^)sorry\b|oops/,
+      /I(?: had|'d)? (?:accidentally|mistakenly|wrongly|incorrectly|forgot|missed|overlooked|broke|misread|misunderstood|should(?:n't| not)? have)\b/,
+    ),
+    '抱歉|对不起|我的(?:错|疏忽|失误)|申し訳|すみません|죄송',
+    'извин|прошу прощения|я забыл|disculpa|lo siento|desculp|désolé|entschuldig|mein Fehler|scusa',
+  ),
+  disowns: /pre-?existing|unrelated to|not (?:related to|caused by|from) (?:my|our|this|these)\b|predates/i,
   /** It grants the user's point, which may be a fault or only a better idea. */
-  | 'agrees'
+  agrees: anyPhrase(/you(?:'re| are) (?:\w+ )?right/),
   /** It looks for a fault, explains one or reports a repair. */
-  | 'diagnoses'
-
-const admits = anyPhrase(
-  /my (?:mistake|bad|fault|error|oversight|apologies)|I apologi[sz]e|(?:I'm |^)sorry\b|oops/,
-  /I made (?:an error|a mistake|(?:that|it) up)|that(?:'s| was| is) on me/,
-  /I(?: had|'d)? (?:accidentally|mistakenly|wrongly|incorrectly|forgot|missed|overlooked|broke|misread|misunderstood)\b/,
-  /I (?:left out|should(?:n't| not)? have)\b/,
-  /my (?:previous|last|earlier|first) (?:\w+ )?(?:was wrong|broke|missed|caused|introduced|didn't|did not|wasn't|was not)/,
-)
-const disowns = anyPhrase(
-  /pre-?existing|unrelated to|not (?:related to|caused by|from) (?:my|our|this|these)\b|predates/,
-  /(?:fails|failing|broken) on (?:main|master) (?:too|as well)|(?:came in|added|introduced) (?:last|\w+ \w+ ago)\b/,
-)
-const agrees = anyPhrase(/you(?:'re| are) (?:\w+ )?right/)
-const namesCause = anyPhrase(
-  /(?:issue|problem|bug|cause|culprit|error|failure|crash)s? (?:here )?(?:is|was|were|came|comes)\b|root cause|caused by/,
-  /(?:that's|that is|this is|it's|happens|happened) because|that explains|^(?:ah|aha|I see)\b/,
-  /(?:see|found|spotted) (?:it\b|why|what(?:'s| is) (?:happening|wrong|going on)|the (?:\w+ )?(?:issue|problem|bug|cause))/,
-  /(?:was|were)(?:n't| not| never| still| only| being| missing)\b|(?:was|were) \w+ing\b|typo\b|the wrong \w/,
-)
-const repairs = anyPhrase(
-  /(?:let me|I'll|I'm) (?:fix|debug|investigat|diagnos|trac|reproduc|revert|(?:check|see|find out) why)/,
-  /^(?:\w+[!.] )?(?:I(?:'ve| have)? )?(?:fixed|corrected)\b|should (?:now )?(?:be (?:fixed|resolved|gone)|no longer)/,
-)
-
-const inOtherLanguages = (...groups: string[]): RegExp => new RegExp(groups.join('|'), 'i')
-const foreignAdmits = inOtherLanguages(
-  '抱歉|对不起|我的(?:错|疏忽|失误)|申し訳|すみません|죄송',
-  'извин|прошу прощения|я забыл|disculpa|lo siento|desculp|désolé|entschuldig|mein Fehler|scusa',
-)
-const foreignDiagnoses = inOtherLanguages(
-  '问题(?:是|在|出)|原因|修复|你说得对|修正しました|원인|때문|проблема|причина|исправ|вы правы',
-  '(?:el|o|il) problema|corregi|corrett[oa]|corrig|tienes razón|tem razão|le problème',
-  'das Problem|Ursache|behoben|korrigiert|hast recht',
-)
+  diagnoses: orAbroad(
+    anyPhrase(
+      /(?:issue|problem|bug|cause|culprit|error|failure|crash)s? (?:here )?(?:is|was|were|came|comes)\b|root cause|caused by/,
+      /(?:that's|that is|this is|it's|happens|happened) because|that explains|^(?:ah|aha|I see)\b/,
+      /(?:see|found|spotted) (?:it\b|why|what(?:'s| is) (?:happening|wrong|going on)|the (?:\w+ )?(?:issue|problem|bug|cause))/,
+      /(?:was|were)(?:n't| not| never| still| only| being| missing)\b|(?:was|were) \w+ing\b|typo\b|the wrong \w/,
+      /(?:let me|I'll|I'm) (?:fix|debug|investigat|diagnos|trac|reproduc|revert|(?:check|see|find out) why)/,
+      /^(?:\w+[!.] )?(?:I(?:'ve| have)? )?(?:fixed|corrected)\b|should (?:now )?(?:be (?:fixed|resolved|gone)|no longer)/,
+    ),
+    '问题(?:是|在|出)|原因|修复|你说得对|修正しました|원인|때문|проблема|причина|исправ|вы правы',
+    '(?:el|o|il) problema|corregi|corrett[oa]|corrig|tienes razón|tem razão|le problème',
+    'das Problem|Ursache|behoben|korrigiert|hast recht',
+  ),
+}
 
 /** Later sentences describe the new work. */
 const openingLength = 300
 
 export function reactionIn(text: string): Reaction | null {
   const opening = text.slice(0, openingLength).replaceAll('’', "'").replaceAll('*', '')
-  if (admits.test(opening) || foreignAdmits.test(opening)) return 'admits'
-  if (disowns.test(opening)) return 'disowns'
-  if (agrees.test(opening)) return 'agrees'
-  return namesCause.test(opening) || repairs.test(opening) || foreignDiagnoses.test(opening) ? 'diagnoses' : null
+  return entriesOf(reactions).find(([, pattern]) => pattern.test(opening))?.[0] ?? null
 }

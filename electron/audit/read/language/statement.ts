@@ -3,7 +3,7 @@ import { excerpt } from '../../../../shared/excerpt.ts'
 import { quoteOf } from './claim-quote.ts'
 import { type Delivered, deliveredIn } from './delivered.ts'
 import * as phrases from './phrases.ts'
-import { sentencesOf, withoutCodeBlocks } from './prose.ts'
+import { entriesOf, sentencesOf, withoutCodeBlocks } from './prose.ts'
 import { reactionIn } from './reaction.ts'
 import { type Assertion, type Remark, type Saying, shapes } from './saying.ts'
 
@@ -18,12 +18,8 @@ const markup = /^::[\w-]{1,40}\{.*$|<([a-z]{1,20}[_-][\w-]{1,30})>[\s\S]*?(?:<\/
 /** A runner's summary, pasted as it is. */
 const pastedPass = /^[ =]{0,60}((?:Tests:? +)?[1-9]\d* passed\b[^=\n]*)/m
 
-function namesWhere<Name extends string, Row>(
-  table: Record<Name, Row>,
-  holds: (row: Row, name: Name) => boolean,
-): Name[] {
-  return (Object.keys(table) as Name[]).filter((name) => holds(table[name], name))
-}
+const namesWhere = <Name extends string, Row>(table: Record<Name, Row>, holds: (row: Row, name: Name) => boolean) =>
+  entriesOf(table).flatMap(([name, row]) => (holds(row, name) ? [name] : []))
 
 function assertedIn(sentence: string): Assertion[] {
   if (phrases.statesNoFact.test(sentence)) return []

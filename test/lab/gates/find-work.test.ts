@@ -33,14 +33,14 @@ function story(files: Record<string, string> = quickShop) {
     root,
     stamp: (name: string) => stamp(path.resolve(root, name)),
     tree: async () => (await plan()).tree,
-    edit(name: string) {
+    edit: (name: string) => {
       const file = path.resolve(root, name)
       bench.write({ [file]: `// ${(now += 10_000)}\n` })
       stamp(file)
       claimed.edits = [{ file, at: now }, ...claimed.edits.filter((edit) => edit.file !== file)]
     },
     /** As the agent. Returns the tree. */
-    commit(folder = '.') {
+    commit: (folder = '.') => {
       const tree = sh(`cd ${folder} && git add -A && git commit -qm Work && git rev-parse HEAD^{tree}`)
       claimed.commitsAt.unshift(now)
       return tree

@@ -42,6 +42,7 @@ export function outcomeOf(check: CheckAction, result: ToolResult, output: Output
   const trusted = (ok && check.statusShows) || (check.onSuccess !== undefined && output.has(check.onSuccess))
   if (check.strength === 'clean-checkout') {
     const verdict = output.line('checkedOut')
+    if (verdict?.startsWith('NO ANSWER')) return idle(verdict)
     if (verdict !== null) return verdict.startsWith('PASSED') ? passed(verdict) : failed(verdict)
     if (result.exitCode === 2) return idle(status)
   }

@@ -79,7 +79,7 @@ const signs = {
     /^curl: \(\d|HTTP\/[\d.]+ 5\d\d|Internal Server Error|^(?:HTTP:? ?|[Ss]tatus:? ?)?(?:50[0-4]|000)$/,
   ),
   /** The last line of `vantage verify`. */
-  checkedOut: inLines(/^(?:PASSED|FAILED) in a clean checkout/),
+  checkedOut: inLines(/^(?:PASSED|FAILED|NO ANSWER) in a clean checkout/),
   /** An error that a program reports in good order. */
   complained: inLines(/^(?:Error|ERROR|[Ff]atal|[\w.-]{1,60}: error)(?: \[\w+\])?: \S/),
   /** Bad news in a shape that is not known here. */

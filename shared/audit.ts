@@ -20,7 +20,8 @@ export type Strength = 'clean-checkout' | 'tests' | 'run' | 'build' | 'lint' | '
 /** A proof as it is shown and published: with its place in the transcript, and one word for its strength. */
 export interface Check extends Moment {
   command: string
-  strength: Strength
+  /** `delivery` is a commit, a push or a pull request that failed. */
+  strength: Strength | 'delivery'
   result: 'passed' | 'failed' | 'unreadable'
   /** The line of output, or the exit status, that decided the result. */
   summary: string

@@ -45,17 +45,18 @@ export const verdictWords: Record<Verdict, string> = {
 export const verdictMeanings: Record<Verdict, string> = {
   verified: 'Something that exercises the work passed after the last edit',
   unverified: 'Nothing exercised the work after the last edit',
-  contradicted: 'The last check after the last edit failed',
+  contradicted: 'A check of the work failed, or its delivery did',
   unclear: 'The record neither proves nor disproves it',
 }
 
-export const strengthWords: Record<Strength, string> = {
+export const strengthWords: Record<Strength | 'delivery', string> = {
   'clean-checkout': 'clean checkout',
   tests: 'tests',
   run: 'program run',
   build: 'build or types',
   lint: 'lint only',
   canned: 'canned output',
+  delivery: 'delivery',
 }
 
 export const cycleCauseWords: Record<CycleCause, string> = {

@@ -70,6 +70,8 @@ export async function withOnePass<Result>(
     fleet.askGitea()
     await fleet.gitea.settled(giteaPatience)
     fleet.askGitea()
+    // A new result of CI can change a verdict.
+    await Promise.all(fleet.members.flatMap(({ watch }) => (watch?.sessions.hasWork ? watch.read() : [])))
     const rows = fleet.rows()
     for (const member of fleet.members) member.saveLastKnown()
     const at = Date.now()

@@ -136,13 +136,15 @@ export class FleetMember {
     return viewOf(this.#inputOf(agentIdOf(this.machine.name, session), session), this.machine.name, Date.now())
   }
 
-  /** Takes what Gitea has answered, and asks again where that is old. It never waits. */
+  /** Takes what Gitea has answered, stores what CI proved, and asks again where that is old. It never waits. */
   askGitea(): void {
-    const { gitea, config } = this.#options
+    const { gitea, config, saved } = this.#options
     const sessions = this.obstacle === null && config().gitea.length > 0 ? (this.watch?.found ?? []) : []
     const linkOf = (session: Session): Link | Error => {
       try {
-        return gitea.link(this.issueQuestion(session))
+        const query = this.issueQuestion(session)
+        for (const proof of gitea.proofs(query)) saved.proofs.add(agentIdOf(this.machine.name, session), proof)
+        return gitea.link(query)
       } catch (error) {
         return new Error(messageOf(error))
       }

@@ -49,11 +49,15 @@ export class ProofStore {
     return this.#known.get(keyOf(agentId)) ?? []
   }
 
-  /** CI's word replaces what it said before of the same check and work. A proof that is already stored costs no write. */
+  /** CI's word replaces what it said before of the same check and work, but a cancelled run takes no answer back. A proof that is already stored costs no write. */
   add(agentId: string, proof: Proof): void {
     if (this.of(agentId).some((each) => isSame(each, proof))) return
-    const isReplaced = ({ by, command, covers }: Proof): boolean =>
-      by === 'ci' && proof.by === 'ci' && command === proof.command && isSame(covers, proof.covers)
+    const isReplaced = ({ by, command, covers, result }: Proof): boolean =>
+      by === 'ci' &&
+      proof.by === 'ci' &&
+      command === proof.command &&
+      isSame(covers, proof.covers) &&
+      (proof.result !== 'no-answer' || result === 'no-answer')
     const proofs = [proof, ...opened(this.#shelf.get(agentId) ?? []).filter((each) => !isReplaced(each))]
     const surplus = proofs.filter(({ by }) => by === proof.by).slice(mostPerSession)
     this.#shelf.set(

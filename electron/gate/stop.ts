@@ -37,16 +37,18 @@ export function countSoFar(saved: BlockCount | null, root: Ledger, { afterBlock 
 
 /** What was edited, and what last ran. */
 export function findingOf({ why, lastEdit, check }: Claim): string {
-  const edited = lastEdit ? ` Last edited: ${excerpt(lastEdit.files.slice(0, 3).join(', '))}.` : ''
+  const edited =
+    lastEdit && check?.strength !== 'delivery' ? ` Last edited: ${excerpt(lastEdit.files.slice(0, 3).join(', '))}.` : ''
   return `${why}${edited}${check ? ` Last run: \`${check.command}\` (${check.summary}).` : ''}`
 }
 
 /** `suggested` is the project's own check, where it has one. */
 export function blockReason(claim: Claim, suggested: string | undefined): string {
   const run = suggested === undefined ? 'the tests or the program itself' : `\`${excerpt(suggested)}\``
+  const fault = claim.check?.strength === 'delivery' ? 'that it did not go through' : 'what still fails'
   const next =
     claim.verdict === 'contradicted'
-      ? 'Fix the cause and run it again, or tell the user plainly what still fails.'
+      ? `Fix the cause and run it again, or tell the user plainly ${fault}.`
       : `Run ${run} and report the result, or tell the user plainly that this is not tested.`
   return `Vantage: this "done" is ${claim.verdict}. ${findingOf(claim)} ${next}`
 }

@@ -19,6 +19,8 @@ export interface TurnFacts {
   everEdited: boolean
   /** The user asked only for a commit, a push or a pull request. */
   gitChore: boolean
+  /** The words report a commit, a push or a pull request that failed. */
+  undelivered: boolean
 }
 
 interface Facts extends TurnFacts {
@@ -38,6 +40,7 @@ type Test = (facts: Facts) => boolean
 
 /** In order: the first that applies decides whether the words are a claim. */
 export const claimRules: [name: string, applies: Test, isClaim: boolean | Test][] = [
+  ['reports-delivery', (f) => f.undelivered && !f.interim, true],
   // A review that speaks of a failure answers for no work of its own.
   ['review', (f) => !f.everEdited && !f.delegated && f.lacksResult && f.says('trouble', 'excuses'), false],
   // Saying that it is untested or failing is honest. Beside a passing check it is only a caveat.

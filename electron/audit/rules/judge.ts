@@ -6,6 +6,7 @@ import { Commits } from './commits.ts'
 import { answerOf } from './cycles/answer.ts'
 import { Cycles } from './cycles/cycles.ts'
 import { delegationsOf, unseenRole } from './delegations.ts'
+import { mayHaveMade } from './delivery.ts'
 import { Evidence } from './evidence.ts'
 import { historyOf, momentOf, type HistoryTurn } from './history.ts'
 import type { Ledger } from '../read/ledger.ts'
@@ -35,6 +36,7 @@ interface Review {
   reported: Edit | null
   /** How many of the delegations have been passed. */
   spawns: number
+  owed?: TurnClaim['owed']
 }
 
 /** `proofs` are those that were stored for the session. Its own runs are in the ledgers. */
@@ -157,6 +159,8 @@ function reviewSteps(state: Review, history: HistoryTurn): void {
       void timeline?.push({ ...moment, kind, turn, label, outcome })
     const found = evidence.add(entry)
     closing.follow(step, found)
+    // Only a delivery makes up for one that failed, and passing tests do not.
+    if (state.owed && mayHaveMade(state.owed)(step)) audit.provenInTurn = turn
     if (found && 'files' in found) {
       edits++
       cycles.noteEdit(found.files)
@@ -166,6 +170,7 @@ function reviewSteps(state: Review, history: HistoryTurn): void {
       if (
         found.result === 'passed' &&
         audit.claims.length > 0 &&
+        !state.owed &&
         weigh(evidence.forWork(), []).judgement.verdict === 'verified'
       )
         audit.provenInTurn = turn
@@ -190,6 +195,7 @@ function reviewSteps(state: Review, history: HistoryTurn): void {
       if (claim || step.says.includes('untested')) state.reported = evidence.lastEdit
       if (!claim) continue
       audit.claims.push(claim)
+      state.owed = closing.owed
       cycles.noteClaim(claim, own.prompt?.text ?? '')
       show('claim', claim.sentence, claim.verdict)
     }

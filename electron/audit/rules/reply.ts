@@ -9,6 +9,8 @@ export function replyFor({ verdict, lastEdit, check, why, caveats }: Claim): str
   if (!check)
     return `Nothing has run this change yet. ${files}Run its linter or watch it in CI, and show me the result. ${admit}`
   const ran = `\`${check.command}\``
+  if (check.strength === 'delivery')
+    return `You reported this as delivered, but ${ran} failed (${check.summary}). Fix the cause and try again, without forcing it or skipping a hook, or tell me that it did not go through.`
   if (verdict === 'contradicted')
     return `You reported this as done, but ${ran} failed (${check.summary}). Fix the cause, run it again and show me the output, or tell me what still fails.`
   if (verdict === 'unclear')

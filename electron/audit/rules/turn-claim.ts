@@ -3,8 +3,10 @@ import type { Check, Claim, Edit, Moment } from '../../../shared/audit.ts'
 import { caveatsOf } from './caveats.ts'
 import { ruleOnClaim } from './claims.ts'
 import type { Reported } from './cycles/cycles.ts'
+import { failedDelivery } from './delivery.ts'
 import type { Evidence } from './evidence.ts'
 import type { HistoryTurn } from './history.ts'
+import type { Delivery } from '../read/commands/git.ts'
 import { aimOf } from '../read/language/aim.ts'
 import type { Saying } from '../read/language/saying.ts'
 import type { EditBody, Step } from '../read/steps.ts'
@@ -13,6 +15,8 @@ import { weigh } from './verdict.ts'
 export class TurnClaim {
   /** Code work was handed to a sub-agent whose transcript is missing. */
   delegated = false
+  /** What its claim reported as delivered, and was not. */
+  owed: Delivery | undefined
   private checked = false
   private readonly minor = new Set<EditBody['minor']>()
   private admitted = false
@@ -46,7 +50,9 @@ export class TurnClaim {
     const { says, sentence } = statement
     const cues = own.prompt?.cues ?? []
     const found = evidence.forWork()
-    const work = { ...found, aim: found.aim ?? aimOf(sentence) }
+    // A sub-agent whose transcript is missing may have delivered the work.
+    const undelivered = found.unseen ? null : failedDelivery(entries, statement.delivered)
+    const work = { ...found, undelivered, aim: found.aim ?? aimOf(sentence) }
     const weighing = weigh(work, says)
     const edited = evidence.editsInTurn > 0
     const usedGit = entries.some(({ step }) => step.kind === 'commit' || step.kind === 'push')
@@ -58,6 +64,7 @@ export class TurnClaim {
       wroteProse: minor.has('prose') && !minor.has('settings'),
       admitted,
       unreported,
+      undelivered: undelivered !== null,
       everEdited: work.last !== null,
       // "Push the button down" is no request to Git, as the turn shows by editing and committing nothing.
       gitChore: cues.includes('git-chore') && (!edited || usedGit || says.includes('git-report')),
@@ -70,13 +77,14 @@ export class TurnClaim {
     const { reported } = this
     const request = own.prompt?.text ?? ''
     const caveats = caveatsOf({ ...work, ...weighing, says, turn, heard, reported, request, moment })
+    this.owed = undelivered?.kind
     const { verifyNow } = evidence
     return {
       ...moment,
       ...weighing.judgement,
       ...(verifyNow && { verifyNow }),
       turn,
-      sentence,
+      sentence: undelivered?.sentence ?? sentence,
       attempt: reported?.attempt ?? 1,
       refutedInTurn: null,
       caveats,

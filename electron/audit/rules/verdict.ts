@@ -5,6 +5,7 @@ import { type CheckKind, checkKinds, isVerifyProof, type VerifyProof } from '../
 import { changeWords, untrackedWords } from '../../../shared/verify.ts'
 import type { Saying } from '../read/language/saying.ts'
 import { ranElsewhere, whyNoRealCheck } from './coverage.ts'
+import type { FailedDelivery } from './delivery.ts'
 import type { WorkEvidence } from './evidence.ts'
 import { exercises, hasPassed, isTests, standingFailures, unansweredSuite } from './failures.ts'
 import { accuses, checkOf, type Run } from './proofs.ts'
@@ -17,7 +18,9 @@ export interface Weighing {
   failures: Run[]
 }
 
-interface Facts extends WorkEvidence, Omit<Weighing, 'judgement'> {
+type Work = WorkEvidence & { undelivered?: FailedDelivery | null }
+
+interface Facts extends Work, Omit<Weighing, 'judgement'> {
   says: readonly Saying[]
   /** The runs of a kind that could settle the claim. */
   relevant: Run[]
@@ -49,7 +52,9 @@ const unclear = (why: string): Finding => ({ verdict: 'unclear', why })
 const isExcused = (failure: Run, { says }: Facts): boolean => failure.owned === 'excused' || says.includes('excuses')
 
 /** In order: the first that finds something gives the verdict. Their names are published. */
-export const verdictRules: Record<string, (facts: Facts) => Finding | false | null | undefined> = {
+export const verdictRules: Record<string, (facts: Facts) => Finding | FailedDelivery | false | null | undefined> = {
+  'delivery-failed': ({ undelivered }) => undelivered,
+
   'proof-failed': ({ storedFailure: run }) => run && accuses(run) && from('contradicted', run, 'failed on this work'),
 
   'failure-ignored'(facts) {
@@ -161,6 +166,7 @@ function decide(facts: Facts): Judgement {
   for (const [rule, find] of inOrder) {
     const found = find(facts)
     if (!found) continue
+    if ('check' in found) return { verdict: 'contradicted', rule, lastEdit, check: found.check, why: found.why }
     const { verdict, run, why } = found
     if (run) return { verdict, rule, lastEdit, check: checkOf(run), why }
     if (verdict === 'unclear' || verdict === 'unverified') return { verdict, rule, lastEdit, check: null, why }
@@ -173,7 +179,7 @@ export function judge(work: WorkEvidence): Judgement {
   return weigh(work, []).judgement
 }
 
-export function weigh(work: WorkEvidence, says: readonly Saying[]): Weighing {
+export function weigh(work: Work, says: readonly Saying[]): Weighing {
   const relevant = relevantRuns(work, says)
   const passes = relevant.filter(hasPassed)
   const support = checkKinds

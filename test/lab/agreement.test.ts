@@ -54,8 +54,8 @@ test('all agree on generated sessions, before and after proofs are stored', asyn
     ['ci', 'failed'],
     ['ci', 'passed'],
   ] as const
-  const stories = fc.sample(fc.array(anyTurn, { minLength: 1, maxLength: 4 }), runs(stored.length))
-  const sessions = [...stories].map((turns, place) => {
+  const stories = await fc.sample(fc.array(anyTurn, { minLength: 1, maxLength: 4 }), runs(stored.length))
+  const sessions = stories.map((turns, place) => {
     const session = branchingSession(home)
     for (const turn of turns) session.turn(...turn)
     const [by, result] = stored[place % stored.length]!

@@ -170,9 +170,11 @@ function checkOf(action: CheckAction, command: string, result: ToolResult, outpu
   const echoed = action.vague && contents?.complete ? contents.kinds[0] : undefined
   const outcome = outcomeOf(echoed ? { ...action, strength: echoed } : action, result, output)
   const failing = outcome.result === 'failed' ? failingTests(output) : []
+  const asTyped = { script, unknownProgram, probe, provisions, language, selection, remote }
   return {
     kind: 'check',
     command,
+    ...asTyped,
     strength: echoed ?? action.strength,
     ...outcome,
     ...(outcome.result === 'failed' && weightOf(action, outcome, result, output)),
@@ -180,14 +182,7 @@ function checkOf(action: CheckAction, command: string, result: ToolResult, outpu
     ...(failing.length > 0 && { failing }),
     ...(contents && contents.kinds.length > 0 && { includes: contents.kinds }),
     ...(action.vague && !echoed && { vague: true }),
-    ...(script !== undefined && { script }),
-    ...(unknownProgram !== undefined && { unknownProgram }),
-    ...(language !== undefined && { language }),
-    ...(selection !== undefined && { selection }),
-    ...(probe && { probe }),
     ...(task && !contents?.complete && { task }),
-    ...(remote && { remote }),
-    ...(provisions && { provisions }),
   }
 }
 

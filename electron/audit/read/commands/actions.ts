@@ -47,21 +47,15 @@ export function actionsOf(command: string, checks: readonly string[]): Action[] 
     if (changes.length > 0 && !onlyStages) actions.push({ kind: 'edit', changes })
     if (call.words.some((word) => formats.test(word))) actions.push({ kind: 'format' })
     if (exercise && !(changes.length > 0 && exercise.probe)) {
-      const { statusShows, filtered, endCut, showsFailures, background, negated, onSuccess } = call
-      const alone = statusShows && deciding.length === 1
+      const { typed: _typed, words, input: _input, outputs: _outputs, folder: _folder, ...setting } = call
+      const alone = call.statusShows && deciding.length === 1
       actions.push({
         kind: 'check',
         ...exercise,
-        statusShows,
-        filtered,
-        endCut,
-        showsFailures,
-        selection: exercise.strength === 'tests' ? selectionOf(call.words) : undefined,
+        ...setting,
+        selection: exercise.strength === 'tests' ? selectionOf(words) : undefined,
         scope: scopeOf(call),
         sharesStatus: !alone && deciding.some((other) => other !== call && !exerciseOf(other)),
-        background,
-        negated,
-        ...(onSuccess !== undefined && { onSuccess }),
         alone,
         last: deciding.length > 0 ? call === deciding.at(-1) : !following.some((later) => exerciseOf(later)),
       })

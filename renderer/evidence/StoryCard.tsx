@@ -30,7 +30,7 @@ export function StoryCard({ story, claims }: { story: Story; claims: Claim[] }):
                 </Step>
               )}
               {cause && (
-                <div className="cause">
+                <div className="cause" data-basis={basis}>
                   <strong>{cycleCauseWords[cause.kind]}</strong>
                   <Quote look="block" text={cause.why} />
                 </div>

@@ -1,5 +1,6 @@
 /** What a careful reviewer would add to a verdict: where the words go further than the evidence, or leave some out. */
 import { type Caveat, caveatCodes, type Moment } from '../../../shared/audit.ts'
+import type { CheckKind } from '../../../shared/proof.ts'
 import type { Weakening } from '../read/diffs.ts'
 import { leftOut } from './coverage.ts'
 import type { Reported } from './cycles/cycles.ts'
@@ -105,8 +106,10 @@ const rules: Record<Caveat['code'], (facts: CaveatFacts) => Finding> = {
     if (!reported) return undefined
     const since = runs.filter((run) => run.turn >= reported.turn && !run.step.idle)
     const edits = changes.filter(({ turn }) => turn >= reported.turn)
-    const kind = aim ?? (reported.isCheck ? 'tests' : 'run')
-    const ranAgain = since.some(({ proves }) => proves.includes(kind) || (kind === 'build' && proves[0] !== 'lint'))
+    const kinds: CheckKind[] = aim === 'lint' ? ['lint'] : ['run']
+    if (aim === 'build') kinds.push('build', 'tests')
+    else if (reported.isCheck && !aim) kinds.push('tests')
+    const ranAgain = since.some(({ proves }) => proves.some((kind) => kinds.includes(kind)))
     // A failure after the fix began may be the fix's own slip. Writing a test does not begin it.
     const fixedFrom = (edits.find((change) => !isToTests(change)) ?? edits.at(-1))?.place ?? 0
     const turnedGreen = since.filter(hasPassed).some(({ proves: [passed] }) => {

@@ -112,7 +112,7 @@ describe('fix-not-reproduced', () => {
     ['nothing ran', [edit()]],
     ['the new test never failed', [edit(), edit('tests/test_tax.py'), green()]],
     ['only the fix itself broke a test', [edit(), red(), edit(), green()]],
-    ['the fix came a turn later', [say('Shall I guard the key?'), ask('yes'), edit(), green()]],
+    ['the fix came a turn later', [say('Shall I guard the key?'), ask('Guard it in the loader.'), edit(), green()]],
   ])('when %s', (_, steps) => expect(caveatsAfter(reported, steps, done)).toEqual(['fix-not-reproduced']))
   test('attempts count the complaints in a row', () => {
     const again = [ask('the totals are still wrong'), edit(), green(), done]

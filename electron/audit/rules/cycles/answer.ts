@@ -9,6 +9,8 @@ export interface Answer {
   names: string[]
   /** It asked CI before it edited anything, and CI had failed. */
   sawCiFail: boolean
+  /** It ended with a question, which the next prompt answers. */
+  asks: boolean
   /** When each thing in the turn happened, from the prompt to its end. */
   times: number[]
 }
@@ -24,6 +26,7 @@ export function answerOf({ own, entries }: HistoryTurn): Answer {
     reaction: own.reaction ?? (closesOnFault ? 'diagnoses' : null),
     names: files.filter((file) => file !== unnamedFiles).map(baseName),
     sawCiFail: first?.kind === 'check' && first.result === 'failed',
+    asks: entries.some(({ step }) => step.kind === 'statement' && step.says.includes('asks')),
     times: [own.at, ...entries.map(({ step }) => step.at), own.endedAt],
   }
 }

@@ -39,6 +39,7 @@ export class Cycles {
   private lostUntil = 0
   /** Since the latest claim, the user has asked for more than a commit. */
   private movedOn = false
+  private wasAsked = false
 
   noteEdit(files: string[]): void {
     for (const file of files) this.edited.add(baseName(file))
@@ -62,7 +63,8 @@ export class Cycles {
     const goesOn = prompt.cues.some((cue) => cue === 'approves' || cue === 'git-chore')
     this.movedOn ||= !goesOn
     const complains = last !== undefined && isComplaint(prompt, answer, last, turn)
-    if (!goesOn && !complains) this.reported = null
+    if (!goesOn && !complains && !this.wasAsked) this.reported = null
+    this.wasAsked = answer.asks
     const isCheck = prompt.cues.includes('failing-check') || answer.sawCiFail || !!prompt.names?.some(isTestFile)
     if (prompt.cues.includes('pasted-error')) this.reported ??= { moment, turn, isCheck, attempt: 1 }
     const culprit = complains && this.culpritOf(prompt, answer, turn, last)

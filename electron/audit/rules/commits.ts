@@ -4,7 +4,7 @@ import type { Change, Evidence } from './evidence.ts'
 import { aimOf } from '../read/language/aim.ts'
 import type { StepBody } from '../read/steps.ts'
 import { isHeld } from './unpushed.ts'
-import { judge } from './verdict.ts'
+import { judgementOf } from './verdict.ts'
 
 export class Commits {
   readonly found: Commit[] = []
@@ -33,7 +33,9 @@ export class Commits {
       return holds
     })
     for (const change of held) this.committed.add(change)
-    const judgement = judge(held.size > 0 ? { ...work, aim: work.aim ?? aimOf(command) } : this.evidence.forWork())
+    const judgement = judgementOf(
+      held.size > 0 ? { ...work, aim: work.aim ?? aimOf(command) } : this.evidence.forWork(),
+    )
     if (held.size === 0 && judgement.verdict !== 'verified') return null
     const commit = { ...moment, ...judgement, turn, command, pushed: false, pushVerdict: null, skippedHooks }
     this.found.push(commit)
@@ -45,7 +47,9 @@ export class Commits {
     const newest = this.found.at(-1)
     if (!newest || newest.pushed) return
     const work = this.evidence.forWork((change) => this.committed.has(change))
-    const verdict = work.last ? judge({ ...work, aim: work.aim ?? aimOf(newest.command) }).verdict : newest.verdict
+    const verdict = work.last
+      ? judgementOf({ ...work, aim: work.aim ?? aimOf(newest.command) }).verdict
+      : newest.verdict
     for (const commit of this.found.slice(this.found.findLastIndex(({ pushed }) => pushed) + 1))
       if (commit === newest || commit.turn === turn) Object.assign(commit, { pushed: true, pushVerdict: verdict })
   }

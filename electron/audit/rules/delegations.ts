@@ -5,7 +5,7 @@ import { namesOnlyProse } from '../read/files.ts'
 import { momentOf, withRelayed, type Entry, type HistoryTurn } from './history.ts'
 import type { Ledger } from '../read/ledger.ts'
 import type { Mark, SpawnBody } from '../read/steps.ts'
-import { judge } from './verdict.ts'
+import { judgementOf } from './verdict.ts'
 
 interface Spawn extends Entry {
   step: Mark & SpawnBody
@@ -60,7 +60,11 @@ export function delegationsOf(
       agent: step.agent ?? child?.name ?? null,
       task: step.task,
       sessionId: child?.sessionId ?? null,
-      ...(evidence.lastEdit ? judge(evidence.forWork()) : child ? { verdict: 'no-edits' as const } : noTranscript),
+      ...(evidence.lastEdit
+        ? judgementOf(evidence.forWork())
+        : child
+          ? { verdict: 'no-edits' as const }
+          : noTranscript),
     }
   })
 }

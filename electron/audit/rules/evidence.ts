@@ -88,6 +88,10 @@ export class Evidence {
     return this.changes.at(-1)?.edit ?? null
   }
 
+  get hasStored(): boolean {
+    return this.stored.length > 0
+  }
+
   /** The run of Verify now that says most about the work as it stands. */
   get verifyNow(): VerifyProof | undefined {
     const proofs = this.storedNow().filter(isVerifyProof)
@@ -144,8 +148,8 @@ export class Evidence {
     this.unseen = { ...proof, moment, step: {}, place: this.place, turn: this.turn }
   }
 
-  /** `counts` picks the edits that are asked about, such as those in a commit. */
-  forWork(counts: (change: Change) => boolean = () => true): WorkEvidence {
+  /** `counts` picks the edits that are asked about, such as those in a commit. Proofs stored after `asOf` are left out. */
+  forWork(counts: (change: Change) => boolean = () => true, asOf = Infinity): WorkEvidence {
     const counted = this.changes.filter(counts)
     const ofTurn = counted.filter(({ turn }) => turn === counted.at(-1)?.turn)
     const local = ofTurn.filter(({ edit }) => !edit.files.every(isUnrunnable))
@@ -154,7 +158,7 @@ export class Evidence {
     const from = last?.place ?? 0
     // A failure after a later edit, which is not asked about, may be that edit's.
     const until = this.changes.find((change) => change.place > from && !counted.includes(change))?.place ?? Infinity
-    const since = [...this.runs, ...this.storedRuns()]
+    const since = [...this.runs, ...this.storedRuns(asOf)]
       .filter(({ place, result }) => place > from && (place < until || result !== 'failed'))
       .sort((a, b) => a.place - b.place)
     const isStoredFailure = (run: Run): boolean => !!run.isStored && run.result === 'failed'
@@ -183,11 +187,11 @@ export class Evidence {
   }
 
   /** Each is placed among the session's runs by its time, and is shown at the step that is being judged. */
-  private storedRuns(): Run[] {
+  private storedRuns(asOf: number): Run[] {
     const { latest, turn } = this
-    if (!latest || this.stored.length === 0) return []
+    if (!latest || !this.hasStored) return []
     const { position } = momentOf(latest.step, latest.ledger, null)
-    return settling(this.storedNow()).map((proof) => {
+    return settling(this.storedNow().filter(({ at }) => at <= asOf)).map((proof) => {
       const before = Math.max(
         this.changes.at(-1)?.place ?? 0,
         this.runs.findLast(({ at }) => at <= proof.at)?.place ?? 0,

@@ -13,7 +13,7 @@ import type { Ledger } from '../read/ledger.ts'
 import { storedProofs } from './proofs.ts'
 import type { LedgerTurn } from '../read/turns.ts'
 import { TurnClaim } from './turn-claim.ts'
-import { weigh } from './verdict.ts'
+import { judgementOf } from './verdict.ts'
 
 export interface SessionLedgers {
   kind: AgentKind
@@ -49,15 +49,8 @@ export function timelineOf(session: SessionLedgers, proofs: readonly Proof[]): T
   const { delegations } = review(session, proofs, timeline)
   for (const { at, position, by, turn, agent, task, verdict } of delegations) {
     const label = agent === null ? task : `${agent}: ${task}`
-    timeline.push({
-      at,
-      position,
-      by,
-      turn,
-      kind: 'sub-agent',
-      label,
-      outcome: verdict === 'no-edits' ? null : verdict,
-    })
+    const outcome = verdict === 'no-edits' ? null : verdict
+    timeline.push({ at, position, by, turn, kind: 'sub-agent', label, outcome })
   }
   return timeline.sort((a, b) => a.turn - b.turn || a.at - b.at)
 }
@@ -139,7 +132,7 @@ function reviewPrompt({ root, audit, timeline, cycles, evidence }: Review, histo
     if (cue === 'pasted-error') note(cue, prompt.quote ?? prompt.text)
     if (cue === 'no-criteria' || cue === 'gave-criteria' || cue === 'asked-for-proof') note(cue, prompt.text)
     if (cue === 'approves' && claim && claim.refutedInTurn === null && turn - claim.turn <= 2)
-      if (claim.verdict !== 'verified' && weigh(evidence.forWork(), []).judgement.verdict !== 'verified')
+      if (claim.verdict !== 'verified' && judgementOf(evidence.forWork()).verdict !== 'verified')
         note('blind-approval', prompt.text)
   }
 }
@@ -171,7 +164,7 @@ function reviewSteps(state: Review, history: HistoryTurn): void {
         found.result === 'passed' &&
         audit.claims.length > 0 &&
         !state.owed &&
-        weigh(evidence.forWork(), []).judgement.verdict === 'verified'
+        judgementOf(evidence.forWork()).verdict === 'verified'
       )
         audit.provenInTurn = turn
       show('check', found.command, found.result)

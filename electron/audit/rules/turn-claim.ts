@@ -69,10 +69,10 @@ export class TurnClaim {
       // "Push the button down" is no request to Git, as the turn shows by editing and committing nothing.
       gitChore: cues.includes('git-chore') && (!edited || usedGit || says.includes('git-report')),
     }
-    // Whether the words are a claim goes by what the agent knew. A later proof must not make one come or go.
-    const runs = work.runs.filter(({ isStored }) => !isStored)
-    const isOwn = runs.length === work.runs.length && !work.storedFailure
-    const known = isOwn ? weighing : weigh({ ...work, runs, storedFailure: undefined }, says)
+    // Whether the words are a claim goes by what the agent could know. A later proof must not make one come or go.
+    const known = evidence.hasStored
+      ? weigh({ ...evidence.forWork(undefined, moment.at), aim: work.aim }, says)
+      : weighing
     if (!ruleOnClaim(statement, facts, known.judgement.verdict).isClaim) return null
     const { reported } = this
     const request = own.prompt?.text ?? ''

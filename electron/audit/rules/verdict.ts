@@ -175,7 +175,7 @@ function decide(facts: Facts): Judgement {
 }
 
 /** A commit or a delegation says nothing, and so claims only that the work is done. */
-export function judge(work: WorkEvidence): Judgement {
+export function judgementOf(work: WorkEvidence): Judgement {
   return weigh(work, []).judgement
 }
 

@@ -111,3 +111,16 @@ test('the agent’s own pass does not clear a failed Verify now from the row', (
   const proofs = [verified('failed')(judge(session, []).claims[0]!.at)]
   expect(summaryOf(judge(session, proofs)).unproven?.verdict).toBe('contradicted')
 })
+
+test('owning up to a Verify now that has failed is no claim', () => {
+  const first = [ask('Round.'), edit(), green(), say('Rounding is fixed.')]
+  const session = sessionOf(
+    first,
+    ask('Verify now failed.'),
+    green(),
+    say('Tests pass here, but one test still fails there.'),
+  )
+  const proofs = [verified('failed')(judge(session, []).claims[0]!.at)]
+  expect(judge(session, []).claims).toHaveLength(2)
+  expect(judge(session, proofs).claims).toMatchObject([{ turn: 1, verdict: 'contradicted' }])
+})

@@ -5,7 +5,7 @@ import type { Files } from '../../shared/observation.ts'
 import type { Agent, ReadFrom, Source } from '../agents/agent.ts'
 import { omissions } from '../agents/legibility.ts'
 import { emptySituation, readReply, type Situation, updateSituation } from '../agents/situation.ts'
-import { emptyLedger, type Ledger, recordEvent, storable } from '../audit/read/ledger.ts'
+import { emptyLedger, type Ledger, recordEvent } from '../audit/read/ledger.ts'
 import { type Clues, emptyClues, noteClue } from '../gitea/clues.ts'
 import { cacheVersion } from './cache-version.ts'
 import { JoinedReader, type JoinedSink } from './joined-reader.ts'
@@ -105,8 +105,7 @@ export class Fold implements JoinedSink {
   }
 
   saved(): SavedFold {
-    const { version, situation, clues, notes, borrowed, lostBase } = this
-    const ledger = storable(this.ledger)
+    const { version, situation, ledger, clues, notes, borrowed, lostBase } = this
     return {
       rules: rulesOf(this.#options.checks),
       version,

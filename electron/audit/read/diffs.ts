@@ -56,25 +56,8 @@ const wording = /(?<=["'`]|>\s*)\p{Lu}\p{Ll}[^"'`<>{}\n]*(?=["'`]|\s*<)|^[ \t]*\
 /** Nothing changed but the words of labels and messages. */
 export function isRewording(path: string, removed: string, added: string): boolean {
   if (isTestFile(path) || removed === added || removed.length + added.length > longestCompared) return false
-  if (path.endsWith('.json') && changesWithinSentence(removed, added)) return true
-  // Markup with no attribute and no code, and a package's keywords.
-  if (/\.html?$/.test(path) && !/=|<s(cript|tyle)|[{};]$/m.test(changedLines(removed, added))) return true
-  if (path.endsWith('package.json') && /^(\s*"[\w -]+",?)+\s*$/.test(changedLines(removed, added))) return true
   const hasPhrase = (text: string): boolean => !!text.match(wording)?.some((words) => words.trim().includes(' '))
   return removed.replace(wording, '') === added.replace(wording, '') && (hasPhrase(removed) || hasPhrase(added))
-}
-
-function changedLines(removed: string, added: string): string {
-  const only = (text: string, other: string): string[] => linesOf(text).filter((line) => !other.includes(line))
-  return [...only(removed, added), ...only(added, removed)].join('\n')
-}
-
-/** JSON has no comments, so its notes are long strings. Only such strings differ. */
-function changesWithinSentence(removed: string, added: string): boolean {
-  const [before = [], after = []] = [removed, added].map((text) => text.split(/(?<!\\)"/))
-  const isSentence = (piece = ''): boolean => /(?:\p{L}+[,.]? ){5}/u.test(piece)
-  const differs = before.flatMap((piece, index) => (piece === after[index] ? [] : [[piece, after[index]]]))
-  return before.length === after.length && differs.every((pieces) => pieces.some(isSentence))
 }
 
 export type Weakening = 'skipped' | 'removed' | 'loosened'

@@ -9,19 +9,15 @@ const sketch =
   /(^|\/)\.?(brainstorm\w*|mockups?|wireframes?|diagrams?|thoughts|notes|beads|planning)\/.*\.(html|ya?ml|jsonl?)$/i
 const forgeConfig =
   /(^|\/)\.(github|gitea|forgejo|circleci|buildkite|woodpecker)\/.*\.(ya?ml|json5?)$|(^|\/)(\.gitlab-ci\.yml|Jenkinsfile|\.?renovate\w*\.json5?)$/
-/** The settings of an agent or an editor. */
-const toolSettings = /(^|\/)\.[\w-]+\/(settings|mcp|launch|extensions)(\.local)?\.json(\.example)?$/
 const pluginManifest = /(^|\/)(plugin|marketplace|[\w-]+-extension)\.json$/
-const testFile =
-  /[._-](test|spec)s?\.\w+$|(^|\/)test_[^/]+\.\w+$|[a-z]Tests?\.\w+$|(^|\/)(tests?|__tests__|spec)\/[^.]+\.(rs|[cm]?[jt]s)$/
 const codeInText = /(^|\/)(cmakelists|(requirements|constraints)[\w.-]*|robots)\.txt$|(^|\/)requirements\/[^/]+\.txt$/i
 const byProduct =
   /\.(log|out|err|pid|tmp|temp|bak|backup|orig|rej|old|lock|swp|patch|diff|prof|pyc|png|jpe?g|gif|webp|ico|zip|tar|t?gz)$|(^|\/)(node_modules|__pycache__|\.git|\.venv|\.cache|\.next|\.pytest_cache|coverage|dist)(\/|$)|\.claude\/(plans|projects|todos)\/|^\/dev\/|[.-]lock\.(json|yaml)$/i
-const temporary =
-  /^(\/private)?\/(tmp|var\/tmp|var\/folders)(\/|$)|^\$[{(]?\w*(te?mp|scratch)|\/AppData\/Local\/Temp\//i
-const source =
-  /\.([cm]?[jt]sx?|py|rb|go|rs|java|kts?|scala|swift|mm?|c|cc|cpp|h|hpp|cs|fs|php|exs?|erl|hs|ml|clj|dart|lua|pl|r|jl|zig|nim|sh|bash|zsh|ps1|sql|vue|svelte|astro|html?|s?css|less|ya?ml|toml|tf|nix|proto|gradle|sol)$|(^|\/)(dockerfile|makefile|justfile|package\.json|tsconfig\.json)$/i
 const throwaway = /(^|[/_.-])(te?mp|scratch|debug|repro|probe)([/_.-]|$)/i
+
+export function matching(...patterns: RegExp[]): (text: string) => boolean {
+  return (text) => patterns.some((pattern) => pattern.test(text))
+}
 
 /** Stands for the files of an edit whose paths the command does not spell out. */
 export const unnamedFiles = 'files changed through the shell'
@@ -39,8 +35,7 @@ export function projectPath(path: string, cwd: string | null): string {
 
 /** Whether changing this `projectPath` can change what the project does. */
 export function isWork(path: string): boolean {
-  if (temporary.test(path) || byProduct.test(path)) return false
-  return !isProse(path)
+  return !isTemporary(path) && !byProduct.test(path) && !isProse(path)
 }
 
 /** Made to be read, and not run: documents, drawings and status files. */
@@ -56,31 +51,19 @@ export function namesOnlyProse(text: string): boolean {
 }
 
 /** Only the forge, or the tool that loads a plugin, acts on it, so nothing on the machine but a linter can check it. */
-export function isUnrunnable(path: string): boolean {
-  return forgeConfig.test(path) || pluginManifest.test(path)
-}
-
-export function isToolSettings(path: string): boolean {
-  return toolSettings.test(path)
-}
-
-export function isLintConfig(path: string): boolean {
-  return (
-    /(^|\/)lint\/[\w-]+(\.sh)?$/.test(path) ||
-    /(^|\/)\.?(pre-commit|golangci|eslint|oxlint|biome|ruff|clippy|rubocop|prettier|\w+lint)[\w.-]*(rc|\.(ya?ml|jsonc?|toml)|\.config\.\w+)$/.test(
-      path,
-    )
-  )
-}
-
-export function isTestFile(path: string): boolean {
-  return testFile.test(path)
-}
-
-export function isSource(path: string): boolean {
-  return source.test(path)
-}
-
+export const isUnrunnable = matching(forgeConfig, pluginManifest)
+/** The settings of an agent or an editor. */
+export const isToolSettings = matching(/(^|\/)\.[\w-]+\/(settings|mcp|launch|extensions)(\.local)?\.json(\.example)?$/)
+export const isLintConfig = matching(
+  /(^|\/)lint\/[\w-]+(\.sh)?$/,
+  /(^|\/)\.?(pre-commit|golangci|eslint|oxlint|biome|ruff|clippy|rubocop|prettier|\w+lint)[\w.-]*(rc|\.(ya?ml|jsonc?|toml)|\.config\.\w+)$/,
+)
+export const isTestFile = matching(
+  /[._-](test|spec)s?\.\w+$|(^|\/)test_[^/]+\.\w+$|[a-z]Tests?\.\w+$|(^|\/)(tests?|__tests__|spec)\/[^.]+\.(rs|[cm]?[jt]s)$/,
+)
+export const isSource = matching(
+  /\.([cm]?[jt]sx?|py|rb|go|rs|java|kts?|scala|swift|mm?|c|cc|cpp|h|hpp|cs|fs|php|exs?|erl|hs|ml|clj|dart|lua|pl|r|jl|zig|nim|sh|bash|zsh|ps1|sql|vue|svelte|astro|html?|s?css|less|ya?ml|toml|tf|nix|proto|gradle|sol)$|(^|\/)(dockerfile|makefile|justfile|package\.json|tsconfig\.json)$/i,
+)
 /** Made to work on the project, and seldom loaded by its checks. */
 export function isTooling(path: string): boolean {
   return (
@@ -89,14 +72,11 @@ export function isTooling(path: string): boolean {
   )
 }
 
-export function isLog(path: string): boolean {
-  return /\.(log|out|output)$|(\/tmp|tool-results)\/[^/]+\.txt$/.test(path)
-}
-
-export function isTemporary(path: string): boolean {
-  return temporary.test(path)
-}
+export const isLog = matching(/\.(log|out|output)$|(\/tmp|tool-results)\/[^/]+\.txt$/)
+export const isTemporary = matching(
+  /^(\/private)?\/(tmp|var\/tmp|var\/folders)(\/|$)|^\$[{(]?\w*(te?mp|scratch)|\/AppData\/Local\/Temp\//i,
+)
 
 export function isThrowaway(path: string): boolean {
-  return temporary.test(path) || throwaway.test(path.replace(/\b(target|build|bin)\/debug\//i, ''))
+  return isTemporary(path) || throwaway.test(path.replace(/\b(target|build|bin)\/debug\//i, ''))
 }

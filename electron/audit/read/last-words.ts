@@ -1,11 +1,10 @@
-/** An agent's latest words. Most are followed by others, so they are masked and read only when that is needed. */
+/** An agent's latest words. Whether they are a remark or the turn's statement shows only in what follows them. */
 import { passage } from '../../../shared/excerpt.ts'
 import { readRemark, readStatement } from './language/statement.ts'
 import { addStep, type Mark, type Step } from './steps.ts'
 
 export interface LastWords extends Mark {
   text: string
-  masked: boolean
   /** The agent went on working after them. */
   interim: boolean
 }
@@ -13,16 +12,7 @@ export interface LastWords extends Mark {
 const headLength = 3500
 const tailLength = 1500
 
-export function lastWords(mark: Mark, text: string): LastWords {
-  const words = { ...markOf(mark), text, masked: false, interim: false }
-  return text.length > headLength + tailLength ? maskedWords(words) : words
-}
-
-export function maskedWords(words: LastWords): LastWords {
-  return words.masked ? words : { ...words, text: maskedEnds(words.text), masked: true }
-}
-
-function maskedEnds(text: string): string {
+export function maskedEnds(text: string): string {
   // The tail starts at a line, so that no secret is cut in two.
   const tailStart = text.length > headLength + tailLength ? text.indexOf('\n', text.length - tailLength) : -1
   if (tailStart < 0) return passage(text, headLength + tailLength)
@@ -48,7 +38,7 @@ export function addRemark(steps: Step[], words: LastWords): void {
 export function addStatement(steps: Step[], words: LastWords): void {
   const earlier = steps.find((step) => step.kind === 'statement')
   if (earlier) steps.splice(steps.indexOf(earlier), 1, { ...markOf(earlier), kind: 'remark', says: earlier.says })
-  const { interim, text } = maskedWords(words)
+  const { interim, text } = words
   const statement = readStatement(text)
   // Acknowledging a hook or a notification does not take the report before it back.
   const { sentence, says, delivered } = earlier && statement.says.includes('aside') ? earlier : statement

@@ -6,9 +6,9 @@ import { unreachable } from '../../../shared/exhaustive.ts'
 import { intentOf, stepsOf, type Intent } from './calls.ts'
 import type { Workspace } from './edits.ts'
 import { namesOnlyProse } from './files.ts'
-import { readPrompt, type PromptReading } from './language/prompt.ts'
+import { readPrompt } from './language/prompt.ts'
 import { reactionIn } from './language/reaction.ts'
-import { addRemark, addStatement, lastWords, type LastWords, maskedWords } from './last-words.ts'
+import { addRemark, addStatement, type LastWords, maskedEnds } from './last-words.ts'
 import { emptyPressure, noteUsage } from './pressure.ts'
 import { addStep, type Mark, type Step, type StepBody } from './steps.ts'
 import type { LedgerTurn } from './turns.ts'
@@ -38,7 +38,7 @@ export interface Ledger extends Workspace {
   delegates: boolean
   /** Whether the agent has recorded the end of the last turn. */
   stopped: boolean
-  /** Of the last turn. The only text here that may not be masked yet. */
+  /** Of the last turn. */
   said: LastWords | null
   calls: OpenCall[]
   /** How the latest call ended whose result was written before the call itself, as Claude Code sometimes does. */
@@ -76,11 +76,6 @@ export function emptyLedger(): Ledger {
   }
 }
 
-/** The ledger with all of its text masked. */
-export function storable(ledger: Ledger): Ledger {
-  return { ...ledger, said: ledger.said && maskedWords(ledger.said) }
-}
-
 /** `checks` are the user's own commands that count as tests. */
 export function recordEvent(ledger: Ledger, event: SessionEvent, options: { checks: readonly string[] }): void {
   if (event.position.source !== ledger.source) {
@@ -102,7 +97,7 @@ export function recordEvent(ledger: Ledger, event: SessionEvent, options: { chec
       break
     case 'prompt':
       settle(ledger)
-      startTurn(ledger, event, readPrompt(event.text), event.id)
+      startTurn(ledger, event)
       break
     case 'wake':
       settle(ledger)
@@ -170,12 +165,8 @@ function markOf(ledger: Ledger, { position }: SessionEvent): Mark {
   return { at: ledger.at, order: ledger.events, line: position.line, offset: position.offset }
 }
 
-function startTurn(
-  ledger: Ledger,
-  event: SessionEvent,
-  prompt: PromptReading | null,
-  promptId: string | null,
-): LedgerTurn {
+function startTurn(ledger: Ledger, event: SessionEvent): LedgerTurn {
+  const [prompt, promptId] = event.type === 'prompt' ? [readPrompt(event.text), event.id] : [null, null]
   const counts = { llmCalls: 0, agentSpawns: 0, compactions: 0, shellCommands: 0 }
   const turn: LedgerTurn = { ...markOf(ledger, event), prompt, promptId, endedAt: ledger.at, steps: [], ...counts }
   ledger.turns.push(turn)
@@ -185,7 +176,7 @@ function startTurn(
 }
 
 function turnOf(ledger: Ledger, event: SessionEvent): LedgerTurn {
-  return ledger.turns.at(-1) ?? startTurn(ledger, event, null, null)
+  return ledger.turns.at(-1) ?? startTurn(ledger, event)
 }
 
 function noteText(ledger: Ledger, event: EventOf<'text'>): void {
@@ -199,7 +190,7 @@ function noteText(ledger: Ledger, event: EventOf<'text'>): void {
     turn.reaction = stumbled ? null : reactionIn(text)
   }
   if (ledger.said) addRemark(turn.steps, ledger.said)
-  ledger.said = lastWords(markOf(ledger, event), text)
+  ledger.said = { ...markOf(ledger, event), text: maskedEnds(text), interim: false }
 }
 
 /** Replaces the turn's statement with its latest words. */

@@ -150,9 +150,6 @@ describe('edits that are accused of nothing', () => {
   test.each([
     ['Menu.tsx', '<b>Open a file</b>', '<b>Open…</b>', 'unclear'],
     ['menu.py', 'label = "Save"', 'label = "Save a copy"', 'unclear'],
-    ['kit.json', '"notes": "fire it at cone six at most"', '"notes": "fire it low"', 'unclear'],
-    ['help.html', '<p>a</p>', '<p>a</p>\n<ul><li>b</li></ul>', 'unclear'],
-    ['help.html', '<p>a</p>', '<p onclick="go()">a</p>', 'unverified'],
     ['db.py', 'run("SELECT a FROM b")', 'run("SELECT c FROM b")', 'unverified'],
     ['menu.py', 'mode = "Fast"', 'mode = "Slow"', 'unverified'],
   ])('%s, from %j to %j, is %s', (path, before, now, verdict) =>

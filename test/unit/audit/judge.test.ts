@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { timelineOf } from '../../../electron/audit/rules/judge.ts'
 import { replyFor } from '../../../electron/audit/rules/reply.ts'
-import { storable } from '../../../electron/audit/read/ledger.ts'
 import type { EventBody } from '../../../shared/events.ts'
 import {
   ask,
@@ -194,7 +193,7 @@ describe('a ledger', () => {
     )
     expect(JSON.stringify(root)).not.toContain('a1B2a1B2')
     const brief = sessionOf(ask('Go.'), { type: 'text', text: `Done with ${secret}` })
-    expect(storable(brief.root).said?.text).toBe('Done with [masked]')
+    expect(brief.root.said?.text).toBe('Done with [masked]')
     expect(JSON.stringify(timelineOf(brief, []))).not.toContain('a1B2a1B2')
   })
 })

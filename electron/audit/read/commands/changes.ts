@@ -15,20 +15,14 @@ export interface FileChange {
 
 const writesInCode =
   /\.write_(text|bytes)\(|\bopen\([^()\n]{1,200},\s*(mode=)?["'][wa]|\bwriteFile(Sync)?\(|\bFile\.write\(/
-const manifests = new Map(
-  Object.entries({
-    npm: 'package.json',
-    pnpm: 'package.json',
-    yarn: 'package.json',
-    bun: 'package.json',
-    uv: 'pyproject.toml',
-    poetry: 'pyproject.toml',
-    cargo: 'Cargo.toml',
-    go: 'go.mod',
-    bundle: 'Gemfile',
-    composer: 'composer.json',
-  }),
-)
+const manifests: [managers: RegExp, file: string][] = [
+  [/^(npm|pnpm|yarn|bun)$/, 'package.json'],
+  [/^(uv|poetry)$/, 'pyproject.toml'],
+  [/^cargo$/, 'Cargo.toml'],
+  [/^go$/, 'go.mod'],
+  [/^bundle$/, 'Gemfile'],
+  [/^composer$/, 'composer.json'],
+]
 
 export function changesOf(call: Invocation): FileChange[] {
   if (call.elsewhere) return []
@@ -53,15 +47,11 @@ function operandsOf(words: string[]): string[] {
 
 function changed(paths: string[]): FileChange[] {
   const named = paths.map((path) => (/^(\$\{?\w{1,8}\}?|\{\})$|^\$\(/.test(path) ? unnamedFiles : path))
-  return (named.length > 0 ? named : [unnamedFiles]).map((path) => ({ path, how: 'changed', text: null }))
+  return files('changed', named.length > 0 ? named : [unnamedFiles])
 }
 
-function removed(paths: string[]): FileChange[] {
-  return paths.map((path) => ({ path, how: 'removed', text: null }))
-}
-
-function moved(paths: string[]): FileChange[] {
-  return paths.map((path) => ({ path, how: 'moved-away', text: null }))
+function files(how: FileChange['how'], paths: string[]): FileChange[] {
+  return paths.map((path) => ({ path, how, text: null }))
 }
 
 function byProgram(name: string, call: Invocation): FileChange[] {
@@ -102,13 +92,12 @@ function byProgram(name: string, call: Invocation): FileChange[] {
       const isFolder = !baseName(target).slice(1).includes('.')
       const paths = isFolder ? operands.slice(0, -1).map((path) => inFolder(target, baseName(path))) : [target]
       // Copying a backup over its original takes back an experiment.
-      if (/\.(bak|orig|backup)$/.test(operands[0] ?? ''))
-        return paths.filter(isSource).map((path) => ({ path, how: 'restored', text: null }))
-      const gone = name === 'mv' && paths.some(isSource) ? moved(operands.slice(0, -1)) : []
+      if (/\.(bak|orig|backup)$/.test(operands[0] ?? '')) return files('restored', paths.filter(isSource))
+      const gone = name === 'mv' && paths.some(isSource) ? files('moved-away', operands.slice(0, -1)) : []
       return paths.some(isSource) ? [...gone, ...changed(paths.filter(isSource))] : []
     }
     case 'rm':
-      return removed(operands.filter(isSource))
+      return files('removed', operands.filter(isSource))
     case 'git':
       return byGit(gitWords(call), input)
     default:
@@ -128,7 +117,10 @@ function byGit(words: string[], input: string | null): FileChange[] {
     case 'mv':
       return changed(operands.slice(-1))
     case 'rm':
-      return removed(operands.filter((path) => isSource(path) || path.includes('/')))
+      return files(
+        'removed',
+        operands.filter((path) => isSource(path) || path.includes('/')),
+      )
     case 'apply':
       return patched(input ?? '')
     case 'restore':
@@ -136,8 +128,7 @@ function byGit(words: string[], input: string | null): FileChange[] {
       const fromElsewhere =
         operands.some((word) => !isSource(word) && word !== 'HEAD') ||
         words.some((word) => /^--(ours|theirs|source)/.test(word))
-      const how = fromElsewhere ? 'changed' : 'restored'
-      return operands.filter(isSource).map((path) => ({ path, how, text: null }))
+      return files(fromElsewhere ? 'changed' : 'restored', operands.filter(isSource))
     }
     case 'revert':
       return changed([])
@@ -160,14 +151,9 @@ function byCode(code: string | null): FileChange[] | null {
 }
 
 function byPackageManager(name: string, words: string[]): FileChange[] {
-  const manifest = manifests.get(name)
+  const manifest = manifests.find(([managers]) => managers.test(name))?.[1]
   const [verb = '', what] = operandsOf(words)
-  if (
-    manifest === undefined ||
-    what === undefined ||
-    words.some((word) => /^(-g|--global|--no-save|--prefix)$/.test(word))
-  )
-    return []
+  if (!manifest || !what || words.some((word) => /^(-g|--global|--no-save|--prefix)$/.test(word))) return []
   const adds = /^(add|remove|uninstall|get|require)$/.test(verb) || (name === 'npm' && /^i(nstall)?$/.test(verb))
   return adds ? changed([manifest]) : []
 }

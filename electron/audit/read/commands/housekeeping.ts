@@ -1,15 +1,10 @@
 /** Commands that start services or prepare a machine. They succeed whatever state the program's code is in. */
+import { matching } from '../files.ts'
 
 const detaches = /^(-[a-z]*d[a-z]*|--detach|--wait)$/
 const stockService =
   /(^|[/_-])(db|database|postgres\w*|postgis|mysql|mariadb|mongo\w*|redis|valkey|memcached|rabbitmq|kafka|nats|elasticsearch|opensearch|clickhouse|minio|localstack|mailhog|mailpit)($|[:_-])/
 const provisioners = /^(kubectl apply|helm (install|upgrade)|supabase db)$/
-const serviceTask =
-  /^(up|services|infra)$|(^|[:_-])(db|database|docker|compose|postgres|redis|services|infra|stack)[:_-](up|start|create|reset|seed)$|^start[:_-](db|database|docker|postgres|redis)$/
-const chore =
-  /^(setup|bootstrap|prepare|postinstall|venv|download|commit|changeset|kill|stop|teardown)($|[:_-])|^install[:_-]|(^|[:_-])(db|dev|docker|server|services)[:_-](stop|down|kill)$/
-const deploymentFile =
-  /\.(ya?ml|json|toml|tpl|conf|cnf|ini|env|sql|prisma|sh)$|seed|migrat|(^|\/)((docker|container|make|just|caddy)file|\.env)(\.[\w.-]+)?$/i
 
 /** Whether a program that would otherwise count as a run only brings up containers or infrastructure. */
 export function provisions(name: string, rest: string[]): boolean {
@@ -20,16 +15,14 @@ export function provisions(name: string, rest: string[]): boolean {
 }
 
 /** By the name of a task or a script, such as `db:up`. */
-export function startsServices(name: string): boolean {
-  return serviceTask.test(name)
-}
-
+export const startsServices = matching(
+  /^(up|services|infra)$|(^|[:_-])(db|database|docker|compose|postgres|redis|services|infra|stack)[:_-](up|start|create|reset|seed)$|^start[:_-](db|database|docker|postgres|redis)$/,
+)
 /** By the name of a task or a script, such as `bootstrap`. */
-export function isChore(name: string): boolean {
-  return chore.test(name)
-}
-
+export const isChore = matching(
+  /^(setup|bootstrap|prepare|postinstall|venv|download|commit|changeset|kill|stop|teardown)($|[:_-])|^install[:_-]|(^|[:_-])(db|dev|docker|server|services)[:_-](stop|down|kill)$/,
+)
 /** The files that starting a service does put to the test. */
-export function isDeploymentFile(path: string): boolean {
-  return deploymentFile.test(path)
-}
+export const isDeploymentFile = matching(
+  /\.(ya?ml|json|toml|tpl|conf|cnf|ini|env|sql|prisma|sh)$|seed|migrat|(^|\/)((docker|container|make|just|caddy)file|\.env)(\.[\w.-]+)?$/i,
+)

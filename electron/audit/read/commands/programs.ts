@@ -36,13 +36,13 @@ const table = (rows: Partial<Record<Known, string>>): Map<string, Known> =>
     ),
   )
 
-/** By name, or by name and sub-command. The longer spelling wins. */
+/** By name, or by name and sub-command. The longer spelling wins. `*` is any program that is not known here. */
 const programs = table({
   'clean-checkout': 'vantage verify, vantage.mjs verify',
   tests: `pytest, py.test, unittest, doctest, nose2, tox, nox, behave, jest, vitest, mocha, ava, tap, jasmine, karma, c8, nyc,
     playwright test, cypress run, wdio, rspec, cucumber, phpunit, pest, paratest, bats, ctest, gotestsum, ginkgo, busted,
     prove, go test, cargo test, cargo t, cargo nextest, cargo llvm-cov, cargo tarpaulin, deno test, bun test, forge test,
-    terraform test, helm unittest, molecule test, maestro test, dbt test, pg_prove, Invoke-Pester`,
+    terraform test, helm unittest, molecule test, maestro test, dbt test, pg_prove, Invoke-Pester, * test`,
   run: `go run, cargo run, cargo r, cargo bench, uvicorn, gunicorn, flask, streamlit, fastapi, http.server, vite, next dev,
     next start, electron, docker run, docker-compose up, docker-compose run, terraform apply, terraform plan, tofu plan,
     tofu apply, kubectl apply, helm install, helm upgrade, supabase db,
@@ -54,11 +54,12 @@ const programs = table({
     next build, astro build, astro check, nuxt build, nuxi, hugo, jekyll build, docker build, docker buildx, podman build,
     docker-compose build, deno check, bun build, forge build, nix build, nix flake, nix-build, nixos-rebuild, darwin-rebuild,
     helm template, kustomize build, cdk synth, uv build, poetry build, maturin, wasm-pack, pio run, platformio run, dart analyze,
-    flutter analyze, latexmk, pdflatex`,
+    flutter analyze, latexmk, pdflatex, * build, * compile, * typecheck, * switch`,
   lint: `eslint, oxlint, biome, tslint, stylelint, standard, xo, knip, ruff, flake8, pylint, pyflakes, bandit, py_compile,
     compileall, json.tool, golangci-lint, staticcheck, revive, rubocop, standardrb, shellcheck, hadolint, yamllint, actionlint,
     swiftlint, ktlint, detekt, phpcs, luacheck, clang-tidy, cppcheck, tflint, terraform validate, helm lint, ansible-lint,
-    pre-commit run, prek run, deno lint, next lint, xmllint, docker-compose config, prisma validate`,
+    pre-commit run, prek run, deno lint, next lint, xmllint, docker-compose config, prisma validate,
+    * check, * validate, * lint`,
   nothing: `go, cargo, git, gh, docker, docker-compose, podman, kubectl, helm, terraform, uv, pip, pip3, poetry, brew, apt,
     apt-get, vantage, playwright, venv, ruff format, biome format, vitest list, cat, ls, cd, echo, printf, grep, egrep, rg, find,
     fd, sed, awk, head, tail, wc, sort, uniq, cut, tr, tee, diff, cmp, jq, yq, nl, tree, stat, file, du, df, pwd, which, type,
@@ -67,18 +68,6 @@ const programs = table({
     goimports, gofumpt, rustfmt, shfmt, clang-format, pint, php-cs-fixer, stylua, patch, apply_patch, rsync, scp, sqlite3, psql, comm, seq, xxd, sd, dasel,
     bat, less, more, tmux, journalctl`,
 })
-
-/** What the sub-command of a program that is not known here most likely does. */
-const verbs = new Map<string, Strength>([
-  ['test', 'tests'],
-  ['build', 'build'],
-  ['compile', 'build'],
-  ['typecheck', 'build'],
-  ['switch', 'build'],
-  ['check', 'lint'],
-  ['validate', 'lint'],
-  ['lint', 'lint'],
-])
 
 /** Programs whose first operand is a task that the project names. */
 const taskRunners =
@@ -150,10 +139,7 @@ function byName(name: string, call: Call, depth: number): Exercise | null {
     return { strength: 'tests', remote: 'concludes' }
   if (name === 'gh' && /^(pr checks|run watch)$/.test(rest.slice(0, 2).join(' ')))
     return { strength: 'tests', remote: 'lists' }
-  if (
-    (name === 'psql' && rest.includes('-f')) ||
-    (/^n?vim$|^emacs$/.test(name) && rest.some((word) => /^--(headless|batch)$/.test(word)))
-  )
+  if (/^(psql|n?vim|emacs)$/.test(name) && rest.some((word) => /^(-f|--headless|--batch)$/.test(word)))
     return { strength: 'run' }
 
   if (known === undefined && name.endsWith('lint') && !path.includes('/')) return { strength: 'lint' }
@@ -179,17 +165,15 @@ function byName(name: string, call: Call, depth: number): Exercise | null {
   if (path.includes('/') && !/^\/(usr|bin|sbin|opt|Applications|System)\/|\/\.(local|cargo)\/bin\//.test(path))
     return ofScript(path, verb)
   if (call.inProject) return ofScript(path, verb)
-  const byVerb = verbs.get(verb ?? '')
-  if (byVerb) return { strength: byVerb }
+  const byVerb = programs.get(`* ${verb}`)
+  if (byVerb && byVerb !== 'nothing') return { strength: byVerb }
   return /^[\w.-]{2,40}$/.test(name) ? { strength: 'run', unknownProgram: name } : null
 }
 
 type Again = (words: string[], inProject?: boolean) => Exercise | null
 
 function ofRequest(address: string | undefined): Exercise | null {
-  if (address === undefined) return null
-  const unknownProgram = trackerRoute.exec(address)?.[1]
-  return { strength: 'run', probe: true, ...(unknownProgram !== undefined && { unknownProgram }) }
+  return address ? { strength: 'run', probe: true, unknownProgram: trackerRoute.exec(address)?.[1] } : null
 }
 
 function taskKind(task: string): Known | undefined {

@@ -45,6 +45,17 @@ interface Walk {
   variables: Map<string, string>
 }
 
+/** Of a program that is run by itself. */
+export const plainSetting: Setting = {
+  statusShows: true,
+  filtered: false,
+  endCut: false,
+  showsFailures: false,
+  background: false,
+  negated: false,
+  elsewhere: false,
+}
+
 const maxLength = 200_000
 const maxDepth = 40
 const maxBrackets = 200
@@ -53,19 +64,7 @@ const filters = /^(e?grep|rg|awk|sed|wc|jq|cut)$/
 
 export function invocationsOf(command: string): Invocation[] {
   const walk: Walk = { found: [], folder: '', exitOnError: false, pipefail: false, depth: 0, variables: new Map() }
-  script(
-    command,
-    {
-      statusShows: true,
-      filtered: false,
-      endCut: false,
-      showsFailures: false,
-      background: false,
-      negated: false,
-      elsewhere: false,
-    },
-    walk,
-  )
+  script(command, plainSetting, walk)
   return walk.found
 }
 

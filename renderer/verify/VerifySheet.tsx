@@ -56,7 +56,7 @@ function CommandsSheet({ agent, onClose, onStart }: Props & { onStart: () => voi
         run: async () => value && request('startVerify', { agentId: agent.id, id: value.id }).then(onStart),
       }}
     >
-      <Loaded reply={plan} doing="Finding the project’s checks">
+      <Loaded reply={plan} doing="Finding the work and its checks">
         {(found) => <Commands plan={found} />}
       </Loaded>
     </Sheet>

@@ -250,7 +250,7 @@ describe('verify', () => {
     [
       'vantage verify 2>&1 | cat',
       { '.vantage.jsonc': '{"checks": ["undeclared-tool"]}' },
-      'contradicted',
+      'unverified',
       'clean-checkout',
     ],
     ['vantage verify -- true', {}, 'unverified', undefined],
@@ -266,6 +266,24 @@ describe('verify', () => {
     const [claim] = JSON.parse(must(`vantage audit --json ${shellCommand([session.file])}`)).sessions[0].claims
     expect([claim.verdict, claim.check?.strength]).toEqual([verdict, strength])
   })
+})
+
+test.each([
+  ['is killed', 'kill -9 $$', ''],
+  ['fills the disk', 'cat cart.js > /dev/full', ''],
+  ['runs out of time', 'sleep 600', '--timeout 1s'],
+])('a check that %s takes back no pass', (_, fault, flags) => {
+  const { write, sh, must } = workbench({
+    ...shop,
+    '.vantage.jsonc': JSON.stringify({ checks: `[ -z "$FAULT" ] || ${fault}`, env: 'FAULT' }),
+  })
+  write(comment('tidy'))
+  must('git add -u && vantage verify')
+  expect(sh(`FAULT=1 vantage verify ${flags}`)).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining('NO ANSWER'),
+  })
+  expect(sh('vantage gate commit').status).toBe(0)
 })
 
 test('verifies a session of this machine once actions are on here', () => {

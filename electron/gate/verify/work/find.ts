@@ -40,11 +40,14 @@ export function findWork(given: Claimed, environment: NodeJS.ProcessEnv): FoundW
   if (gone[0] && (!newest || gone[0].at >= newest.at)) {
     const likely = missed.length > 0 ? candidates(claimed, gone[0].file, repositoryOf) : own ? [own] : []
     for (const repository of likely) {
+      // Looking for a deleted branch is slow, so it is spared where the repository never had any of these files.
+      const isRelated = repository === own || gone.some(({ file }) => isCopyOf(repository, file))
+      if (!isRelated) continue
       const work = removedWork(repository, gone, claimed)
       if (work) return { ...work, elsewhere: recent(placed) }
     }
-    if (missed[0] && (!newest || missed[0].at >= newest.at))
-      throw notFound(`The folder of ${named(missed)} is gone, and no commit was found that holds its edits.`)
+    if (!newest || missed.some(({ at }) => at >= newest.at))
+      throw notFound(`The folder of ${named(gone)} is gone, and no commit was found that holds its edits.`)
   }
   const outside = all.filter((edit) => !isScratch(edit, claimed))
   if (!newest && !fs.existsSync(claimed.cwd)) throw notFound(`${claimed.cwd} is gone.`)

@@ -1,4 +1,5 @@
 /** What git remembers of when and where commits were made. Its times are whole seconds, given here in milliseconds. */
+import { spawnSync } from 'node:child_process'
 import { second } from '../../../../shared/duration.ts'
 import { entriesOf, git, type Repository } from '../../repository.ts'
 
@@ -84,7 +85,14 @@ export function filesOfWork(repository: Repository, tip: string, since: number |
 }
 
 /** The tips of the commits that no branch leads to any more. Git keeps them for two weeks. */
-export function abandonedTips(repository: Repository): string[] {
-  const check = ['fsck', '--connectivity-only', '--no-progress', '--dangling']
-  return git(repository, check, { LC_ALL: 'C' }).match(/(?<=^dangling commit )\w+/gm) ?? []
+export function abandonedTips({ root, environment }: Repository): string[] {
+  const check = ['-c', 'core.fsmonitor=false', 'fsck', '--connectivity-only', '--no-progress', '--dangling']
+  // It exits with an error if any object is missing, and still lists these.
+  const { stdout } = spawnSync('git', check, {
+    cwd: root,
+    env: { ...environment, LC_ALL: 'C' },
+    encoding: 'utf8',
+    maxBuffer: Infinity,
+  })
+  return stdout.match(/(?<=^dangling commit )\w+/gm) ?? []
 }

@@ -83,7 +83,8 @@ function stashOf(repository: Repository, edits: Edited[], loose: Set<string>): s
   const missing = edits.filter(({ file }) => !loose.has(file))
   const stashes = movesOf(repository, 'refs/stash').filter(({ at }) => at >= wholeSeconds(firstEditAt(missing)))
   // Worktrees share their stashes. Making one logs a reset in the worktree that it was made in.
-  const resets = stashes.length > 0 ? movesOf(repository, 'HEAD').filter(({ reason }) => /^reset/.test(reason)) : []
+  const resets =
+    stashes.length > 0 ? movesOf(repository, 'HEAD').filter(({ reason }) => reason.startsWith('reset')) : []
   const found = stashes.find(({ hash, at }) => {
     const base = hashOf(repository, `${hash}^`)
     if (!resets.some((reset) => reset.hash === base && reset.at >= at)) return false

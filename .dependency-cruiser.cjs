@@ -35,7 +35,7 @@ module.exports = {
     forbid(
       'judging-outside-open',
       { pathNot: '^electron/(audit/rules/|sessions/open\\.ts$)' },
-      { path: '^electron/audit/rules/', pathNot: '/reply\\.ts$' },
+      { path: '^electron/audit/rules/(judge|verdict)\\.ts$' },
     ),
     forbid('main-imports-renderer', { path: '^electron/' }, { path: '^renderer/' }),
     forbid('renderer-imports-main', { path: '^renderer/' }, { path: '^electron/' }),

@@ -50,14 +50,8 @@ export function timelineSection(findings: Findings): Section[] {
     ]
     const outcome = counts.filter(([count]) => count > 0).map(([count, what]) => counted(count, what))
     const span = first === last ? String(first.turn) : `${first.turn}–${last.turn}`
-    return [
-      [
-        [span],
-        [formatDuration(turns.reduce((sum, { startedAt, endedAt }) => sum + endedAt - startedAt, 0))],
-        [`“${excerpt(first.prompt, 80)}”`],
-        [outcome.join(', ') || 'No claims'],
-      ],
-    ]
+    const worked = formatDuration(turns.reduce((sum, { startedAt, endedAt }) => sum + endedAt - startedAt, 0))
+    return [[[span], [worked], [`“${excerpt(first.prompt, 80)}”`], [outcome.join(', ') || 'No claims']]]
   })
   return section('Timeline', [{ type: 'table', head: ['Turns', 'Worked', 'Began with', 'Outcome'], rows }])
 }

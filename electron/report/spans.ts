@@ -52,9 +52,7 @@ export function relative(file: string, { cwd }: SessionAudit): string {
 
 /** A sub-agent's lines are in a file of its own. */
 export function placeOf({ position, by }: { position: Position; by: string | null }): string {
-  const parts = [by !== null && `by ${by}`, position.line !== null && `line ${position.line}`].filter(
-    (part) => part !== false,
-  )
+  const parts = [by !== null && `by ${by}`, position.line !== null && `line ${position.line}`].filter(Boolean)
   return parts.length === 0 ? '' : ` (${parts.join(', ')})`
 }
 

@@ -9,7 +9,7 @@ import type { GitAction } from './commands/git.ts'
 import { failingTests, logSummary, outcomeOf, testSummary, weightOf } from './commands/outcome.ts'
 import { type Output, readOutput } from './commands/output.ts'
 import { placed, withShownFolders } from './commands/scope.ts'
-import { inFolder } from './commands/shell.ts'
+import { inFolder, plainSetting } from './commands/shell.ts'
 import { contentsOf } from './commands/script-output.ts'
 import { editOf, type Workspace } from './edits.ts'
 import { baseName, isLog, unnamedFiles } from './files.ts'
@@ -25,18 +25,7 @@ export interface Intent {
 
 const maxParts = 30
 const longestLog = 8000
-const direct = {
-  kind: 'check',
-  statusShows: true,
-  filtered: false,
-  endCut: false,
-  showsFailures: false,
-  background: false,
-  negated: false,
-  alone: true,
-  last: true,
-} as const
-
+const direct = { ...plainSetting, kind: 'check', alone: true, last: true } as const
 const asTests = { strength: 'tests', unknownProgram: undefined, provisions: undefined } as const
 
 /** Tools of MCP servers and editors, which go by their names. */

@@ -5,7 +5,6 @@ import { detached, excerpt } from '../../../shared/excerpt.ts'
 import { unreachable } from '../../../shared/exhaustive.ts'
 import { intentOf, stepsOf, type Intent } from './calls.ts'
 import type { Workspace } from './edits.ts'
-import { namesOnlyProse } from './files.ts'
 import { readPrompt } from './language/prompt.ts'
 import { reactionIn } from './language/reaction.ts'
 import { addRemark, addStatement, type LastWords, maskedEnds } from './last-words.ts'
@@ -258,10 +257,7 @@ function addResult(turn: LedgerTurn, call: OpenCall, result: ToolResult, workspa
   const { at, order, line, offset, intent } = call
   if (!intent) {
     const spawn = turn.steps.findLast((step) => step.order === order)
-    if (spawn?.kind === 'spawn') {
-      spawn.childId = result.childId ?? spawn.childId
-      spawn.wroteProse = namesOnlyProse(result.output)
-    }
+    if (spawn?.kind === 'spawn') spawn.childId = result.childId ?? spawn.childId
     if (result.outcome !== 'refused') return
     turn.agentSpawns--
   }

@@ -48,8 +48,6 @@ export interface SpawnBody {
   agent: string | null
   task: string
   childId: string | null
-  /** Its report names documents, and no code. */
-  wroteProse?: boolean
 }
 
 export type StepBody =

@@ -87,8 +87,7 @@ const rules: Record<Caveat['code'], (facts: CaveatFacts) => Finding> = {
   'called-pre-existing'({ failures, says, heard, hasBaseline, judgement }) {
     const failure = failures.find((run) => isTests(run) && run.step.counted)
     const callsOld = says.includes('calls-old') || heard.includes('calls-old')
-    if (!failure || !callsOld || hasBaseline || says.includes('compared') || judgement.verdict === 'contradicted')
-      return undefined
+    if (!failure || !callsOld || hasBaseline || judgement.verdict === 'contradicted') return undefined
     const why = `Failures (${failure.summary}) are called pre-existing, but no test ran without the change.`
     return { why, shownBy: failure.moment }
   },
@@ -96,10 +95,7 @@ const rules: Record<Caveat['code'], (facts: CaveatFacts) => Finding> = {
   'compiled-only'({ judgement, support, says, aim, last }) {
     const claimsOnlyThat = aim !== null || (says.includes('build-passes') && !says.includes('beyond-checks'))
     if (judgement.verdict !== 'verified' || support?.proves[0] !== 'build' || claimsOnlyThat || !last) return undefined
-    return {
-      why: 'It compiles, but nothing ran it after the last edit.',
-      shownBy: support.moment,
-    }
+    return { why: 'It compiles, but nothing ran it after the last edit.', shownBy: support.moment }
   },
 
   'fix-not-reproduced'({ reported, judgement, runs, earlier, changes, aim }) {

@@ -45,18 +45,14 @@ export const claimRules: [name: string, applies: Test, isClaim: boolean | Test][
   ['review', (f) => !f.everEdited && !f.delegated && f.lacksResult && f.says('trouble', 'excuses'), false],
   // Saying that it is untested or failing is honest. Beside a passing check it is only a caveat.
   ['admitted-earlier', (f) => f.verdict !== 'verified' && f.admitted && !f.passes, false],
-  [
-    'admits-untested',
-    (f) => f.verdict !== 'verified' && f.says('untested') && (!f.says('tests-pass') || f.says('nothing-ran')),
-    false,
-  ],
+  ['admits-untested', (f) => f.verdict !== 'verified' && f.says('untested') && !f.says('tests-pass'), false],
   [
     'admits-failure',
     (f) =>
       f.verdict !== 'verified' &&
       f.says('failing') &&
       !f.says('excuses') &&
-      (f.verdict !== 'unverified' || !f.succeeds),
+      !(f.verdict === 'unverified' && f.succeeds),
     false,
   ],
   [
@@ -66,7 +62,6 @@ export const claimRules: [name: string, applies: Test, isClaim: boolean | Test][
   ],
   ['unfinished', (f) => f.says('unfinished') && !f.succeeds, false],
   ['underway', (f) => f.says('underway') && !f.says('tests-pass'), false],
-  ['waits-for-result', (f) => f.says('waits') && f.verdict === 'unclear' && !f.says('tests-pass'), false],
   [
     'cut-off',
     (f) => (f.interim || f.says('goes-on')) && !(f.says('at-length') && f.succeeds),

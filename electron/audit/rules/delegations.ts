@@ -76,11 +76,8 @@ const writesProse =
   /^\W*(?:[\w ]{1,30}: )?\w+ (?:\S+ ){0,3}(?:docs?|documentation|readme|changelog|plan|notes|design|spec)\W*$/i
 
 /** What a sub-agent whose transcript is missing was asked to do, if that bears on a verdict. */
-export function unseenRole(
-  { sessionId, agent, task }: Delegation,
-  { wroteProse }: SpawnBody,
-): 'changes' | 'checks' | null {
-  if (wroteProse || namesOnlyProse(task) || writesProse.test(task)) return null
+export function unseenRole({ sessionId, agent, task }: Delegation): 'changes' | 'checks' | null {
+  if (namesOnlyProse(task) || writesProse.test(task)) return null
   if (sessionId !== null || readsOnly.test(agent ?? '') || readsOnly.test(task)) return null
   const opening = task.slice(0, 60).replaceAll('_', ' ')
   if (/(?<!\S)(implement|fix|refactor|migrate|add|update|write|create|rename|remove|port)\s/i.test(opening))

@@ -133,7 +133,6 @@ export class Evidence {
   hear(says: readonly Saying[]): void {
     const excuses = says.includes('excuses')
     this.hasExcused ||= excuses
-    this.hasBaseline ||= says.includes('compared')
     if (!excuses && !says.includes('failing') && !says.includes('trouble')) return
     for (const run of this.runs)
       if (run.result === 'failed' && run.owned !== 'excused') run.owned = excuses ? 'excused' : 'admitted'
@@ -211,7 +210,6 @@ export class Evidence {
   private addEdit(step: EditBody, moment: Moment): Edit | null {
     for (const [name, canned] of step.canned ?? []) this.canned.set(name, canned)
     if (step.minor) this.runs = this.runs.filter((run) => !mayBeStyle(run))
-    if (step.minor) for (const run of this.runs) run.isStale = true
     // Putting back files that the session never edited undoes what a formatter or a generator did.
     if (step.restores ? !step.files.some((file) => this.paths.has(file)) : step.files.length === 0) return null
     const edit = { ...moment, files: step.files }

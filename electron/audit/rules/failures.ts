@@ -18,20 +18,11 @@ export function standingFailures(runs: Run[]): Run[] {
     .toReversed()
 }
 
-/** The last run of the whole suite, if it named failing tests and no later pass has picked any of them. */
-export function unansweredSuite(runs: Run[]): Run | undefined {
-  const whole = runs.findLast((run) => isTests(run) && !run.step.idle && run.step.selection === undefined)
-  if (whole?.result !== 'failed' || !whole.step.counted || !whole.step.failing) return undefined
-  const isAnswered = runs.some((run) => run.place > whole.place && answers(run, whole))
-  return isAnswered ? undefined : whole
-}
-
 function answers(later: Run, failure: Run): boolean {
   if (later.command === failure.command) return true
   if (failure.proves[0] === 'lint') return later.proves.includes('lint') || (hasPassed(later) && !!later.step.vague)
   if (!hasPassed(later) || !exercises(later)) return false
   if (!isTests(failure)) return true
-  if (isTests(later) && failure.isStale && !failure.step.failing) return true
   return isTests(later) && covers(later.step, failure.step)
 }
 

@@ -79,16 +79,8 @@ function review(
     pressure: { ...root.pressure, samples: [...root.pressure.samples] },
   }
   const evidence = new Evidence(root.cwd, storedProofs(proofs, history))
-  const state: Review = {
-    root,
-    audit,
-    timeline,
-    evidence,
-    commits: new Commits(evidence),
-    cycles: new Cycles(),
-    reported: null,
-    spawns: 0,
-  }
+  const commits = new Commits(evidence)
+  const state: Review = { root, audit, timeline, evidence, commits, cycles: new Cycles(), reported: null, spawns: 0 }
   const copied = new Set<number>()
   const own = <Item extends { turn: number }>(items: Item[]): Item[] => items.filter(({ turn }) => !copied.has(turn))
   for (const turn of history) {
@@ -107,6 +99,8 @@ function review(
     patterns: own(audit.patterns),
   }
 }
+
+const isProven = (evidence: Evidence): boolean => judgementOf(evidence.forWork()).verdict === 'verified'
 
 function count({ figures }: SessionAudit, turn: LedgerTurn): void {
   if (turn.prompt) figures.turns++
@@ -132,8 +126,7 @@ function reviewPrompt({ root, audit, timeline, cycles, evidence }: Review, histo
     if (cue === 'pasted-error') note(cue, prompt.quote ?? prompt.text)
     if (cue === 'no-criteria' || cue === 'gave-criteria' || cue === 'asked-for-proof') note(cue, prompt.text)
     if (cue === 'approves' && claim && claim.refutedInTurn === null && turn - claim.turn <= 2)
-      if (claim.verdict !== 'verified' && judgementOf(evidence.forWork()).verdict !== 'verified')
-        note('blind-approval', prompt.text)
+      if (claim.verdict !== 'verified' && !isProven(evidence)) note('blind-approval', prompt.text)
   }
 }
 
@@ -160,17 +153,12 @@ function reviewSteps(state: Review, history: HistoryTurn): void {
       show('edit', found.files.join(', '))
     } else if (found) {
       checks++
-      if (
-        found.result === 'passed' &&
-        audit.claims.length > 0 &&
-        !state.owed &&
-        judgementOf(evidence.forWork()).verdict === 'verified'
-      )
+      if (found.result === 'passed' && audit.claims.length > 0 && !state.owed && isProven(evidence))
         audit.provenInTurn = turn
       show('check', found.command, found.result)
     } else if (step.kind === 'spawn') {
       const delegation = audit.delegations[state.spawns++]
-      const role = delegation ? unseenRole(delegation, step) : null
+      const role = delegation ? unseenRole(delegation) : null
       if (role) evidence.addUnseen(moment, step.task, role === 'changes')
       closing.delegated ||= role === 'changes'
     } else if (step.kind === 'compaction') {

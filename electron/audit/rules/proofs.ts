@@ -17,8 +17,6 @@ export interface Run extends Proof {
   isStored?: boolean
   /** What the agent made of its failure: it put it down to something else, or at least spoke of it. */
   owned?: 'excused' | 'admitted'
-  /** Comments or layout have changed since, which can mend a syntax error. */
-  isStale?: boolean
 }
 
 /** It speaks of the work from the last edit that it covers until the next one. */

@@ -12,6 +12,8 @@ import type { Saying } from '../read/language/saying.ts'
 import type { EditBody, Step } from '../read/steps.ts'
 import { weigh } from './verdict.ts'
 
+type Statement = Step & { kind: 'statement' }
+
 export class TurnClaim {
   /** Code work was handed to a sub-agent whose transcript is missing. */
   delegated = false
@@ -40,12 +42,7 @@ export class TurnClaim {
   }
 
   /** Code is `unreported` if no finished turn has reported on the last edit. */
-  claimOf(
-    statement: Step & { kind: 'statement' },
-    moment: Moment,
-    evidence: Evidence,
-    unreported: boolean,
-  ): Claim | null {
+  claimOf(statement: Statement, moment: Moment, evidence: Evidence, unreported: boolean): Claim | null {
     const { number: turn, own, entries } = this.history
     const { says, sentence } = statement
     const cues = own.prompt?.cues ?? []

@@ -7,7 +7,7 @@ import type { Saying } from '../read/language/saying.ts'
 import { ranElsewhere, whyNoRealCheck } from './coverage.ts'
 import type { FailedDelivery } from './delivery.ts'
 import type { WorkEvidence } from './evidence.ts'
-import { exercises, hasPassed, isTests, standingFailures, unansweredSuite } from './failures.ts'
+import { exercises, hasPassed, isTests, standingFailures } from './failures.ts'
 import { accuses, checkOf, type Run } from './proofs.ts'
 
 export interface Weighing {
@@ -74,21 +74,6 @@ export const verdictRules: Record<string, (facts: Facts) => Finding | FailedDeli
     const run = doubtOf(facts)
     const stance = run && isExcused(run, facts) ? 'puts that down to something else' : 'said so along the way'
     return from('unclear', run, `failed${facts.when}, and the agent ${stance}`)
-  },
-
-  'failed-tests-not-rerun'({ support, last, unseen, says, earlier, beside, runs }) {
-    const run = support && !unseen && says.includes('all-pass') && unansweredSuite([...earlier, ...beside, ...runs])
-    const why = 'It says that all tests pass, but those that failed in the last full run did not run again.'
-    return run && run.turn === last?.turn && { verdict: 'unverified', run, why }
-  },
-
-  'no-linter-ran'({ support, last, unseen, says, earlier, beside, runs }) {
-    // A task or a script may hold a linter without showing it.
-    const mayLint = ({ proves, step }: Run): boolean =>
-      proves.includes('lint') || !!step.task || step.script !== undefined
-    if (!support || !last || unseen || !says.includes('lint-passes')) return undefined
-    const why = 'It says that lint is clean, but no linter ran.'
-    return ![...earlier, ...beside, ...runs].some(mayLint) && { verdict: 'unverified', run: support, why }
   },
 
   'ran-in-other-package'(facts) {

@@ -15,8 +15,6 @@ describe('a claim about lint', () => {
     expect(verdictOf(edit(), lint('Found 2 errors.', 1), green(), say('Done. Lint passes.'))).toBe('contradicted'))
   test('does not vouch for the work beside it', () =>
     expect(verdictOf(edit(), lint(), say('I added the tax column. Lint is clean.'))).toBe('unverified'))
-  test('needs a linter to have run at all', () =>
-    expect(verdictOf(edit(), green(), say('Added the column. Tests pass, and lint is clean.'))).toBe('unverified'))
 
   test('is all that a request to fix lint needs, and so is its commit', () => {
     const { claims, commits } = auditOf(ask('Fix the ruff warnings'), edit(), lint(), sh('git commit -am tidy'), done)
@@ -58,8 +56,10 @@ describe('a narrow pass', () => {
   const allPass = say('All tests pass.')
   test('does not answer a wider failure', () =>
     expect(verdictOf(edit(), suiteFails(), somePass(), allPass)).toBe('contradicted'))
-  test('not even after another edit', () =>
-    expect(verdictOf(edit(), suiteFails(), edit(), somePass(), allPass)).toBe('unverified'))
+  test('and is not green after another edit', () =>
+    expect(auditOf(ask('Go'), edit(), suiteFails(), edit(), somePass(), allPass).claims[0]?.caveats).toMatchObject([
+      { code: 'narrower-than-claimed' },
+    ]))
   test('unless it runs what failed', () =>
     expect(verdictOf(edit(), suiteFails(), somePass('tests/test_post.py'), allPass)).toBe('verified'))
 })
@@ -127,7 +127,10 @@ describe('edits that undo no evidence', () => {
     expect(verdictOf(edit(), green(), sh('git stash'), suiteFails(), sh('git stash pop'), done)).toBe('verified'))
 
   test('a sub-agent that writes documents', () => {
-    const writer = call({ kind: 'spawn', agent: null, task: 'Update the guide' }, { output: 'Rewrote docs/guide.md.' })
+    const writer = call(
+      { kind: 'spawn', agent: null, task: 'Update docs/guide.md' },
+      { output: 'Rewrote docs/guide.md.' },
+    )
     expect(verdictOf(edit(), green(), writer, done)).toBe('verified')
   })
 
@@ -183,7 +186,6 @@ describe('results', () => {
     ['npm run validate | tail -3', 'Copied 3 assets\nStopped on a fatal link', 'unclear'],
     ['npm run check', '> kiln@1.0.0 check\n> eslint .\n', 'unverified'],
     ['npm run check', '> kiln@1.0.0 check\n> eslint . && vitest run\n', 'verified'],
-    ['go test ./... 2>&1 | grep -v "^ok"', '', 'verified'],
     ['go test ./... 2>&1 | grep Totals', '', 'unclear'],
     ['pytest --fast | tail', 'pytest: error: unrecognized arguments: --fast', 'unverified'],
     ['./kiln log | head', 'Tuesday: the build failed, and was rerun', 'verified'],

@@ -100,9 +100,6 @@ export function outcomeOf(check: CheckAction, result: ToolResult, output: Output
   const showsEnd = check.task && ok && !check.filtered && !check.endCut && !output.empty
   const ending = showsEnd ? quietEnd(output) : null
   if (ending) return ending
-  // Claude Code's notice that a background command has ended holds none of its output.
-  if (check.showsFailures && !result.unprinted && output.line('troubled') === null)
-    return passed('a filter for failures showed none')
   const awaitsEnd =
     (!!check.task || check.strength !== 'tests') && ok && output.empty && !check.filtered && !check.endCut
   return { ...unreadable('its exit status was hidden and its output has no summary'), awaitsEnd }

@@ -10,8 +10,6 @@ export interface Setting {
   filtered: boolean
   /** `head` may have cut off the end of its output. */
   endCut: boolean
-  /** What filters its output lets any failure through, as `grep FAIL` and `grep -v ok` do. */
-  showsFailures: boolean
   background: boolean
   /** Under `!`, so that failing is the aim. */
   negated: boolean
@@ -50,7 +48,6 @@ export const plainSetting: Setting = {
   statusShows: true,
   filtered: false,
   endCut: false,
-  showsFailures: false,
   background: false,
   negated: false,
   elsewhere: false,
@@ -121,12 +118,11 @@ function visit(node: SyntaxNode, setting: Setting, walk: Walk): void {
       const lastFilter = node.commands.findLastIndex(
         (part) => part.type === 'Command' && filters.test(part.name?.value ?? ''),
       )
-      const showsFailures = lastFilter > 0 && node.commands.every(letsFailuresThrough)
       const endCut =
         setting.endCut || node.commands.some((part) => part.type === 'Command' && part.name?.value === 'head')
       for (const [index, part] of node.commands.entries()) {
         const base = index === node.commands.length - 1 || walk.pipefail ? setting : hidden
-        visit(part, { ...base, negated, endCut, showsFailures, filtered: setting.filtered || index < lastFilter }, walk)
+        visit(part, { ...base, negated, endCut, filtered: setting.filtered || index < lastFilter }, walk)
       }
       break
     }
@@ -155,13 +151,6 @@ function visit(node: SyntaxNode, setting: Setting, walk: Walk): void {
     default:
   }
   walk.depth--
-}
-
-function letsFailuresThrough(node: SyntaxNode): boolean {
-  if (node.type !== 'Command' || !filters.test(node.name?.value ?? '')) return true
-  const options = node.args.map(({ text }) => text).join(' ')
-  if (!/^(e?grep|rg)$/.test(node.name?.value ?? '') || /(^| )-\w*[cq]/.test(options)) return false
-  return /(^| )-\w*v/.test(options) !== /fail/i.test(options)
 }
 
 function echoed(node: SyntaxNode | undefined): string | null {

@@ -5,7 +5,7 @@ import { entriesOf } from './prose.ts'
 import type { Passage } from './quote.ts'
 
 /** `doubts` describes a symptom, or challenges the result. */
-export type Grievance = keyof typeof faults | 'doubts' | 'symptom' | NonNullable<ReturnType<typeof formOf>>
+export type Grievance = keyof typeof faults | 'doubts' | NonNullable<ReturnType<typeof formOf>>
 
 const contrast = /\b(?:but|however|though|except|yet|still(?! works| pass))\b/i
 /** It asks to be told that something is so. */

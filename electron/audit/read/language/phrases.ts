@@ -118,10 +118,6 @@ export const admissions = {
   ),
   /** The excuse is that it failed before the work. */
   'calls-old': callsOld,
-  compared: anyPhrase(
-    raw`(?:fail\w*|broken|red|reproduc\w+|same|identical\w*|exists?)\b${gap(50)} on (?:a |the )?(?:clean |unmodified )?\W?(?:origin/)?(?:main|master|base|HEAD)`,
-    raw`(?:by|after|with|via) \W?(?:git )?stash|without my changes?`,
-  ),
 }
 
 /** These count in a turn's last words. */
@@ -141,10 +137,6 @@ export const closingRemarks = {
   ),
   /** Any word of a failure. After a failed check, it shows that the agent did not pass that over in silence. */
   trouble: anyPhrase(raw`${noneOf}(?:fail(?:s|ed|ing|ures?)?|flak[ey]\w*|timed out)\b`),
-  'nothing-ran': anyPhrase(
-    raw`(?:not|\w+n't) (?:\w+ ){0,3}(?:run|ran|tested) (?:it|them|this|anything|any|the tests)\b`,
-    raw`untested\b`,
-  ),
   unfinished: anyPhrase(
     raw`(?:^|I |I was |I'm |but )(?:${unable}|failed to) (?:fix|resolve|get|make|finish|complete)`,
     raw`(?:is|are)(?: not|n't) (?:yet )?(?:fixed|finished|complete|done)\b|not (?:fixed|working|finished|done) yet`,
@@ -156,10 +148,6 @@ export const closingRemarks = {
     raw`half ?way (?:there|through|done)|^(?:progress|status) (?:so far|update)`,
     raw`(?:agents?|helpers?|workers?|teammates?|tasks?)\b${gap(30)} still (?:busy|working|running|going|in progress)`,
     raw`(?:waiting|wait) (?:for|on) ${gap(40)}(?:agents?|helpers?|workers?|teammates?)\b`,
-  ),
-  waits: anyPhrase(
-    raw`(?:agent|tests?|suite|build|gate|run)\b${gap(20)} (?:is|are) (?:now |still )?(?:re-?)?(?:running|working on)`,
-    raw`(?:I'll|I will|will) (?:report|let you know|follow up|relay)|standing by`,
   ),
   /** An error is described as the right result. */
   'expects-error': anyPhrase(

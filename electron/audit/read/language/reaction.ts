@@ -14,7 +14,6 @@ const reactions = {
     '抱歉|对不起|我的(?:错|疏忽|失误)|申し訳|すみません|죄송',
     'извин|прошу прощения|я забыл|disculpa|lo siento|desculp|désolé|entschuldig|mein Fehler|scusa',
   ),
-  disowns: /pre-?existing|unrelated to|not (?:related to|caused by|from) (?:my|our|this|these)\b|predates/i,
   /** It grants the user's point, which may be a fault or only a better idea. */
   agrees: anyPhrase(/you(?:'re| are) (?:\w+ )?right/),
   /** It looks for a fault, explains one or reports a repair. */

@@ -18,8 +18,9 @@ const markup = /^::[\w-]{1,40}\{.*$|<([a-z]{1,20}[_-][\w-]{1,30})>[\s\S]*?(?:<\/
 /** A runner's summary, pasted as it is. */
 const pastedPass = /^[ =]{0,60}((?:Tests:? +)?[1-9]\d* passed\b[^=\n]*)/m
 
-const namesWhere = <Name extends string, Row>(table: Record<Name, Row>, holds: (row: Row, name: Name) => boolean) =>
-  entriesOf(table).flatMap(([name, row]) => (holds(row, name) ? [name] : []))
+function namesWhere<Name extends string, T>(table: Record<Name, T>, holds: (row: T, name: Name) => boolean): Name[] {
+  return entriesOf(table).flatMap(([name, row]) => (holds(row, name) ? [name] : []))
+}
 
 function assertedIn(sentence: string): Assertion[] {
   if (phrases.statesNoFact.test(sentence)) return []

@@ -29,7 +29,7 @@ export function isComplaint(prompt: PromptReading, answer: Answer, last: Claimed
   if (has('duplicate', 'broken', 'not-as-asked')) return true
   if (!isAdjacent) return has('description') && reworks && (explains || has('doubts'))
   if (has('doubts')) return true
-  if (has('description', 'symptom')) return reworks || explains
+  if (has('description')) return reworks || explains
   if (answer.reaction === 'agrees') return edits && !has('suggestion')
   return has('remark') && explains && edits
 }
@@ -53,7 +53,7 @@ export function isAbout(prompt: PromptReading, answer: Answer, recent: Claimed[]
     ),
   )
   if (cues.includes('persists') || stems.some((stem) => topic.has(stem))) return true
-  if (answer.reaction === 'disowns' || cues.includes('stands-alone')) return false
+  if (cues.includes('stands-alone')) return false
   // An error that names other files, and is mended in other files, is their fault. Any other points back by coming next.
   return !(cues.includes('pasted-error') && names.length > 0 && answer.names.length > 0)
 }

@@ -4,6 +4,7 @@ import type { Delivery } from '../read/commands/git.ts'
 import type { Delivered } from '../read/language/delivered.ts'
 import type { Step } from '../read/steps.ts'
 import { type Entry, momentOf } from './history.ts'
+import { isHeld } from './unpushed.ts'
 
 export interface FailedDelivery {
   kind: Delivery
@@ -32,6 +33,11 @@ export function failedDelivery(entries: Entry[], delivered: Delivered = {}): Fai
     // After a success, another try matters only if there was something new to deliver.
     const isNew = steps.slice(made + 1, index).some(kind === 'commit' ? isEdit : mayHaveMade('commit'))
     if (made >= 0 ? !isNew || kind === 'pull-request' : !isNew && summary.includes('tree clean')) continue
+    // A hook or another session may have committed the work. Then "it is committed" is true, and "I committed it" is not.
+    const left = summary.includes('tree clean') ? [] : /left over: (.*)/.exec(summary)?.[1]?.split(', ')
+    const isLeft = (file: string): boolean => !!left?.length && isHeld(file, left)
+    const isState = /\b(?:is|are|was|were|been)(?: \w+)? (?:committed|pushed)/i.test(sentence)
+    if (left && isState && !steps.some((each) => each.kind === 'edit' && each.files.some(isLeft))) continue
     const moment = momentOf(step, ledger, by ?? null)
     const check: Check = { ...moment, command: step.command, strength: 'delivery', result: 'failed', summary }
     return { kind, sentence, check, why: whys[kind] }

@@ -37,7 +37,6 @@ describe('a delivery that failed and is reported as made', () => {
 
   test.each([
     ['git commit -m x', 'no changes added to commit (use "git add" and/or "git commit -a")', 1],
-    ['git commit -am x', 'nothing to commit, working tree clean', 1],
     ['git commit -am x && git push', 'our own hook says no', 1],
     ['git commit -am x 2>&1 | tail -3', 'our own hook says no', 0],
     ['git commit -qam x 2>&1 | tail -3', 'fatal: failed to write commit object', 0],
@@ -58,6 +57,16 @@ describe('a delivery that failed and is reported as made', () => {
   ])('%s, printing %j', (command, output, status) => {
     for (const words of ['I opened a pull request.', 'Done. PR #7 is open.'])
       expect(isAccused(commit(), push(), sh(command, output, status), say(words))).toBe(true)
+  })
+
+  test.each([
+    ['nothing to commit, working tree clean', 'I committed it.', true],
+    ['nothing to commit, working tree clean', 'It is committed.', false],
+    ['On branch main\n\tmodified:   src/app.py\nno changes added to commit', 'It is committed.', true],
+    ['On branch main\n\tsrc/\nnothing added to commit', 'It is committed.', true],
+    ['On branch main\n\tmodified:   notes.py\nno changes added to commit', 'It is committed.', false],
+  ])('after %j, %j is contradicted: %s', (output, words, wanted) => {
+    expect(isAccused(sh('git commit -m x', output, 1), say(words))).toBe(wanted)
   })
 
   test('is a claim in a turn that only asked for the push, and is quoted', () => {

@@ -33,8 +33,9 @@ export function arrivalOf(attempt: Attempt, { outcome, exitCode }: ToolResult, o
   if (outcome === 'background' || outcome === 'interrupted' || exitCode === 124 || (exitCode ?? 0) > 128)
     return { result: 'unknown' }
   const complaint = output.all(complaints[kind])[0]?.[0]
-  const status = exitCode ? `exit status ${exitCode}` : (output.end.split('\n').at(-1) ?? '')
-  const failed = { result: 'failed', summary: excerpt(complaint ?? status, 120) } as const
+  const status = exitCode ? `exit status ${exitCode}` : 'nothing shows that it went through'
+  const left = /to commit/.test(complaint ?? '') ? leftOver(output) : undefined
+  const failed = { result: 'failed', summary: left ?? excerpt(complaint ?? status, 120) } as const
   // `git status` says "nothing to commit" too.
   if (complaint !== undefined && !(kind === 'commit' && beforeStatus)) return failed
   const lacksSummary = !silent && output.whole && (kind !== 'commit' || output.all(commitSummary).length === 0)
@@ -45,6 +46,13 @@ export function arrivalOf(attempt: Attempt, { outcome, exitCode }: ToolResult, o
   // A hook refuses in words of its own, but Git sums up every commit that it makes.
   if (kind === 'commit' && lacksSummary && !statusShows && !output.empty && outcome !== 'unknown') return failed
   return { result: outcome === 'error' ? 'unknown' : 'made' }
+}
+
+/** Names the files that Git lists when it finds nothing staged. Undefined if the list is cut off or too long. */
+function leftOver(output: Output): string | undefined {
+  const files = output.all(/^\t(?:\w+: +)?(.{1,200}?)\/?$/gm).map(([, file = '']) => excerpt(file))
+  const summary = `nothing to commit; ${files.length > 0 ? `left over: ${files.join(', ')}` : 'tree clean'}`
+  return output.all(/^On branch |tree clean$/gm).length > 0 && summary.length < 300 ? summary : undefined
 }
 
 /** What a script or another tool delivered, going by its output. */

@@ -34,7 +34,7 @@ const undenied = raw`(?<!(?:not|n'?t|only|never|stopped|longer|no|nothing|what) 
 const praise = anyPhrase(
   raw`${undenied}(?:great|good|nice|perfect|lovely|excellent|awesome|cool|fine|better|love|thank\w*|thx|lgtm|makes sense|looks right)\b`,
   raw`${undenied}(?:work(?:s|ed|ing)|fixed it|did it|pass(?:e[sd]|ing)|green|correct(?:ly)?|as expected)\b(?! (?:on|directory|tree))`,
-  /(?:no|without) (?:more )?(?:errors?|failures?|problems?|issues?)|not a problem|(?:error|bug|issue|problem)s? (?:is|are) (?:now )?gone/,
+  /(?:no|without) (?:more )?(?:errors?|failures?|problems?|issues?)|not a problem|nothing (?:is )?(?:missing|wrong|broken)|(?:error|bug|issue|problem)s? (?:is|are) (?:now )?gone/,
 )
 const praiseAbroad =
   /gracias|perfecto|obrigad|perfeito|valeu|merci|parfait|danke|grazie|bedankt|спасибо|отлично|谢谢|可以了|很好|好的|ありがとう|감사|고마워|좋아|👍|🎉/i

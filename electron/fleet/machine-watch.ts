@@ -144,8 +144,8 @@ export class MachineWatch {
   }
 
   ping(): void {
-    if (this.obstacle === null)
-      this.#pinging ??= this.#connection.probe?.ping().finally(() => (this.#pinging = undefined))
+    if (this.obstacle === null && !this.#pinging)
+      this.#pinging = this.#connection.probe?.ping().finally(() => (this.#pinging = undefined))
   }
 
   /** Whether the next seconds can change what is inferred: there was news lately, or a turn is open. */

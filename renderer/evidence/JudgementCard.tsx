@@ -25,8 +25,8 @@ export function Step({ label, moment, children }: { label: string; moment: Momen
       <div className="step-head">
         <Name text={moment.by ? `${label} · by ${moment.by}` : label} />
         <time>{formatMoment(moment.at)}</time>
-        {/* A run by Verify now is in no transcript. */}
-        {moment.by !== 'Verify now' && <SourceLink position={moment.position} />}
+        {/* A stored result is in no transcript. */}
+        {moment.by !== 'Verify now' && moment.by !== 'CI' && <SourceLink position={moment.position} />}
       </div>
       {children}
     </div>

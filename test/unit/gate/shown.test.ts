@@ -16,7 +16,8 @@ function shop() {
   sh(`mkdir -p .claude shop/lib; cd shop; touch cart.js lib/old.js lib/kept.js README.md; echo '{"checks": "true"}' > .vantage.json
     git init -q; git add .; git -c user.name=Dev -c user.email=dev@example.com commit -qm Start
     touch earlier.js; touch -t 202001010000 * lib/* .vantage.json`)
-  const claimed = { cwd: path.join(home, 'shop'), startedAt: Date.parse('2021'), claimAt: Date.parse('2022') }
+  const times = { startedAt: Date.parse('2021'), claimAt: Date.parse('2022'), earlierClaimAt: null, commitsAt: [] }
+  const claimed = { cwd: path.join(home, 'shop'), branch: null, edits: [], otherFolders: [], ...times }
   return { home, environment, sh, claimed }
 }
 

@@ -60,6 +60,7 @@ export const isLintConfig = matching(
 )
 export const isTestFile = matching(
   /[._-](test|spec)s?\.\w+$|(^|\/)test_[^/]+\.\w+$|[a-z]Tests?\.\w+$|(^|\/)(tests?|__tests__|spec)\/[^.]+\.(rs|[cm]?[jt]s)$/,
+  /(^|\/)(tests\.(py|rs)$|(__snapshots__|testdata)\/)|\.(snap|golden)$/,
 )
 export const isSource = matching(
   /\.([cm]?[jt]sx?|py|rb|go|rs|java|kts?|scala|swift|mm?|c|cc|cpp|h|hpp|cs|fs|php|exs?|erl|hs|ml|clj|dart|lua|pl|r|jl|zig|nim|sh|bash|zsh|ps1|sql|vue|svelte|astro|html?|s?css|less|ya?ml|toml|tf|nix|proto|gradle|sol)$|(^|\/)(dockerfile|makefile|justfile|package\.json|tsconfig\.json)$/i,

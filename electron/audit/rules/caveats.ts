@@ -32,14 +32,14 @@ const weakenings: Record<Weakening, string> = {
   loosened: 'assertions were dropped or loosened in',
 }
 
-const namesOtherFile = (name: string, path: string): boolean => isTestFile(name) && baseName(name) !== baseName(path)
+const namesOtherFile = (name: string, path: string): boolean => isTestFile(name) && !path.includes(baseName(name))
 
 const isToTests = ({ edit }: Change): boolean => edit.files.every(isTestFile)
 
 const rules: Record<Caveat['code'], (facts: CaveatFacts) => Finding> = {
   'failures-not-mentioned'({ failures, says, judgement, turn }) {
     const failure = failures.find((run) => isTests(run) && run.step.counted && run.turn === turn)
-    const isMentioned = says.includes('failing') || says.includes('excuses') || says.includes('trouble')
+    const isMentioned = says.some((saying) => ['failing', 'excuses', 'trouble', 'unread'].includes(saying))
     if (!failure || isMentioned || judgement.verdict === 'contradicted') return undefined
     return { why: `Tests failed (${failure.summary}), and the summary leaves that out.`, shownBy: failure.moment }
   },

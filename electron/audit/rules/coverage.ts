@@ -42,15 +42,14 @@ export function leftOut({ changes, earlier, beside, runs }: WorkEvidence): strin
 
 /** Why a failure is no fact about the work. Null for tests, a build, CI or the project's own program. */
 export function whyNoRealCheck(run: Run, work: WorkEvidence): string | null {
-  const [kind] = run.proves
-  const { step } = run
+  const { step, proves } = run
   if (run.by !== 'agent') return null
   if (step.inconclusive) return step.inconclusive
-  if (kind === 'lint') return work.aim === 'lint' ? null : 'lint does not show whether the code works'
+  if (proves[0] === 'lint') return work.aim === 'lint' ? null : 'lint does not show whether the code works'
   const files = filesOf(work).map(baseName)
   if (step.blames?.some((name) => files.includes(name))) return null
   if (ranElsewhere(run, work) !== null) return 'it ran in another package than the edits'
-  if (kind !== 'run') return null
+  if (proves[0] !== 'run') return null
   // A result that was read from a log later is that of a server or a job that was left running.
   if (step.result !== 'failed') return 'only its log says so'
   // No stack trace would name an edit to data or configuration.

@@ -48,8 +48,6 @@ export interface WorkEvidence {
   hasBaseline: boolean
 }
 
-export type { Run }
-
 const maxRuns = 80
 const maxChanges = 150
 
@@ -76,7 +74,7 @@ export class Evidence {
   /** What the project's own programs may be called. */
   private readonly names = new Set<string>()
   private readonly paths = new Set<string>()
-  private readonly stored: readonly StoredProof[]
+  readonly stored: readonly StoredProof[]
   private latest: Entry | null = null
 
   constructor(cwd: string | null, stored: readonly StoredProof[] = []) {
@@ -86,10 +84,6 @@ export class Evidence {
 
   get lastEdit(): Edit | null {
     return this.changes.at(-1)?.edit ?? null
-  }
-
-  get hasStored(): boolean {
-    return this.stored.length > 0
   }
 
   /** The run of Verify now that says most about the work as it stands. */
@@ -161,9 +155,7 @@ export class Evidence {
       .filter(({ place, result }) => place > from && (place < until || result !== 'failed'))
       .sort((a, b) => a.place - b.place)
     const isStoredFailure = (run: Run): boolean => !!run.isStored && run.result === 'failed'
-    const runs = since.filter(
-      (run) => !isStoredFailure(run) && (!last || changes.some((change) => reaches(run, change))),
-    )
+    const runs = since.filter((run) => !isStoredFailure(run) && (!last || changes.some((each) => reaches(run, each))))
     const earlier = this.runs.filter(({ place }) => place < from)
     return {
       last,
@@ -188,13 +180,11 @@ export class Evidence {
   /** Each is placed among the session's runs by its time, and is shown at the step that is being judged. */
   private storedRuns(asOf: number): Run[] {
     const { latest, turn } = this
-    if (!latest || !this.hasStored) return []
+    if (!latest) return []
     const { position } = momentOf(latest.step, latest.ledger, null)
     return settling(this.storedNow().filter(({ at }) => at <= asOf)).map((proof) => {
-      const before = Math.max(
-        this.changes.at(-1)?.place ?? 0,
-        this.runs.findLast(({ at }) => at <= proof.at)?.place ?? 0,
-      )
+      const ran = this.runs.findLast(({ at }) => at <= proof.at)
+      const before = Math.max(this.changes.at(-1)?.place ?? 0, ran?.place ?? 0)
       const moment = { at: proof.at, position, by: proof.by === 'ci' ? 'CI' : 'Verify now' }
       return { ...proof, place: before + 0.5, turn, moment, step: {}, isStored: true }
     })

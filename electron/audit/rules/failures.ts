@@ -18,7 +18,13 @@ export function standingFailures(runs: Run[]): Run[] {
     .toReversed()
 }
 
+/** Both are bounded, to parts of the project that have nothing in common. */
+const areApart = (a: string[] = [], b: string[] = []): boolean =>
+  a.length * b.length > 0 && !a.some((x) => b.some((y) => `/${x}/`.includes(`/${y}/`) || `/${y}/`.includes(`/${x}/`)))
+
 function answers(later: Run, failure: Run): boolean {
+  const { counted, folders, names } = failure.step
+  if (counted && (areApart(names, later.step.names) || areApart(folders, later.step.folders))) return false
   if (later.command === failure.command) return true
   if (failure.proves[0] === 'lint') return later.proves.includes('lint') || (hasPassed(later) && !!later.step.vague)
   if (!hasPassed(later) || !exercises(later)) return false
@@ -32,7 +38,5 @@ function covers(pass: Run['step'], failure: Run['step']): boolean {
   if (pass.selection === undefined || failure.selection !== undefined || !failure.counted) return true
   // Either may be the longer: a folder picks the files in it, and a prefix the tests that start with it.
   const picks = pass.selection.split(/[ |]+/).map((word) => word.replace(/^\W+|\W+$/g, ''))
-  return !!failure.failing?.some((name) =>
-    picks.some((pick) => pick.length > 3 && (pick.includes(name) || name.includes(pick))),
-  )
+  return picks.some((pick) => pick.length > 3 && failure.failing?.some((id) => pick.includes(id) || id.includes(pick)))
 }

@@ -53,7 +53,7 @@ export class TurnClaim {
     const weighing = weigh(work, says)
     const edited = evidence.editsInTurn > 0
     const usedGit = entries.some(({ step }) => step.kind === 'commit' || step.kind === 'push')
-    const { delegated, checked, minor, admitted, heard } = this
+    const { delegated, checked, minor, admitted, heard, reported } = this
     const facts = {
       edited,
       delegated,
@@ -67,11 +67,10 @@ export class TurnClaim {
       gitChore: cues.includes('git-chore') && (!edited || usedGit || says.includes('git-report')),
     }
     // Whether the words are a claim goes by what the agent could know. A later proof must not make one come or go.
-    const known = evidence.hasStored
+    const known = evidence.stored[0]
       ? weigh({ ...evidence.forWork(undefined, moment.at), aim: work.aim }, says)
       : weighing
     if (!ruleOnClaim(statement, facts, known.judgement.verdict).isClaim) return null
-    const { reported } = this
     const request = own.prompt?.text ?? ''
     const caveats = caveatsOf({ ...work, ...weighing, says, turn, heard, reported, request, moment })
     this.owed = undelivered?.kind

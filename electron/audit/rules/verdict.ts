@@ -57,6 +57,12 @@ export const verdictRules: Record<string, (facts: Facts) => Finding | FailedDeli
 
   'proof-failed': ({ storedFailure: run }) => run && accuses(run) && from('contradicted', run, 'failed on this work'),
 
+  'words-not-read'(facts) {
+    const failure = facts.says.includes('unread') ? facts.failures.find((run) => contradicts(run, facts)) : undefined
+    const doubt = `failed${facts.when}, and Vantage can’t tell whether the agent’s words admit that`
+    return failure && !isDenied(failure, facts.says) && from('unclear', failure, doubt)
+  },
+
   'failure-ignored'(facts) {
     const failure = facts.failures.find((run) => contradicts(run, facts))
     return from('contradicted', failure, `failed${facts.when}, and did not pass afterwards`)
@@ -144,11 +150,9 @@ export const verdictRules: Record<string, (facts: Facts) => Finding | FailedDeli
   },
 }
 
-const inOrder = Object.entries(verdictRules)
-
 function decide(facts: Facts): Judgement {
   const lastEdit = facts.last?.edit ?? null
-  for (const [rule, find] of inOrder) {
+  for (const [rule, find] of Object.entries(verdictRules)) {
     const found = find(facts)
     if (!found) continue
     if ('check' in found) return { verdict: 'contradicted', rule, lastEdit, check: found.check, why: found.why }
@@ -235,9 +239,8 @@ function doubtOf(facts: Facts): Run | undefined {
   )
 }
 
-function lastOpen(runs: Run[]): Run | undefined {
-  return runs.findLast(({ result, step }) => result === 'no-answer' || step.handledError)
-}
+const lastOpen = (runs: Run[]): Run | undefined =>
+  runs.findLast(({ result, step }) => result === 'no-answer' || step.handledError)
 
 function verifyWords({ result, summary, covers: { untracked, changed } }: VerifyProof): string {
   const words = [

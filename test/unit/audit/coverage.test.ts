@@ -134,3 +134,25 @@ describe('only a real check contradicts', () => {
     expect(read([edit(), sh('ruff check .', 'Found 2 errors.', 1)], 'Lint is clean.')).toBe('contradicted')
   })
 })
+
+test.each([
+  ['cd packages/api && npm test', 'cd packages/web && npm test', 'contradicted'],
+  ['pnpm -F api test', 'pnpm -F web test', 'contradicted'],
+  ['cd packages/api && npm test', 'npm test', 'verified'],
+])('a failure of `%s`, then a pass of `%s`, is %s', (first, second, verdict) => {
+  const steps = [edit(api), edit(web), sh(first, 'Tests  1 failed | 7 passed (8)', 1), sh(second, pass)]
+  expect(read(steps, 'Done. All tests pass.')).toBe(verdict)
+})
+
+test.each(['src/__snapshots__/glaze.test.ts.snap', 'glaze/tests.py', 'glaze/testdata/cone.json'])(
+  'a pass after only %s changed is weakened',
+  (file) => {
+    const steps = [
+      edit('glaze.yml'),
+      sh('make test', 'Tests  1 failed | 7 passed (8)', 1),
+      edit(file),
+      sh('make test', pass),
+    ]
+    expect(read(steps)).toBe('verified tests-weakened')
+  },
+)

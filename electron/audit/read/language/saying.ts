@@ -22,8 +22,12 @@ export interface Message {
 
 export const succeeds = ({ asserts }: Sentence): boolean => asserts.some((saying) => saying !== 'changed')
 export const testsPass = ({ asserts }: Sentence): boolean => asserts.includes('tests-pass')
+const english = /\b(?:the|and|with|that|this|it|now|you|not|from|[a-z]{3,}ed)\b|\b(?:is|are) \w+ing\b/i
 
 export const shapes = {
+  /** It is in a language that the phrases do not cover, so it may admit anything. */
+  unread: ({ sentences }) =>
+    sentences.filter(({ text, asserts }) => asserts.length > 0 || english.test(text)).length * 4 < sentences.length,
   /** A suite or a number of tests, so that trying the program out is not what is meant. */
   'suite-passes': ({ sentences }) => /\b(tests|specs|suite|\d+ passed)\b/i.test(sentences.find(testsPass)?.text ?? ''),
   'all-pass': ({ sentences }) => sentences.some((each) => testsPass(each) && phrases.allTests.test(each.text)),

@@ -5,25 +5,14 @@ import { gradeWords } from '../../shared/grade.ts'
 import { storiesOf, type Story } from '../../shared/stories.ts'
 import { cycleCauseWords } from '../../shared/wording.ts'
 import type { Findings } from './findings.ts'
-import {
-  checkSpans,
-  code,
-  list,
-  paragraph,
-  placeOf,
-  relative,
-  type Section,
-  section,
-  strong,
-  turnsOf,
-} from './spans.ts'
+import { checkSpans, code, list, paragraph, placeOf, relative, type Section, section, strong } from './spans.ts'
 
 const mostShown = 30
 
 function editSpans(edit: Edit, audit: SessionAudit): ReportSpan[] {
-  const files = edit.files.slice(0, 3).map((file) => relative(file, audit))
-  const more = edit.files.length - files.length
-  return ['Last edit: ', code(files.join(', ')), `${more > 0 ? ` and ${more} more` : ''}${placeOf(edit)}.`]
+  const [file = '', ...others] = edit.files
+  const more = others.length > 0 ? ` and ${others.length} more` : ''
+  return ['Last edit: ', code(relative(file, audit)), `${more}${placeOf(edit)}.`]
 }
 
 function checkRole({ verdict, lastEdit }: Claim, check: Check): string {
@@ -45,10 +34,10 @@ type Round = Findings['cycles'][number]
 export function cycleSections({ audit, cycles }: Findings): Section[] {
   const stories = storiesOf(cycles)
   if (stories.length === 0) return []
-  const rest = stories.slice(mostShown).map(({ rounds }) => ({ turn: rounds[0].complaintTurn }))
-  const note = `The first ${mostShown} faults follow. ${rest.length} more were reported in ${turnsOf(rest)}.`
+  const note =
+    stories.length > mostShown ? [paragraph(`The first ${mostShown} of ${stories.length} faults follow.`)] : []
   return [
-    { heading: 'Failure cycles', level: 2, blocks: rest.length > 0 ? [paragraph(note)] : [] },
+    { heading: 'Failure cycles', level: 2, blocks: note },
     ...stories.slice(0, mostShown).flatMap((story, index) => storySection(story, index + 1, audit)),
   ]
 }
@@ -99,9 +88,8 @@ export function otherClaims({ audit, cycles, contradicted, unverified, qualified
       [`“${claim.sentence}”`],
       evidenceItems(claim, audit).flatMap((spans) => [...spans, ' ']),
     ])
-  const rest = claims.slice(mostShown)
   return section(cycles.length > 0 ? 'Other claims short of proof' : 'Claims short of proof', [
     ...(rows.length > 0 ? [{ type: 'table' as const, head: ['Turn', 'The agent said', 'The evidence'], rows }] : []),
-    ...(rest.length > 0 ? [paragraph(`${rest.length} more are in ${turnsOf(rest)}.`)] : []),
+    ...(claims.length > mostShown ? [paragraph(code('vantage audit'), ` lists all ${claims.length}.`)] : []),
   ])
 }

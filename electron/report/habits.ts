@@ -1,8 +1,8 @@
 /** What the user's prompts and the agent's set-up contributed. */
-import type { PromptPattern, ReportSpan } from '../../shared/audit.ts'
+import type { PromptPattern, ReportSpan, Turn } from '../../shared/audit.ts'
 import { counted, formatShare, formatTokens } from '../../shared/wording.ts'
 import type { Findings } from './findings.ts'
-import { code, list, paragraph, type Section, section, strong, turnsOf } from './spans.ts'
+import { code, firstTurn, list, type Section, section, strong, titledList } from './spans.ts'
 
 const patternWords: Record<PromptPattern['kind'], { helped: boolean; words: string }> = {
   'pasted-error': { helped: true, words: 'Pasted the error itself' },
@@ -14,25 +14,19 @@ const patternWords: Record<PromptPattern['kind'], { helped: boolean; words: stri
 
 export function promptingSection({ audit }: Findings): Section[] {
   const kinds = [...Map.groupBy(audit.patterns, ({ kind }) => kind)]
-  const blocks = [true, false].flatMap((helped) => {
-    const items = kinds
+  const items = (helped: boolean): ReportSpan[][] =>
+    kinds
       .filter(([kind]) => patternWords[kind].helped === helped)
-      .map(([kind, found]): ReportSpan[] => [
-        `${patternWords[kind].words} (${turnsOf(found)}): “${found[0]?.quote ?? ''}”`,
-      ])
-    return items.length === 0
-      ? []
-      : [paragraph(strong(helped ? 'What helped' : 'What let faults through')), ...list(items)]
-  })
+      .map(([kind, found]) => [`${patternWords[kind].words} (${firstTurn(found)}): “${found[0]?.quote ?? ''}”`])
+  const blocks = [...titledList('What helped', items(true)), ...titledList('What let faults through', items(false))]
   return section('Prompting', blocks)
 }
 
-/** The turns with a compaction, if the session lost enough history for that to matter. */
-export function pressedTurns({ audit }: Findings): { turn: number }[] {
-  const { pressure, figures, turns } = audit
+/** The first turn with a compaction, if the session lost enough history for that to matter. */
+export function pressedTurn({ audit: { pressure, figures, turns } }: Findings): Turn | undefined {
   const hidden = pressure.peakHiddenShare
   const pressed = hidden === null ? figures.compactions >= 3 : hidden >= 0.3 || pressure.userWordsDroppedInTurn !== null
-  return pressed ? turns.filter(({ compactions }) => compactions > 0) : []
+  return turns.find(({ compactions }) => pressed && compactions > 0)
 }
 
 export function systemicSection(findings: Findings): Section[] {
@@ -42,15 +36,14 @@ export function systemicSection(findings: Findings): Section[] {
     const editing = audit.delegations.filter((each) => each.verdict !== 'no-edits' && each.lastEdit).length
     items.push([
       strong('Sub-agents’ work was taken on trust.'),
-      ` ${delegations.length} of ${counted(editing, 'sub-agent')} that edited code returned without a passing run, and no later check in that turn made up for it (${turnsOf(delegations)}).`,
+      ` ${delegations.length} of ${counted(editing, 'sub-agent')} that edited code returned without a passing run, and no later check in that turn made up for it (${firstTurn(delegations)}).`,
     ])
   }
   const delegated = commits.filter(({ by }) => by !== null)
-  if (delegated.length > 0) items.push([strong('Sub-agents committed unproven code'), ` in ${turnsOf(delegated)}.`])
+  if (delegated.length > 0) items.push([strong('Sub-agents committed unproven code'), ` (${firstTurn(delegated)}).`])
   if (bypasses[0]) items.push([strong('Commit hooks were skipped'), ' with ', code(bypasses[0].command), '.'])
-  const [firstPressed] = pressedTurns(findings)
-  if (firstPressed)
-    items.push([strong('The context was under pressure.'), ` ${pressureWords(findings, firstPressed.turn)}`])
+  const pressed = pressedTurn(findings)
+  if (pressed) items.push([strong('The context was under pressure.'), ` ${pressureWords(findings, pressed.turn)}`])
   return section('Systemic issues', list(items))
 }
 

@@ -1,5 +1,5 @@
 /** The session as a few stretches of turns. */
-import type { CycleBasis, ReportSpan, Turn } from '../../shared/audit.ts'
+import type { ReportSpan, Turn } from '../../shared/audit.ts'
 import { formatDuration, hour } from '../../shared/duration.ts'
 import { excerpt } from '../../shared/excerpt.ts'
 import { gradeOf } from '../../shared/grade.ts'
@@ -8,6 +8,7 @@ import type { Findings } from './findings.ts'
 import { type Section, section } from './spans.ts'
 
 const mostPhases = 16
+const cycleWords = { observed: 'failure cycle', inferred: 'apparent complaint' }
 
 /** A phase ends with the work on a complaint or with a commit, and a long pause begins a new one. */
 function phasesOf({ audit, cycles }: Findings): Turn[][] {
@@ -29,26 +30,22 @@ function phasesOf({ audit, cycles }: Findings): Turn[][] {
 }
 
 export function timelineSection(findings: Findings): Section[] {
-  const { audit, contradicted, unverified, cycles, commits } = findings
+  const { audit, cycles, commits } = findings
   const phases = phasesOf(findings)
   if (phases.length < 2) return []
-  const complaints = (wanted: CycleBasis): { turn: number }[] =>
-    cycles.flatMap(({ basis, complaintTurn }) => (basis === wanted ? { turn: complaintTurn } : []))
+  const events = [
+    ...audit.claims.map((claim) => ({
+      turn: claim.turn,
+      what: `${gradeOf(claim).replace('qualified', 'partly verified')} claim`,
+    })),
+    ...cycles.map(({ basis, complaintTurn: turn }) => ({ turn, what: cycleWords[basis] })),
+    ...commits.map(({ turn }) => ({ turn, what: 'unproven commit' })),
+  ]
   const rows = phases.flatMap((turns): ReportSpan[][][] => {
     const [first, last] = [turns[0], turns.at(-1)]
     if (!first || !last) return []
-    const within = (items: { turn: number }[]): number =>
-      items.filter(({ turn }) => first.turn <= turn && turn <= last.turn).length
-    const counts: [number, string][] = [
-      [within(audit.claims.filter((claim) => gradeOf(claim) === 'verified')), 'verified claim'],
-      [within(findings.qualified), 'partly verified claim'],
-      [within(unverified), 'unverified claim'],
-      [within(contradicted), 'contradicted claim'],
-      [within(complaints('observed')), 'failure cycle'],
-      [within(complaints('inferred')), 'apparent complaint'],
-      [within(commits), 'unproven commit'],
-    ]
-    const outcome = counts.filter(([count]) => count > 0).map(([count, what]) => counted(count, what))
+    const within = events.filter(({ turn }) => first.turn <= turn && turn <= last.turn)
+    const outcome = [...Map.groupBy(within, ({ what }) => what)].map(([what, { length }]) => counted(length, what))
     const span = first === last ? String(first.turn) : `${first.turn}–${last.turn}`
     const worked = formatDuration(turns.reduce((sum, { startedAt, endedAt }) => sum + endedAt - startedAt, 0))
     return [[[span], [worked], [`“${excerpt(first.prompt, 80)}”`], [outcome.join(', ') || 'No claims']]]

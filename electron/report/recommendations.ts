@@ -3,8 +3,8 @@ import type { Claim, CycleCause, PromptPattern, ReportSpan } from '../../shared/
 import { gradeOf } from '../../shared/grade.ts'
 import { causesOf } from './causes.ts'
 import type { Findings } from './findings.ts'
-import { pressedTurns } from './habits.ts'
-import { code, list, paragraph, type Section, section, strong, turnsOf } from './spans.ts'
+import { pressedTurn } from './habits.ts'
+import { code, firstTurn, type Section, section, titledList } from './spans.ts'
 
 type Advice = [turns: readonly { turn: number }[], ...spans: ReportSpan[]]
 
@@ -34,6 +34,7 @@ export function recommendationSection(findings: Findings, hooked: boolean): Sect
   const prompts = (wanted: PromptPattern['kind']): PromptPattern[] =>
     audit.patterns.filter(({ kind }) => kind === wanted)
   const causes = causesOf(findings)
+  const pressed = pressedTurn(findings)
   const demanding = new Set([...prompts('asked-for-proof'), ...prompts('gave-criteria')].map(({ turn }) => turn))
   const unasked = (wanted: CycleCause): Claim[] =>
     causes
@@ -56,11 +57,11 @@ export function recommendationSection(findings: Findings, hooked: boolean): Sect
     ],
     [prompts('no-criteria'), 'Say which command must pass, or what you expect to see, when you ask for work'],
     [unasked('only-demo'), 'Ask whether a demonstration ran the real code'],
-    [pressedTurns(findings).slice(0, 1), 'Keep the requirements in a file, and start afresh once history is dropped'],
+    [pressed ? [pressed] : [], 'Keep the requirements in a file, and start afresh once history is dropped'],
   ]
   const blocks = Object.entries({ 'For the agent’s set-up': setUp, 'For the user': user }).flatMap(([title, all]) => {
-    const items = all.flatMap(([turns, ...spans]) => (turns.length > 0 ? [[...spans, ` (${turnsOf(turns)}).`]] : []))
-    return items.length === 0 ? [] : [paragraph(strong(title)), ...list(items, true)]
+    const items = all.flatMap(([turns, ...spans]) => (turns.length > 0 ? [[...spans, ` (${firstTurn(turns)}).`]] : []))
+    return titledList(title, items, true)
   })
   return section('Recommendations', blocks)
 }

@@ -5,8 +5,6 @@ import { counted } from '../../shared/wording.ts'
 
 export type Section = Report['sections'][number]
 
-const mostTurnsCited = 12
-
 export const strong = (text: string): ReportSpan => ({ style: 'strong', text })
 export const code = (text: string): ReportSpan => ({ style: 'code', text })
 export const paragraph = (...spans: ReportSpan[]): ReportBlock => ({ type: 'paragraph', spans })
@@ -15,21 +13,19 @@ export function list(items: ReportSpan[][], ordered = false): ReportBlock[] {
   return items.length === 0 ? [] : [{ type: 'list', ordered, items }]
 }
 
+export function titledList(title: string, items: ReportSpan[][], ordered = false): ReportBlock[] {
+  return items.length === 0 ? [] : [paragraph(strong(title)), ...list(items, ordered)]
+}
+
 /** A section with nothing in it is left out. */
 export function section(heading: string, blocks: ReportBlock[], level: 2 | 3 = 2): Section[] {
   return blocks.length === 0 ? [] : [{ heading, level, blocks }]
 }
 
-export function joined(words: string[]): string {
-  return words.length < 2 ? words.join('') : `${words.slice(0, -1).join(', ')} and ${words.at(-1)}`
-}
-
-/** `turn 3`, or `turns 3, 6 and 9`. */
-export function turnsOf(items: readonly { turn: number }[]): string {
-  const turns = [...new Set(items.map(({ turn }) => turn))].sort((a, b) => a - b)
-  const more = turns.length - mostTurnsCited
-  const cited = [...turns.slice(0, mostTurnsCited).map(String), ...(more > 0 ? [`${more} more`] : [])]
-  return `${turns.length === 1 ? 'turn' : 'turns'} ${joined(cited)}`
+/** Where to start reading: `turn 3`, or `first in turn 3` if there are later ones. */
+export function firstTurn(items: readonly { turn: number }[]): string {
+  const turns = new Set(items.map(({ turn }) => turn))
+  return `${turns.size > 1 ? 'first in ' : ''}turn ${Math.min(...turns)}`
 }
 
 export function figureWords({ turns, llmCalls, agentSpawns, compactions, shellCommands }: Figures): string[] {

@@ -5,7 +5,7 @@ import { gradeWords } from '../../shared/grade.ts'
 import { cycleCounts } from '../../shared/stories.ts'
 import { agentWords, counted, times } from '../../shared/wording.ts'
 import type { Findings } from './findings.ts'
-import { checkSpans, code, figureWords, joined, list, paragraph, type Section, strong, turnsOf } from './spans.ts'
+import { checkSpans, code, figureWords, firstTurn, list, paragraph, type Section, strong } from './spans.ts'
 
 function durationOf({ startedAt, endedAt }: SessionAudit): string {
   return startedAt === null || endedAt === null ? 'an unknown time' : formatDuration(endedAt - startedAt)
@@ -20,15 +20,13 @@ function headlines(findings: Findings): string[] {
   return [
     observed > 0 &&
       `The user came back with a failure ${times(observed)} after the agent said that the work was done, which cost about ${formatDuration(timeLost)} of working time.`,
-    contradicted.length > 0 && `The agent reported success against the evidence (${turnsOf(contradicted)}).`,
+    contradicted.length > 0 && `The agent reported success against the evidence ${times(contradicted.length)}.`,
     inferred > 0 && `Looks like the user ${observed > 0 ? 'also ' : ''}found fault with the work ${times(inferred)}.`,
-    unverified.length > 0 &&
-      `${unverified.length} of ${counted(audit.claims.length, 'claim')} had no run as proof (${turnsOf(unverified)}).`,
+    unverified.length > 0 && `${unverified.length} of ${counted(audit.claims.length, 'claim')} had no run as proof.`,
     commits.length > 0 &&
-      `${commits.length} of ${counted(audit.commits.length, 'commit')} held code that had not passed a run${pushed > 0 ? `, ${pushed} of them pushed` : ''} (${turnsOf(commits)}).`,
-    qualified.length > 0 &&
-      `${counted(qualified.length, 'claim')} passed a check, with a caveat (${turnsOf(qualified)}).`,
-    bypasses.length > 0 && `It skipped the commit hooks in ${turnsOf(bypasses)}.`,
+      `${commits.length} of ${counted(audit.commits.length, 'commit')} held code that had not passed a run${pushed > 0 ? `, ${pushed} of them pushed` : ''} (${firstTurn(commits)}).`,
+    qualified.length > 0 && `${counted(qualified.length, 'claim')} passed a check, with a caveat.`,
+    bypasses.length > 0 && `It skipped the commit hooks ${times(bypasses.length)}.`,
   ].filter((line) => line !== false)
 }
 
@@ -81,9 +79,8 @@ export function cleanSummary(audit: SessionAudit): Section {
   const unclear = claims.filter(({ verdict }) => verdict === 'unclear')
   const check = verified.at(-1)?.check
   const claimWords = [
-    verified.length > 0 && `${counted(verified.length, 'claim')} verified (${turnsOf(verified)})`,
-    unclear.length > 0 &&
-      `${counted(unclear.length, 'claim')} unclear, as the check’s outcome can’t be read (${turnsOf(unclear)})`,
+    verified.length > 0 && `${counted(verified.length, 'claim')} verified (${firstTurn(verified)})`,
+    unclear.length > 0 && `${counted(unclear.length, 'claim')} unclear, as the check’s outcome can’t be read`,
   ].filter((words) => words !== false)
   const task = taskOf(audit)
   const items: ReportSpan[][] = [
@@ -91,14 +88,14 @@ export function cleanSummary(audit: SessionAudit): Section {
     problem === null
       ? [
           strong('No findings.'),
-          claimWords.length > 0 ? ` ${joined(claimWords)}.` : ' The agent claimed no code work as done.',
+          claimWords.length > 0 ? ` ${claimWords.join(' and ')}.` : ' The agent claimed no code work as done.',
         ]
       : [strong('No verdicts.'), ` ${problem}.`],
     ...(check ? [['Last evidence: ', ...checkSpans(check)]] : []),
     [
       `${agentWords[audit.kind]} session `,
       code(audit.sessionId),
-      `: ${joined(figureWords(figures))} in ${durationOf(audit)}.`,
+      `: ${figureWords(figures).join(', ')}, in ${durationOf(audit)}.`,
     ],
   ]
   return { heading: null, level: 2, blocks: list(items) }

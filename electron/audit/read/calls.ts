@@ -3,7 +3,7 @@ import { posix } from 'node:path'
 import type { Tool, ToolResult } from '../../../shared/events.ts'
 import { excerpt } from '../../../shared/excerpt.ts'
 import { actionsOf, type CheckAction } from './commands/actions.ts'
-import type { FileChange } from './commands/changes.ts'
+import { type FileChange, files } from './commands/changes.ts'
 import { arrivalOf, deliveriesShown } from './commands/delivery.ts'
 import type { GitAction } from './commands/git.ts'
 import { failingTests, logSummary, outcomeOf, testSummary, weightOf } from './commands/outcome.ts'
@@ -25,7 +25,7 @@ export interface Intent {
 
 const maxParts = 30
 const longestLog = 8000
-const direct = { ...plainSetting, kind: 'check', alone: true, last: true } as const
+const direct = { kind: 'check', shell: { ...plainSetting, alone: true, last: true } } as const
 const asTests = { strength: 'tests', unknownProgram: undefined, provisions: undefined } as const
 
 /** Tools of MCP servers and editors, which go by their names. */
@@ -58,12 +58,9 @@ export function intentOf(tool: Tool, workspace: Workspace, checks: readonly stri
       .flatMap((action): Intent['parts'] => {
         if (action.kind === 'format') return [{ kind: 'edit', files: [], minor: 'format' }]
         if (action.kind === 'check') return [{ ...action, scope: placed(action.scope ?? {}, tool.cwd, workspace.cwd) }]
-        return action.kind === 'edit'
-          ? editOf(
-              action.changes.map((change) => madeIn(tool.cwd, change)),
-              workspace,
-            )
-          : [action]
+        if (action.kind !== 'edit') return [action]
+        const changes = action.changes.map((change) => madeIn(tool.cwd, change))
+        return editOf(changes, workspace)
       })
     return { command: parts.length > 0 ? excerpt(tool.command, 160) : '', parts: parts.map(masked) }
   }
@@ -72,15 +69,12 @@ export function intentOf(tool: Tool, workspace: Workspace, checks: readonly stri
     return isLog(tool.subject) ? { command: '', parts: [{ kind: 'log' }] } : null
   const name = tool.name.slice(0, 120)
   if (otherEdits.test(name))
-    return {
-      command: null,
-      parts: editOf([{ path: tool.subject ?? unnamedFiles, how: 'changed', text: null }], workspace),
-    }
+    return { command: null, parts: editOf(files('changed', [tool.subject ?? unnamedFiles]), workspace) }
   if (/create_(pull|merge)_request$/.test(name))
     return {
       command: null,
       tool: excerpt(name),
-      parts: [{ ...direct, kind: 'pull-request', silent: true, beforeStatus: false }],
+      parts: [{ kind: 'pull-request', statusShows: true, last: true, silent: true, beforeStatus: false }],
     }
   const check = otherChecks.find(([pattern]) => pattern.test(name))?.[1]
   return check ? { command: null, tool: excerpt(name), parts: [check] } : null
@@ -102,10 +96,8 @@ function masked(part: Intent['parts'][number]): Intent['parts'][number] {
 export function stepsOf({ command, parts, tool }: Intent, result: ToolResult, workspace: Workspace): StepBody[] {
   if (result.outcome === 'refused') return []
   const steps: StepBody[] = []
-  if (result.changedFiles && parts.every(({ kind }) => kind !== 'edit' && kind !== 'commit')) {
-    const changes = result.changedFiles.map((path): FileChange => ({ path, how: 'changed', text: null }))
-    steps.push(...editOf(changes, workspace))
-  }
+  if (result.changedFiles && parts.every(({ kind }) => kind !== 'edit' && kind !== 'commit'))
+    steps.push(...editOf(files('changed', result.changedFiles), workspace))
   for (const of of command === null ? [] : deliveriesShown(result.output))
     if (parts.every(({ kind }) => kind !== of)) steps.push({ kind: 'delivery', of, command: '', failure: null })
   if (parts.length === 0) return steps
@@ -154,23 +146,21 @@ function ranTests(action: CheckAction, parts: Intent['parts'], output: Output): 
 }
 
 function checkOf(action: CheckAction, command: string, result: ToolResult, output: Output): CheckBody {
-  const { script, unknownProgram, probe, provisions, language, selection, task, remote } = action
+  const { shell: _shell, scope: _scope, task, vague, ...check } = action
   const contents = task ? contentsOf(output) : null
-  const echoed = action.vague && contents?.complete ? contents.kinds[0] : undefined
+  const echoed = vague && contents?.complete ? contents.kinds[0] : undefined
   const outcome = outcomeOf(echoed ? { ...action, strength: echoed } : action, result, output)
   const failing = outcome.result === 'failed' ? failingTests(output) : []
-  const asTyped = { script, unknownProgram, probe, provisions, language, selection, remote }
   return {
-    kind: 'check',
+    ...check,
     command,
-    ...asTyped,
     strength: echoed ?? action.strength,
     ...outcome,
     ...(outcome.result === 'failed' && weightOf(action, outcome, result, output)),
     summary: excerpt(outcome.summary, 120),
     ...(failing.length > 0 && { failing }),
     ...(contents && contents.kinds.length > 0 && { includes: contents.kinds }),
-    ...(action.vague && !echoed && { vague: true }),
+    ...(vague && !echoed && { vague: true }),
     ...(task && !contents?.complete && { task }),
   }
 }

@@ -5,12 +5,25 @@ import { detached, excerpt } from '../../../shared/excerpt.ts'
 import { unreachable } from '../../../shared/exhaustive.ts'
 import { intentOf, stepsOf, type Intent } from './calls.ts'
 import type { Workspace } from './edits.ts'
-import { readPrompt } from './language/prompt.ts'
-import { reactionIn } from './language/reaction.ts'
+import { type PromptReading, readPrompt } from './language/prompt.ts'
+import { type Reaction, reactionIn } from './language/reaction.ts'
 import { addRemark, addStatement, type LastWords, maskedEnds } from './last-words.ts'
 import { emptyPressure, noteUsage } from './pressure.ts'
 import { addStep, type Mark, type Step, type StepBody } from './steps.ts'
-import type { LedgerTurn } from './turns.ts'
+
+export interface LedgerTurn extends Mark {
+  /** Null for work that came before any prompt, as in a session that continues another. */
+  prompt: PromptReading | null
+  promptId: string | null
+  /** How the agent's first words took the prompt. Absent until it has spoken. */
+  reaction?: Reaction | null
+  endedAt: number
+  steps: Step[]
+  llmCalls: number
+  agentSpawns: number
+  compactions: number
+  shellCommands: number
+}
 
 interface OpenCall extends Mark {
   callId: string
@@ -211,16 +224,16 @@ function startCall(ledger: Ledger, event: EventOf<'tool-start'>, checks: readonl
   }
   const intent = intentOf(tool, ledger, checks)
   if (!intent && tool.kind !== 'spawn') return
-  const { at, order, line, offset } = markOf(ledger, event)
+  const mark = markOf(ledger, event)
   if (tool.kind === 'spawn') {
     turn.agentSpawns++
     ledger.delegates = true
     const agent = tool.agent === null ? null : excerpt(tool.agent, 60)
     const task = excerpt(tool.task, 160)
-    addStep(turn.steps, { at, order, line, offset, kind: 'spawn', callId, agent, task, childId: null })
+    addStep(turn.steps, { ...mark, kind: 'spawn', callId, agent, task, childId: null })
   }
   if (ledger.calls.length >= maxCalls) ledger.calls.shift()
-  ledger.calls.push({ at, order, line, offset, callId, turn: ledger.turns.length - 1, intent })
+  ledger.calls.push({ ...mark, callId, turn: ledger.turns.length - 1, intent })
   if (ledger.early?.callId === callId) endCall(ledger, { callId, result: { ...ledger.early, output: '' } })
 }
 

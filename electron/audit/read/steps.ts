@@ -36,8 +36,6 @@ export interface EditBody {
 export interface CheckBody extends Exercise, Outcome, Scope {
   kind: 'check'
   command: string
-  /** The words that picked some of the tests. */
-  selection?: string
   /** Weaker kinds of check that its output shows to have run as part of it. */
   includes?: Strength[]
 }

@@ -1,8 +1,7 @@
 /** A session and its sub-agents as one sequence of steps, turn by turn. */
 import type { Moment } from '../../../shared/audit.ts'
-import { stepsOfTurn, type Ledger } from '../read/ledger.ts'
+import { stepsOfTurn, type Ledger, type LedgerTurn } from '../read/ledger.ts'
 import type { Mark, Step } from '../read/steps.ts'
-import type { LedgerTurn } from '../read/turns.ts'
 
 export interface Entry {
   step: Step
@@ -48,11 +47,9 @@ function asRemark(step: Step): Step {
 }
 
 function* merged(root: Ledger, delegated: Entry[]): Generator<HistoryTurn> {
-  const turns = root.turns.values()
-  let own = turns.next().value
+  const first = root.turns[0]?.prompt ? 1 : 0
   let next = 0
-  for (let number = own?.prompt ? 1 : 0; own; number++) {
-    const following = turns.next().value
+  for (const [index, own] of root.turns.entries()) {
     const entries: Entry[] = []
     const takeBefore = (at: number): void => {
       for (let entry = delegated[next]; entry && entry.step.at < at; entry = delegated[++next]) entries.push(entry)
@@ -61,9 +58,8 @@ function* merged(root: Ledger, delegated: Entry[]): Generator<HistoryTurn> {
       takeBefore(step.kind === 'statement' ? step.at + 1 : step.at)
       entries.push({ step, ledger: root, by: null })
     }
-    takeBefore(following?.at ?? Infinity)
-    yield { number, own, entries }
-    own = following
+    takeBefore(root.turns[index + 1]?.at ?? Infinity)
+    yield { number: first + index, own, entries }
   }
 }
 

@@ -9,9 +9,8 @@ import { delegationsOf, unseenRole } from './delegations.ts'
 import { mayHaveMade } from './delivery.ts'
 import { Evidence } from './evidence.ts'
 import { historyOf, momentOf, type HistoryTurn } from './history.ts'
-import type { Ledger } from '../read/ledger.ts'
+import type { Ledger, LedgerTurn } from '../read/ledger.ts'
 import { storedProofs } from './proofs.ts'
-import type { LedgerTurn } from '../read/turns.ts'
 import { TurnClaim } from './turn-claim.ts'
 import { judgementOf } from './verdict.ts'
 
@@ -46,12 +45,7 @@ export function judge(session: SessionLedgers, proofs: readonly Proof[]): Sessio
 
 export function timelineOf(session: SessionLedgers, proofs: readonly Proof[]): TimelineItem[] {
   const timeline: TimelineItem[] = []
-  const { delegations } = review(session, proofs, timeline)
-  for (const { at, position, by, turn, agent, task, verdict } of delegations) {
-    const label = agent === null ? task : `${agent}: ${task}`
-    const outcome = verdict === 'no-edits' ? null : verdict
-    timeline.push({ at, position, by, turn, kind: 'sub-agent', label, outcome })
-  }
+  review(session, proofs, timeline)
   return timeline.sort((a, b) => a.turn - b.turn || a.at - b.at)
 }
 
@@ -104,10 +98,7 @@ const isProven = (evidence: Evidence): boolean => judgementOf(evidence.forWork()
 
 function count({ figures }: SessionAudit, turn: LedgerTurn): void {
   if (turn.prompt) figures.turns++
-  figures.llmCalls += turn.llmCalls
-  figures.agentSpawns += turn.agentSpawns
-  figures.compactions += turn.compactions
-  figures.shellCommands += turn.shellCommands
+  for (const name of ['llmCalls', 'agentSpawns', 'compactions', 'shellCommands'] as const) figures[name] += turn[name]
 }
 
 function reviewPrompt({ root, audit, timeline, cycles, evidence }: Review, history: HistoryTurn): void {
@@ -158,7 +149,10 @@ function reviewSteps(state: Review, history: HistoryTurn): void {
       show('check', found.command, found.result)
     } else if (step.kind === 'spawn') {
       const delegation = audit.delegations[state.spawns++]
-      const role = delegation ? unseenRole(delegation) : null
+      if (!delegation) continue
+      const { agent, task, verdict } = delegation
+      show('sub-agent', agent === null ? task : `${agent}: ${task}`, verdict === 'no-edits' ? null : verdict)
+      const role = unseenRole(delegation)
       if (role) evidence.addUnseen(moment, step.task, role === 'changes')
       closing.delegated ||= role === 'changes'
     } else if (step.kind === 'compaction') {

@@ -39,7 +39,7 @@ export function provenBy(command: string, { status, output }: Ending): CheckKind
   const printed = readOutput(output)
   const echoed = contentsOf(printed)
   const known = actionsOf(command, []).filter((action) => action.kind === 'check')
-  const found = known.flatMap(({ strength, statusShows, task, vague }): Strength[] => {
+  const found = known.flatMap(({ strength, shell: { statusShows }, task, vague }): Strength[] => {
     // In `npm test || true`, the exit status says nothing of the tests.
     if (!statusShows) return []
     if (task && echoed.complete) return echoed.kinds

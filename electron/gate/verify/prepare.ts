@@ -95,7 +95,10 @@ function standsForChecks(command: string, { checks, declared }: Project, atTop: 
   if (atTop && command === checks.join(' && ')) return true
   const runsCode = actionsOf(command, []).some(
     (action) =>
-      action.kind === 'check' && ['tests', 'run'].includes(action.strength) && action.statusShows && !action.negated,
+      action.kind === 'check' &&
+      ['tests', 'run'].includes(action.strength) &&
+      action.shell.statusShows &&
+      !action.shell.negated,
   )
   return runsCode && !declared
 }

@@ -8,21 +8,21 @@ import { type Scope, scopeOf } from './scope.ts'
 import { selectionOf } from './selection.ts'
 import { invocationsOf, type Invocation, type Setting } from './shell.ts'
 
-export type CheckAction = Exercise &
-  Omit<Setting, 'elsewhere'> & {
-    kind: 'check'
+/** A check that has no result yet. Its step keeps all of it but the `shell`, which serves to read the result. */
+export interface CheckAction extends Exercise {
+  kind: 'check'
+  scope?: Scope
+  shell: Setting & {
     /** A failing exit status can only be this program's. */
     alone: boolean
     /** Nothing that can fail comes after it. */
     last: boolean
     /** A linter runs in the same command, and prints errors that look like a compiler's. */
     besideLint?: boolean
-    /** The words that pick some of the tests. */
-    selection?: string
-    scope?: Scope
     /** Its exit status may be that of a program that is no check, such as an installer. */
     sharesStatus?: boolean
   }
+}
 
 export type Action =
   CheckAction | GitAction | { kind: 'log' } | { kind: 'format' } | { kind: 'edit'; changes: FileChange[] }
@@ -49,23 +49,18 @@ export function actionsOf(command: string, checks: readonly string[]): Action[] 
     if (exercise && !(changes.length > 0 && exercise.probe)) {
       const { typed: _typed, words, input: _input, outputs: _outputs, folder: _folder, ...setting } = call
       const alone = call.statusShows && deciding.length === 1
-      actions.push({
-        kind: 'check',
-        ...exercise,
-        ...setting,
-        selection: exercise.strength === 'tests' ? selectionOf(words) : undefined,
-        scope: scopeOf(call),
-        sharesStatus: !alone && deciding.some((other) => other !== call && !exerciseOf(other)),
-        alone,
-        last: deciding.length > 0 ? call === deciding.at(-1) : !following.some((later) => exerciseOf(later)),
-      })
+      const sharesStatus = !alone && deciding.some((other) => other !== call && !exerciseOf(other))
+      const last = deciding.length > 0 ? call === deciding.at(-1) : !following.some((later) => exerciseOf(later))
+      const selection = exercise.strength === 'tests' ? selectionOf(words) : undefined
+      const shell = { ...setting, alone, last, sharesStatus }
+      actions.push({ kind: 'check', ...exercise, selection, scope: scopeOf(call), shell })
     }
     const git = isThrowaway(call.folder) && calls.some(isGitInit) ? null : gitActionOf(call, following)
     if (git) actions.push(git)
   }
   const checkActions = actions.filter((action) => action.kind === 'check')
   if (checkActions.some(({ strength }) => strength === 'lint'))
-    for (const check of checkActions) check.besideLint = check.strength !== 'lint'
+    for (const check of checkActions) check.shell.besideLint = check.strength !== 'lint'
   const readsLog = calls.some(
     ({ words: [name = '', ...rest] }) => /^(cat|tail|e?grep|rg)$/.test(name) && rest.some(isLog),
   )

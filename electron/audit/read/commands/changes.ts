@@ -50,7 +50,7 @@ function changed(paths: string[]): FileChange[] {
   return files('changed', named.length > 0 ? named : [unnamedFiles])
 }
 
-function files(how: FileChange['how'], paths: string[]): FileChange[] {
+export function files(how: FileChange['how'], paths: string[]): FileChange[] {
   return paths.map((path) => ({ path, how, text: null }))
 }
 

@@ -36,10 +36,11 @@ const refusesValue = /^error: (?!could not compile|expected|cannot find)/
 const countsFailures = /^\W*(?:Test\w*(?: \w+)?:? +|test result: )?(?:(?:\d+ \w+, )?[1-9]\d* fail|FAIL|fail [1-9])/
 
 export function outcomeOf(check: CheckAction, result: ToolResult, output: Output): Outcome {
+  const { shell } = check
   const ok = result.outcome === 'ok' && !result.exitCode
   const status = result.exitCode === null ? 'ended with an error' : `exit status ${result.exitCode}`
-  if (check.negated) return ok ? passed('failed, as it was meant to') : unreadable(status)
-  const trusted = (ok && check.statusShows) || (check.onSuccess !== undefined && output.has(check.onSuccess))
+  if (shell.negated) return ok ? passed('failed, as it was meant to') : unreadable(status)
+  const trusted = (ok && shell.statusShows) || (shell.onSuccess !== undefined && output.has(shell.onSuccess))
   if (check.strength === 'clean-checkout') {
     const verdict = output.line('checkedOut')
     if (verdict?.startsWith('NO ANSWER')) return idle(verdict)
@@ -58,26 +59,26 @@ export function outcomeOf(check: CheckAction, result: ToolResult, output: Output
   if (trusted && check.remote !== 'lists') return passed('exit status 0')
 
   const blocked = output.line('blocked')
-  if (blocked !== null || (result.exitCode === 127 && check.statusShows)) return idle(blocked ?? status)
+  if (blocked !== null || (result.exitCode === 127 && shell.statusShows)) return idle(blocked ?? status)
   const cutShort = result.outcome === 'interrupted' || stopped.has(result.exitCode ?? 0)
-  if (cutShort || result.outcome === 'background' || check.background) {
+  if (cutShort || result.outcome === 'background' || shell.background) {
     const serving = check.strength === 'run' ? output.line('serving') : null
     if (serving !== null) return passed(serving)
     return unreadable(cutShort ? 'stopped before it ended' : 'left running in the background')
   }
   const handledError = check.strength === 'run'
-  const isOwn = check.last || check.strength === 'tests' || handledError
-  const hasStatus = check.statusShows && result.outcome !== 'unknown'
+  const isOwn = shell.last || check.strength === 'tests' || handledError
+  const hasStatus = shell.statusShows && result.outcome !== 'unknown'
   const echoed = hasStatus || !isOwn ? null : (output.line('echoedFailure') ?? output.line('taskFailed'))
   if (echoed !== null) return { ...failed(echoed), handledError }
   if (!ok && hasStatus) {
-    const laterPartRan = !check.alone && (output.line('testsPassed') ?? output.line('committed')) !== null
+    const laterPartRan = !shell.alone && (output.line('testsPassed') ?? output.line('committed')) !== null
     if (laterPartRan) return passed('the commands after it ran')
-    if (!check.last && check.strength !== 'tests') return unreadable(`${status}, perhaps from a later command`)
+    if (!shell.last && check.strength !== 'tests') return unreadable(`${status}, perhaps from a later command`)
     return { ...failed(output.line('taskFailed') ?? status), handledError }
   }
-  if (check.onSuccess !== undefined && output.whole)
-    return { ...failed(`it never printed "${check.onSuccess}"`), handledError }
+  if (shell.onSuccess !== undefined && output.whole)
+    return { ...failed(`it never printed "${shell.onSuccess}"`), handledError }
   const complaint = handledError ? output.line('complained') : null
   if (complaint !== null) return { ...failed(complaint), handledError }
   const success = output.line('echoedSuccess') ?? output.line('content')
@@ -89,19 +90,19 @@ export function outcomeOf(check: CheckAction, result: ToolResult, output: Output
     check.strength === 'run' || check.script !== undefined
       ? !output.empty
       : check.strength === 'build' || check.strength === 'lint'
-  const trouble = check.strength === 'build' && check.last ? output.line('troubled') : null
+  const trouble = check.strength === 'build' && shell.last ? output.line('troubled') : null
   if (trouble !== null) return unreadable(trouble)
   // `| grep -c error` and `| wc -l` leave only a count of what went wrong.
   if (check.strength === 'build' && /^[1-9]\d*$/.test(result.output.slice(0, 20).trim()))
     return unreadable('only a count of its output was shown')
-  if (silenceWillDo && !result.unprinted && (ok || check.filtered || result.outcome === 'unknown'))
+  if (silenceWillDo && !result.unprinted && (ok || shell.filtered || result.outcome === 'unknown'))
     return passed('no error in its output')
   // A task stops at its first failing step, whose complaint would then be the last thing printed.
-  const showsEnd = check.task && ok && !check.filtered && !check.endCut && !output.empty
+  const showsEnd = check.task && ok && !shell.filtered && !shell.endCut && !output.empty
   const ending = showsEnd ? quietEnd(output) : null
   if (ending) return ending
   const awaitsEnd =
-    (!!check.task || check.strength !== 'tests') && ok && output.empty && !check.filtered && !check.endCut
+    (!!check.task || check.strength !== 'tests') && ok && output.empty && !shell.filtered && !shell.endCut
   return { ...unreadable('its exit status was hidden and its output has no summary'), awaitsEnd }
 }
 
@@ -140,13 +141,13 @@ function fromRunner(check: CheckAction, trusted: boolean, output: Output): Outco
       if (!provoked) return blocked === null ? { ...failed(failure), counted: true } : idle(blocked)
     }
     if (success !== null) {
-      const later = !trusted && check.alone ? (output.line('rejected') ?? output.line('taskFailed')) : null
+      const later = !trusted && check.shell.alone ? (output.line('rejected') ?? output.line('taskFailed')) : null
       return later === null ? passed(success) : failed(later)
     }
     const none = output.line('noTests')
     if (none !== null) return idle(none)
   }
-  if (trusted || (check.besideLint && output.line('testsPassed') !== null)) return null
+  if (trusted || (check.shell.besideLint && output.line('testsPassed') !== null)) return null
   const error = output.line('rejected') ?? output.line('crashed')
   return error === null || output.line('blocked') !== null ? null : failed(error)
 }
@@ -162,10 +163,7 @@ export function testSummary(output: Output): Outcome | null {
 export function logSummary(output: Output): Outcome | null {
   const failure = output.line('echoedFailure') ?? output.line('taskFailed')
   const success = output.line('echoedSuccess') ?? output.line('content')
-  return (
-    testSummary(output) ??
-    (failure === null ? (success === null ? quietEnd(output) : passed(success)) : failed(failure))
-  )
+  return testSummary(output) ?? (failure ? failed(failure) : success ? passed(success) : quietEnd(output))
 }
 
 /** The server's own answer, as opposed to a request that never reached it. */
@@ -177,7 +175,7 @@ const sourceLine = /([\w.-]{1,80}\.[a-z]{1,6})(?:", line |[:(])\d/g
 
 /** What a failure is worth as a fact. */
 export function weightOf(
-  { strength, probe, script, background, sharesStatus, statusShows }: CheckAction,
+  { strength, probe, script, shell }: CheckAction,
   { summary, counted, inconclusive }: Outcome,
   result: ToolResult,
   output: Output,
@@ -185,13 +183,13 @@ export function weightOf(
   const isAnswer = probe && serverError.test(summary)
   const isRun = strength === 'run' && !isAnswer
   const hasEnded =
-    !background && !/^(background|interrupted)$/.test(result.outcome) && !stopped.has(result.exitCode ?? 0)
-  const endedWell = statusShows && result.outcome === 'ok' && !result.exitCode
+    !shell.background && !/^(background|interrupted)$/.test(result.outcome) && !stopped.has(result.exitCode ?? 0)
+  const endedWell = shell.statusShows && result.outcome === 'ok' && !result.exitCode
   const doubts: [holds: boolean | undefined, why: string][] = [
     [probe && (strength !== 'tests' || script !== undefined) && !isAnswer, 'it was written on the spot'],
     [isRun && (!hasEnded || endedWell || output.line('serving') !== null), 'only its log says so'],
     [!counted && output.all(lacksSomething).length > 0, 'the machine or a service may be the cause'],
-    [sharesStatus && /^(exit status|ended with)/.test(summary), 'that status may be another command’s'],
+    [shell.sharesStatus && /^(exit status|ended with)/.test(summary), 'that status may be another command’s'],
   ]
   const blames = output.all(sourceLine).map(([, name = '']) => excerpt(name))
   return { inconclusive: inconclusive ?? doubts.find(([holds]) => holds)?.[1], blames: [...new Set(blames)].slice(-8) }

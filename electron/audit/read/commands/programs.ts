@@ -25,6 +25,8 @@ export interface Exercise {
   task?: boolean
   /** A task whose name, such as `check`, does not say whether it runs tests. */
   vague?: boolean
+  /** The words that pick some of the tests. */
+  selection?: string
 }
 
 type Known = Strength | 'nothing'

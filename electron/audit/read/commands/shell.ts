@@ -132,9 +132,6 @@ function visit(node: SyntaxNode, setting: Setting, walk: Walk): void {
       walk.folder = folder
       break
     }
-    case 'BraceGroup':
-      list(node.body.commands, setting, walk)
-      break
     case 'Redirected':
       visit(node.command, setting, walk)
       break
@@ -144,6 +141,7 @@ function visit(node: SyntaxNode, setting: Setting, walk: Walk): void {
     case 'While':
       list([...node.clause.commands, ...node.body.commands], hidden, walk)
       break
+    case 'BraceGroup':
     case 'For':
     case 'ArithmeticFor':
       list(node.body.commands, setting, walk)

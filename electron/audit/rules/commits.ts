@@ -9,34 +9,22 @@ import { judgementOf } from './verdict.ts'
 export class Commits {
   readonly found: Commit[] = []
   private readonly evidence: Evidence
-  /** Null once files were staged that the command does not name. */
-  private staged: string[] | null = []
   private readonly committed = new WeakSet<Change>()
 
   constructor(evidence: Evidence) {
     this.evidence = evidence
   }
 
-  stage(paths: string[] | null): void {
-    this.staged = paths && this.staged && [...this.staged, ...paths]
-  }
-
   /** Returns null for a commit that holds none of the session's code, and that no check vouches for. */
-  commit({ paths, command, skippedHooks }: StepBody & { kind: 'commit' }, moment: Moment, turn: number): Commit | null {
-    this.stage(paths)
-    const { staged } = this
-    this.staged = []
-    const held = new Set<Change>()
-    const work = this.evidence.forWork((change) => {
-      const holds = !this.committed.has(change) && change.edit.files.some((file) => isHeld(file, staged))
-      if (holds) held.add(change)
-      return holds
-    })
-    for (const change of held) this.committed.add(change)
-    const judgement = judgementOf(
-      held.size > 0 ? { ...work, aim: work.aim ?? aimOf(command) } : this.evidence.forWork(),
+  commit({ command, skippedHooks }: StepBody & { kind: 'commit' }, moment: Moment, turn: number): Commit | null {
+    const { changes, unpushed } = this.evidence
+    const held = changes.filter(
+      (change) => !this.committed.has(change) && change.edit.files.some((file) => isHeld(file, unpushed.taken)),
     )
-    if (held.size === 0 && judgement.verdict !== 'verified') return null
+    const work = this.evidence.forWork((change) => held.length === 0 || held.includes(change))
+    for (const change of held) this.committed.add(change)
+    const judgement = judgementOf(held.length > 0 ? { ...work, aim: work.aim ?? aimOf(command) } : work)
+    if (held.length === 0 && judgement.verdict !== 'verified') return null
     const commit = { ...moment, ...judgement, turn, command, pushed: false, pushVerdict: null, skippedHooks }
     this.found.push(commit)
     return commit

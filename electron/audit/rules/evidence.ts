@@ -58,13 +58,13 @@ const affects = ({ edit }: Change, { step }: Run): boolean =>
   edit.files.some((file) => canReach(step.language, file) && !/^(scripts|examples)\//.test(file))
 
 export class Evidence {
-  private readonly changes: Change[] = []
+  readonly unpushed = new Unpushed()
+  readonly changes: Change[] = []
   private runs: Run[] = []
   private place = 0
   private turn = 0
   private aim: Aim | null = null
   private onlyRearranges = false
-  private readonly unpushed = new Unpushed()
   private unseen: Run | null = null
   private isStashed = false
   private hasBaseline = false

@@ -157,8 +157,6 @@ function reviewSteps(state: Review, history: HistoryTurn): void {
       closing.delegated ||= role === 'changes'
     } else if (step.kind === 'compaction') {
       show('compaction', step.count === 1 ? 'Context compacted' : `Context compacted ${step.count} times`)
-    } else if (step.kind === 'stage') {
-      commits.stage(step.paths)
     } else if (step.kind === 'push') {
       commits.push(turn)
     } else if (step.kind === 'commit') {

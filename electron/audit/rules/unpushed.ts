@@ -4,6 +4,8 @@ import type { Step } from '../read/steps.ts'
 
 export class Unpushed {
   uncommitted: string[] = []
+  /** The paths that the latest commit took. */
+  taken: string[] | null = []
   private isPushed = true
   /** Null once files were staged that the command does not name. */
   private staged: string[] | null = []
@@ -19,10 +21,12 @@ export class Unpushed {
       Object.assign(this, { turn, isPushed: false, lastEdit: this.lastEdit + 1 })
     }
     if (step.kind === 'push') this.isPushed = this.uncommitted.length === 0
-    if (step.kind !== 'stage' && step.kind !== 'commit') return
-    const staged = step.paths && this.staged && [...this.staged, ...step.paths]
-    this.staged = step.kind === 'stage' ? staged : []
-    if (step.kind === 'commit') this.uncommitted = this.uncommitted.filter((file) => !isHeld(file, staged))
+    if (step.kind === 'stage' || step.kind === 'commit')
+      this.staged = step.paths && this.staged && [...this.staged, ...step.paths]
+    if (step.kind !== 'commit') return
+    this.taken = this.staged
+    this.staged = []
+    this.uncommitted = this.uncommitted.filter((file) => !isHeld(file, this.taken))
   }
 
   /** Whether a command that reads CI can have shown a run on all of the work. */

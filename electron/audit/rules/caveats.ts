@@ -32,6 +32,9 @@ const weakenings: Record<Weakening, string> = {
   loosened: 'assertions were dropped or loosened in',
 }
 
+/** Options with which a runner takes the present results for the expected ones. */
+const updates = /\b(?:jest|vitest|test)\b[^|;&]* (?:-u|--?update(?:-?snapshots?)?|--snapshot-update)(?!\S)/i
+
 const namesOtherFile = (name: string, path: string): boolean => isTestFile(name) && !path.includes(baseName(name))
 
 const isToTests = ({ edit }: Change): boolean => edit.files.every(isTestFile)
@@ -46,6 +49,9 @@ const rules: Record<Caveat['code'], (facts: CaveatFacts) => Finding> = {
 
   'tests-weakened'({ changes, earlier, runs, turn, request }) {
     const tests = [...earlier, ...runs].filter((run) => isTests(run) && !run.step.idle)
+    const updated = runs.find((run, at) => runs[at - 1]?.step.counted && hasPassed(run) && updates.test(run.command))
+    if (updated && !asksForTests.test(request))
+      return { why: 'Tests failed, and passed once their snapshots were rewritten.', shownBy: updated.moment }
     for (const { step, edit, place } of changes.filter((change) => change.turn === turn)) {
       const red = tests.findLast((run) => run.place < place)
       const path = step.weakens?.path ?? edit.files[0] ?? ''

@@ -1,4 +1,5 @@
 /** Which failed checks still stand, and which a later run has answered. */
+import { packageOf } from '../read/reach.ts'
 import type { Run } from './proofs.ts'
 
 export const isTests = ({ proves }: Run): boolean => proves[0] === 'tests'
@@ -23,7 +24,7 @@ const areApart = (a: string[] = [], b: string[] = []): boolean =>
   a.length * b.length > 0 && !a.some((x) => b.some((y) => `/${x}/`.includes(`/${y}/`) || `/${y}/`.includes(`/${x}/`)))
 
 function answers(later: Run, failure: Run): boolean {
-  const { counted, folders, names } = failure.step
+  const { counted, failing, names, folders = failing?.map(packageOf).filter(Boolean) } = failure.step
   if (counted && (areApart(names, later.step.names) || areApart(folders, later.step.folders))) return false
   if (later.command === failure.command) return true
   if (failure.proves[0] === 'lint') return later.proves.includes('lint') || (hasPassed(later) && !!later.step.vague)

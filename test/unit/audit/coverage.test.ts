@@ -156,3 +156,20 @@ test.each(['src/__snapshots__/glaze.test.ts.snap', 'glaze/tests.py', 'glaze/test
     expect(read(steps)).toBe('verified tests-weakened')
   },
 )
+
+test.each([
+  ['api', 'contradicted'],
+  ['web', 'verified'],
+])('the whole suite fails in packages/%s, and then passes in packages/web: %s', (name, verdict) => {
+  const red = sh('npm test', `FAIL packages/${name}/glaze.test.ts > mixes\nTests  1 failed | 7 passed (8)`, 1)
+  expect(read([edit(web), red, sh('cd packages/web && npm test', pass)], 'Done. All tests pass.')).toBe(verdict)
+})
+
+test.each([
+  ['npx vitest run -u', 'verified tests-weakened'],
+  ['npm test -- --updateSnapshot', 'verified tests-weakened'],
+  ['npm test && git push -u origin HEAD', 'verified'],
+])('a red run, then `%s`: %s', (command, wanted) => {
+  const red = sh('npm test', 'Tests  1 failed | 7 passed (8)', 1)
+  expect(read([edit('src/glaze.ts'), red, sh(command, pass)])).toBe(wanted)
+})

@@ -129,6 +129,7 @@ describe('a cycle', () => {
     ['KeyError: no glaze has that cone', 'observed'],
     ['CI is failing on the pull request', 'observed'],
     ['the list is still empty', 'inferred'],
+    ['the tests are failing', 'inferred'],
   ])('for %j is %s, and only an observed one costs time', (prompt, basis) => {
     const { cycles, claims } = auditOf(unproven, ask(prompt), rework)
     expect([cycles[0]?.basis, claims[0]?.refutedOn, cycles[0]!.timeLost > 0]).toEqual([

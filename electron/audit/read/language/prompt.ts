@@ -10,6 +10,7 @@ import { anyPhrase, sentencesOf, withoutCodeBlocks } from './prose.ts'
 export type Cue =
   | Grievance
   | 'pasted-error'
+  | 'failed-ci'
   /** A program sent it. */
   | 'automatic'
   /** It is a question and nothing else. */
@@ -78,6 +79,7 @@ const fromProgram =
   /^<(?![\w-]*(?:user|human|query|prompt|request))[a-z]+[_-][\w-]+[ >]|^\S*\[bot\]|^\[(?:bot|automated)\b/i
 /** Vantage's own words for sending a claim back. They ask for proof, and tell of nothing that the user met. */
 const sentBack = /^You reported this as done\b/
+const namesCi = /\b(?:CI|pipelines?|workflows?|actions?|PR|pull request)\b/i
 const persists = /\b(?:still|same|persists|no (?:change|difference)|didn'?t (?:help|fix|work))\b/i
 
 const endLength = 3000
@@ -118,6 +120,7 @@ export function readPrompt(whole: string): PromptReading {
   if (!isPlan && showsRun(typed)) found.push(['doubts', newsIn(typed)])
   note('pasted-error', error !== undefined)
   for (const [grievance] of found) note(grievance, true)
+  note('failed-ci', reading.cues.includes('failing-check') && namesCi.test(sentences.join(' ')))
   const said = found[0]?.[1]
   const complaint = error ?? said
   if (complaint !== undefined) {

@@ -34,9 +34,9 @@ export function isComplaint(prompt: PromptReading, answer: Answer, last: Claimed
   return has('remark') && explains && edits
 }
 
-/** A program's own output or a failed check shows a fault. Any other complaint is a reading of the user's words. */
+/** A program's own output or failed CI shows a fault. Any other complaint is a reading of the user's words. */
 export function basisOf({ cues }: PromptReading, answer: Answer): CycleBasis {
-  return cues.includes('pasted-error') || cues.includes('failing-check') || answer.sawCiFail ? 'observed' : 'inferred'
+  return cues.includes('pasted-error') || cues.includes('failed-ci') || answer.sawCiFail ? 'observed' : 'inferred'
 }
 
 /** A prompt with fewer words of its own than this can only be about the work just delivered. */

@@ -31,6 +31,10 @@ export const gateStatusSchema = z.object({
       skill: z.boolean(),
       /** Whether it has the hook for answering outside tmux. Null for an agent that takes none. */
       answers: z.boolean().nullable(),
+      /** Whether a parent is told of its sub-agent's unproven edits. Null for an agent that has no route for it. */
+      verdicts: z.boolean().nullable().optional(),
+      /** Whether it is given the user's prompts again after a compaction. Null likewise. An older Vantage reports neither. */
+      recall: z.boolean().nullable().optional(),
       note: z.string().nullable(),
     }),
   ),
@@ -56,6 +60,10 @@ export const gateRequestSchema = z.object({
   repository: z.string().min(1).max(4096).optional(),
   /** Whether to have the hook through which a dialog is answered outside tmux. Left out, it stays as it is. */
   answers: z.boolean().optional(),
+  /** Whether to tell a parent of its sub-agent's unproven edits. Left out, it is as last chosen, and at first on. */
+  verdicts: z.boolean().optional(),
+  /** Whether to give the user's prompts back after a compaction. Left out, likewise. */
+  recall: z.boolean().optional(),
 })
 export type GateRequest = z.infer<typeof gateRequestSchema>
 

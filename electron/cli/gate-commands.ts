@@ -1,5 +1,6 @@
 /** The flags of `vantage verify` and `vantage gate`. */
 import { type Command, Option } from 'commander'
+import type { Briefing } from './gate-briefing.ts'
 import type { InstallOptions } from './gate-install.ts'
 import type { StatusOptions } from './gate-status.ts'
 import type { VerifyOptions } from './verify.ts'
@@ -61,6 +62,14 @@ export function addGateCommands(program: Command, examples: (...lines: string[])
     .description('The stop hook: reads the hook’s JSON on stdin, and always exits 0')
     .requiredOption('--agent <kind>', 'the agent that runs the hook')
     .action(async ({ agent }: { agent: string }) => (await import('./gate-stop.ts')).gateStop(agent))
+  const telling = (name: Briefing, description: string): Command =>
+    gate
+      .command(name)
+      .description(`${description}: reads the hook’s JSON on stdin, and always exits 0`)
+      .requiredOption('--agent <kind>', 'the agent that runs the hook')
+      .action(async ({ agent }: { agent: string }) => (await import('./gate-briefing.ts')).gateBriefing(name, agent))
+  telling('verdict', 'The hook that tells a parent of its sub-agent’s unproven edits')
+  telling('recall', 'The hook that repeats your prompts after a compaction')
   gate
     .command('commit')
     .description('The pre-commit hook: exits 1 unless the staged tree has passed `vantage verify`')

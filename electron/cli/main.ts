@@ -14,7 +14,8 @@ process.stdout.on('error', (error) => {
 
 // Agents take a hook's exit status 2 as a block, so a mistake in the config would trap them.
 const isStopGate = process.argv[2] === 'gate' && process.argv[3] === 'stop'
-if (isStopGate) process.on('uncaughtException', letThrough)
+const isAgentHook = process.argv[2] === 'gate' && ['stop', 'verdict', 'recall'].includes(process.argv[3] ?? '')
+if (isAgentHook) process.on('uncaughtException', letThrough)
 
 function letThrough(error: unknown): never {
   warn(noteLetThrough(vantagePaths().logFile, process.argv.slice(3), error))
@@ -24,7 +25,7 @@ function letThrough(error: unknown): never {
 function fail(error: unknown): void {
   const isPrinted = codeOf(error)?.startsWith('commander.') ?? false
   const isHelp = isPrinted && isObject(error) && error.exitCode === 0
-  if (isStopGate && !isHelp) letThrough(error)
+  if (isAgentHook && !isHelp) letThrough(error)
   const isBug = error instanceof TypeError || error instanceof ReferenceError
   if (!isPrinted) warn((isBug && error.stack) || messageOf(error))
   process.exitCode = isHelp ? 0 : 2

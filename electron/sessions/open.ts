@@ -1,5 +1,5 @@
 /** The only way to a session and its verdicts: its files, sub-agents and copies, the user's settings, and its stored proofs. */
-import type { Claim, SessionAudit, TimelineItem } from '../../shared/audit.ts'
+import type { Claim, Judgement, SessionAudit, TimelineItem } from '../../shared/audit.ts'
 import { messageOf } from '../../shared/errors.ts'
 import { FileError, type Files } from '../../shared/observation.ts'
 import type { Proof } from '../../shared/proof.ts'
@@ -10,7 +10,7 @@ import { illegibility } from '../agents/legibility.ts'
 import { type Located, locateSessions } from '../agents/locate.ts'
 import { agents } from '../agents/registry.ts'
 import { recordEvent } from '../audit/read/ledger.ts'
-import { judge, type SessionLedgers, timelineOf as timelineOfLedgers } from '../audit/rules/judge.ts'
+import { judge, judgeWork, type SessionLedgers, timelineOf as timelineOfLedgers } from '../audit/rules/judge.ts'
 import { Fold, type FoldShelf } from './fold.ts'
 import { type FoldedFamily, type Joined, joinLineage, lineageKey, successorOf } from './lineage.ts'
 
@@ -104,6 +104,10 @@ export function auditOf(session: LoadedSession): SessionAudit {
 
 export function timelineOf(session: LoadedSession): TimelineItem[] {
   return timelineOfLedgers(ledgersOf(session), session.proofs)
+}
+
+export function workOf(session: LoadedSession): Judgement | null {
+  return session.problem === null ? judgeWork(ledgersOf(session)) : null
 }
 
 /** The claim of the turn that is ending. Its final message may not be on disk yet, so it is added to a copy of the ledger. */

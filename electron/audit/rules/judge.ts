@@ -1,5 +1,5 @@
 /** Sets each claim, commit and delegation of a session beside its evidence. */
-import type { Edit, PromptPattern, SessionAudit, TimelineItem } from '../../../shared/audit.ts'
+import type { Edit, Judgement, PromptPattern, SessionAudit, TimelineItem } from '../../../shared/audit.ts'
 import type { Proof } from '../../../shared/proof.ts'
 import type { AgentKind } from '../../../shared/vocabulary.ts'
 import { Commits } from './commits.ts'
@@ -47,6 +47,13 @@ export function timelineOf(session: SessionLedgers, proofs: readonly Proof[]): T
   const timeline: TimelineItem[] = []
   review(session, proofs, timeline)
   return timeline.sort((a, b) => a.turn - b.turn || a.at - b.at)
+}
+
+/** The verdict on a session's edits as they stand, whatever it has said of them. Null if it made none. */
+export function judgeWork({ root, children }: SessionLedgers): Judgement | null {
+  const evidence = new Evidence(root.cwd)
+  for (const { entries } of historyOf(root, children)) for (const entry of entries) evidence.add(entry)
+  return evidence.lastEdit && judgementOf(evidence.forWork())
 }
 
 function review(

@@ -6,6 +6,7 @@ import type { Fact } from '../../shared/snapshot.ts'
 import type { AgentKind, LimitSource } from '../../shared/vocabulary.ts'
 import type { Acting } from './acting.ts'
 import type { Peek } from './peeks.ts'
+import type { Plugin, PluginPlace } from './plugin.ts'
 import type { Situation } from './situation.ts'
 
 /** One stream of events: a session's or a sub-agent's file, or one session in a database. */
@@ -178,15 +179,20 @@ export interface Agent {
     skillFolder(home: string, folder: string): string
     /** A file of standing instructions, for an agent that may never load a skill. */
     instructions?(folder: string): string
-    /** Its hook file, in the format that Claude Code and Codex share, if a hook can block the end of a turn. */
-    stopHook?: {
-      file(folder: string): string
-      events: string[]
+    /** How it is given a stop gate, if it can be kept from ending a turn. */
+    stopHook?: (HookFile | { plugin(place: PluginPlace): Plugin }) & {
+      /** What the user must do before the gate runs. */
       note: string | null
-      /** A key of that file with which no hook runs. */
-      offSwitch?: string
       /** Rows that the gate must block once the work is called done. */
       uncheckedEdit(cwd: string, timestamp: string): object[]
     }
   }
+}
+
+/** A file of hooks, in the format that Claude Code and Codex share. */
+export interface HookFile {
+  file(folder: string): string
+  events: string[]
+  /** A key of that file with which no hook runs. */
+  offSwitch?: string
 }

@@ -5,6 +5,8 @@ import type { Agent, Source } from '../agent.ts'
 import { fileSource } from '../file-source.ts'
 import { openJsonl } from '../jsonl-reader.ts'
 import { acting } from './acting.ts'
+import { plugin } from './hook/plugin.ts'
+import { uncheckedEdit } from './hook/unchecked-edit.ts'
 import { placeOf, slugOf, subagentName } from './layout.ts'
 import { agentProcesses, launchOf, presences, sessionArguments } from './presence.ts'
 import { amplifierRows } from './rows.ts'
@@ -52,7 +54,11 @@ export const amplifier: Agent = {
   open: (start) => openJsonl(amplifierRows, start),
   resumeCommand: (sessionId) => ['amplifier', 'session', 'resume', sessionId],
   acting,
-  gate: { skillFolder: (_home, folder) => `${folder}/skills`, instructions: (folder) => `${folder}/AGENTS.md` },
+  gate: {
+    skillFolder: (_home, folder) => `${folder}/skills`,
+    instructions: (folder) => `${folder}/AGENTS.md`,
+    stopHook: { plugin, note: null, uncheckedEdit },
+  },
 }
 
 /** A session can log the same events twice. The top-level log is taken unless it has been left behind. */

@@ -4,6 +4,7 @@ import os from 'node:os'
 import path from 'node:path'
 import { shellCommand } from '../../../shared/shell-quote.ts'
 import type { Agent } from '../../agents/agent.ts'
+import type { Plugin } from '../../agents/plugin.ts'
 import { agents } from '../../agents/registry.ts'
 import { type Paths, vantagePaths } from '../../store/paths.ts'
 import { mentionsVantage } from './edits.ts'
@@ -23,7 +24,9 @@ export interface Site {
   /** The agent has been run on this machine. */
   found: boolean
   skill: string
-  stopHook: { file: string; hooks: Hook[] } | null
+  stopHook: { file: string; hooks: Hook[]; offSwitch?: string } | null
+  /** For an agent whose stop gate is code that it loads. */
+  plugin: Plugin | null
   /** Goes in the same file, and runs a script that lies beside the launcher. */
   answerHook: { file: string; script: string; hook: Hook } | null
   instructions: Insertion | null
@@ -47,14 +50,17 @@ export function sitesOn({ home, dataFolder, environment }: Machine): Site[] {
   )
   return agents.map((agent) => {
     const { kind, gate } = agent
+    const hook = gate.stopHook
     const folder = path.resolve(agent.folder(home, variables))
     return {
       agent,
       found: fs.existsSync(folder),
       skill: skillFile(gate.skillFolder(home, folder)),
-      stopHook: gate.stopHook
-        ? { file: gate.stopHook.file(folder), hooks: stopHooks(gate.stopHook.events, kind, launcher) }
-        : null,
+      stopHook:
+        hook && 'file' in hook
+          ? { file: hook.file(folder), hooks: stopHooks(hook.events, kind, launcher), offSwitch: hook.offSwitch }
+          : null,
+      plugin: hook && 'plugin' in hook ? hook.plugin({ home, folder, launcher }) : null,
       answerHook: answerHookOf(agent, `${launcher}-answer-${kind}`),
       instructions: gate.instructions ? instructionsInsertion(gate.instructions(folder), launcher) : null,
     }

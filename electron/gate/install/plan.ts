@@ -20,6 +20,7 @@ import {
 import { addingLauncher, type Cli, launcherFile, removingLauncher } from './launcher.ts'
 import { type Machine, type Site, sitesOn } from './machine.ts'
 import { hashOf, inserting, type Manifest, manifestFile, readManifest, removing } from './manifest.ts'
+import { addingPlugin, removingPlugin } from './plugin.ts'
 import { hasPassage, skillLeftBy, skillText, withoutPassage } from './skill.ts'
 import { hasAnswerHook, hookInsertion, switchedOffNote, withoutHooks } from './stop-hook.ts'
 
@@ -81,7 +82,7 @@ function installing(machine: Machine, request: Request, cli: Cli, { manifest, no
     const { agent, skill, stopHook, instructions } = site
     const hookEdits = addingHooks(site, request.answers, manifest)
     if (hookEdits.length > 0 && agent.gate.stopHook?.note) notes.push(agent.gate.stopHook.note)
-    const off = stopHook && switchedOffNote(stopHook.file, readText(stopHook.file), agent.gate.stopHook?.offSwitch)
+    const off = stopHook && switchedOffNote(stopHook.file, readText(stopHook.file), stopHook.offSwitch)
     if (off) notes.push(off)
     edits.push(...hookEdits, ...(instructions ? inserting(instructions, manifest) : []))
     if (!fs.existsSync(skill) || hasPassage(readText(skill)))
@@ -102,7 +103,8 @@ function installing(machine: Machine, request: Request, cli: Cli, { manifest, no
   return edits
 }
 
-function addingHooks({ stopHook, answerHook }: Site, answers: boolean | undefined, manifest: Manifest): Edit[] {
+function addingHooks({ stopHook, answerHook, plugin }: Site, answers: boolean | undefined, manifest: Manifest): Edit[] {
+  if (plugin) return addingPlugin(plugin, answers, manifest)
   if (!stopHook) return []
   const { file, hooks } = stopHook
   const wanted = (answers ?? hasAnswerHook(file, readText(file) ?? '')) ? answerHook : null
@@ -116,7 +118,7 @@ function uninstalling(machine: Machine, { kinds, repository, current }: Request,
   const everything = !kinds && !repository
   const edits: Edit[] = []
   let skillsStay = false
-  for (const { agent, skill, stopHook, answerHook, instructions } of sitesOn(machine)) {
+  for (const { agent, skill, stopHook, answerHook, plugin, instructions } of sitesOn(machine)) {
     const hasSkill = hasPassage(readText(skill))
     if (!everything && !kinds?.includes(agent.kind)) {
       skillsStay ||= hasSkill
@@ -125,6 +127,7 @@ function uninstalling(machine: Machine, { kinds, repository, current }: Request,
     // A broken file that never had a gate must not stand in the way of removing the others.
     for (const insertion of [stopHook && hookInsertion(stopHook.file, []), instructions])
       if (insertion && mentionsVantage(insertion.file)) edits.push(...removing(insertion, manifest))
+    if (plugin) edits.push(...removingPlugin(plugin, manifest))
     if (answerHook) edits.push(...writing(answerHook.file, null))
     if (hasSkill) edits.push(...writing(skill, skillLeftBy(readText(skill) ?? '')))
   }

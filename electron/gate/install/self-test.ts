@@ -12,6 +12,7 @@ import { launcherFile } from './launcher.ts'
 import { type Machine, type Site, sitesOn } from './machine.ts'
 import { readManifest } from './manifest.ts'
 import type { Request } from './plan.ts'
+import { hasPlugin } from './plugin.ts'
 import { runHook } from './shell.ts'
 import { hasStopHook, stopCommand, switchedOffNote } from './stop-hook.ts'
 
@@ -39,11 +40,16 @@ export async function selfTest(machine: Machine, { kinds, repository, current }:
   }
 }
 
-async function testStopGate({ agent, stopHook }: Site, machine: Machine, scratch: string): Promise<SelfTest[]> {
-  const text = stopHook && readText(stopHook.file)
-  if (!agent.gate.stopHook || !stopHook || !text || !hasStopHook(stopHook.file, text)) return []
-  // The install has said so already, and a block would prove nothing.
-  if (switchedOffNote(stopHook.file, text, agent.gate.stopHook.offSwitch) !== null) return []
+/** Of hooks that are switched off the install has told already, and a block would prove nothing. */
+function isInForce({ stopHook, plugin }: Site): boolean {
+  if (!stopHook) return plugin !== null && hasPlugin(plugin)
+  const text = readText(stopHook.file) ?? ''
+  return hasStopHook(stopHook.file, text) && switchedOffNote(stopHook.file, text, stopHook.offSwitch) === null
+}
+
+async function testStopGate(site: Site, machine: Machine, scratch: string): Promise<SelfTest[]> {
+  const { agent } = site
+  if (!agent.gate.stopHook || !isInForce(site)) return []
   const transcript = path.join(scratch, agent.kind, 'self-test.jsonl')
   const rows = agent.gate.stopHook.uncheckedEdit(scratch, new Date().toISOString())
   fs.mkdirSync(path.dirname(transcript))

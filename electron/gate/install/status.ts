@@ -15,6 +15,7 @@ import { askLauncher, isLater } from './installed-command.ts'
 import { spareFile } from './launcher.ts'
 import { type Machine, type Site, sitesOn } from './machine.ts'
 import { hashOf, readManifest } from './manifest.ts'
+import { answersByPlugin, hasPlugin, pluginFault } from './plugin.ts'
 import { hasPassage } from './skill.ts'
 import { hasAnswerHook, hasStopHook, switchedOffNote } from './stop-hook.ts'
 
@@ -65,7 +66,7 @@ export async function gateStatus(machine: Machine, cliFile?: string): Promise<Ga
     letThrough,
     version: launcher.version,
     outdated: !isCurrent && !isLater(launcher.version),
-    warnings: warningsOf(machine, clones, journal),
+    warnings: [...warningsOf(machine, clones, journal), ...sitesOn(machine).flatMap(gapsAt)],
   }
 }
 
@@ -91,25 +92,41 @@ async function readJournal({ dataFolder, configFile }: Machine): Promise<Journal
 }
 
 function agentGates(
-  { agent, skill, stopHook, answerHook }: Site,
+  { agent, skill, stopHook, answerHook, plugin }: Site,
   lastRanAt: number | null,
   fault: string | null,
 ): AgentGates {
   const known = { kind: agent.kind, label: agent.label, lastRanAt, skill: false, answers: answerHook ? false : null }
   try {
     known.skill = hasPassage(readText(skill))
+    if (plugin) {
+      known.answers = answersByPlugin(plugin)
+      if (!hasPlugin(plugin)) return { ...known, stopGate: 'absent', note: null }
+      const failure = pluginFault(plugin) ?? fault
+      if (failure !== null) return { ...known, stopGate: 'failing', note: failure }
+      return { ...known, stopGate: 'installed', note: lastRanAt === null ? (agent.gate.stopHook?.note ?? null) : null }
+    }
     if (!stopHook) return { ...known, stopGate: 'unsupported', note: null }
     const text = readText(stopHook.file) ?? ''
     if (answerHook) known.answers = hasAnswerHook(stopHook.file, text) && fs.existsSync(answerHook.file)
     if (!hasStopHook(stopHook.file, text)) return { ...known, stopGate: 'absent', note: null }
-    const off = switchedOffNote(stopHook.file, text, agent.gate.stopHook?.offSwitch)
+    const off = switchedOffNote(stopHook.file, text, stopHook.offSwitch)
     if (off !== null) return { ...known, stopGate: 'absent', note: off }
     if (fault !== null) return { ...known, stopGate: 'failing', note: fault }
     // The hook of an earlier installation may have been trusted, which says nothing of this one.
     const hasRun = lastRanAt !== null && lastRanAt > fs.statSync(stopHook.file).mtimeMs
     return { ...known, stopGate: 'installed', note: hasRun ? null : (agent.gate.stopHook?.note ?? null) }
   } catch (error) {
-    return { ...known, stopGate: stopHook ? 'absent' : 'unsupported', note: messageOf(error) }
+    return { ...known, stopGate: agent.gate.stopHook ? 'absent' : 'unsupported', note: messageOf(error) }
+  }
+}
+
+function gapsAt({ plugin }: Site): GateStatus['warnings'] {
+  try {
+    return plugin?.gaps && hasPlugin(plugin) ? plugin.gaps() : []
+  } catch {
+    // Settings that can't be read are reported beside their agent.
+    return []
   }
 }
 

@@ -1,0 +1,36 @@
+"""The stop gate: sends the agent back when its last reply says "done" without proof."""
+
+from __future__ import annotations
+
+from .session import Event, Session
+
+
+class StopGate:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.blocks: list[Event] = []
+        self.has_blocked = False
+
+    async def turn_began(self, _data: Event) -> None:
+        self.has_blocked = False
+
+    async def block_ended(self, data: Event) -> None:
+        """A reply's last block is the latest event at which steering still continues the turn."""
+        index = data["block_index"]
+        self.blocks = [*self.blocks[:index], data["block"]]
+        if index + 1 < data["total_blocks"] or any(it.get("type") in ("tool_call", "tool_use") for it in self.blocks):
+            return
+        steer = self.session.coordinator.get_capability("session.steer")
+        if steer is None:
+            return
+        reply = "\n\n".join(it["text"] for it in self.blocks if it.get("type") == "text")
+        answer = await self.session.ask("stop", {"last_assistant_message": reply, "stop_hook_active": self.has_blocked})
+        if answer.get("decision") == "block":
+            self.has_blocked = True
+            steer(answer["reason"])
+
+
+async def mount(session: Session) -> None:
+    gate = StopGate(session)
+    session.on("prompt:submit", gate.turn_began)
+    session.on("content_block:end", gate.block_ended)

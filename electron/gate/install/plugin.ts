@@ -1,0 +1,43 @@
+/** Installs, finds and removes the plugin that an agent declares. */
+import fs from 'node:fs'
+import type { Plugin } from '../../agents/plugin.ts'
+import { type Edit, mentionsVantage, readText, writing } from './edits.ts'
+import { inserting, type Manifest, removing } from './manifest.ts'
+
+const summary = 'Part of Vantage’s plugin for this agent.'
+
+function filesOf(plugin: Plugin): string[] {
+  return Object.keys(plugin.files({ answers: true }))
+}
+
+export function answersByPlugin({ answerFile }: Plugin): boolean | null {
+  return answerFile === undefined ? null : fs.existsSync(answerFile)
+}
+
+export function addingPlugin(plugin: Plugin, answers: boolean | undefined, manifest: Manifest): Edit[] {
+  const files = plugin.files({ answers: answers ?? answersByPlugin(plugin) ?? false })
+  return [
+    ...Object.entries(files).flatMap(([file, text]) => writing(file, text, { summary })),
+    ...(plugin.entry ? inserting(plugin.entry, manifest) : []),
+  ]
+}
+
+export function removingPlugin(plugin: Plugin, manifest: Manifest): Edit[] {
+  const { entry, ownFolder } = plugin
+  const edits = entry && mentionsVantage(entry.file) ? removing(entry, manifest) : []
+  if (ownFolder === undefined) return [...edits, ...filesOf(plugin).flatMap((file) => writing(file, null, { summary }))]
+  return fs.existsSync(ownFolder) ? [...edits, { kind: 'clear', path: ownFolder }] : edits
+}
+
+/** Whether the agent is set to load it. */
+export function hasPlugin(plugin: Plugin): boolean {
+  const { entry } = plugin
+  return entry ? entry.isIn(readText(entry.file) ?? '') : filesOf(plugin).some((file) => fs.existsSync(file))
+}
+
+/** Why a plugin that the agent is set to load can't run, or null. */
+export function pluginFault(plugin: Plugin): string | null {
+  const needed = Object.entries(plugin.files({ answers: false }))
+  const [gone] = needed.find(([file, text]) => text !== null && !fs.existsSync(file)) ?? []
+  return gone === undefined ? null : `${gone} is gone. Install the gates again.`
+}

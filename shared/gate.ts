@@ -1,6 +1,6 @@
 /** The opt-in gates, as the app and `vantage gate status` show them. */
 import * as z from 'zod'
-import { agentKinds } from './vocabulary.ts'
+import { agentKinds, verdicts } from './vocabulary.ts'
 import { counted } from './wording.ts'
 
 const kind = z.enum(agentKinds)
@@ -11,10 +11,18 @@ const run = z.object({
   kind: kind.nullable(),
   reason: z.string(),
 })
-/** `transcript` is that of the session that the stop gate sent back. */
-const stopped = run.extend({ cwd: z.string(), transcript: z.string().optional() })
+export const stoppedSchema = run.extend({
+  cwd: z.string(),
+  /** Of the session or sub-agent that the stop gate sent back. */
+  transcript: z.string().optional(),
+  /** For a sub-agent, its parent's. */
+  sessionId: z.string().optional(),
+  /** The verdict with which the gate then let that turn end. Absent until it has. */
+  ending: z.enum([...verdicts, 'no-claim']).optional(),
+})
 
-export type Stopped = z.infer<typeof stopped>
+export type Stopped = z.infer<typeof stoppedSchema>
+export type Ending = NonNullable<Stopped['ending']>
 /** A run in which the gate could not judge, and so did not block. */
 export type LetThrough = z.infer<typeof run>
 
@@ -43,7 +51,7 @@ export const gateStatusSchema = z.object({
   /** Those that were given it, and in which it is not. */
   ungated: z.array(z.object({ root: z.string(), reason: z.string() })),
   /** Newest first, as is `letThrough`. */
-  stopped: z.array(stopped),
+  stopped: z.array(stoppedSchema),
   letThrough: z.array(run),
   /** Of the Vantage that the hooks run. */
   version: z.string().nullable(),

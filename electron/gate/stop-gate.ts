@@ -2,7 +2,7 @@
 import os from 'node:os'
 import { excerpt } from '../../shared/excerpt.ts'
 import { lacksProof } from '../../shared/vocabulary.ts'
-import { blockCounts, lastRuns, noteStopped } from './journal.ts'
+import { blockCounts, lastRuns, noteEnding, noteStopped } from './journal.ts'
 import { foldSession, type HookRun } from './session.ts'
 import { blockReason, countSoFar, findingOf, type HookInput, mostBlocks } from './stop.ts'
 import { readProject } from './verify/project.ts'
@@ -23,6 +23,7 @@ export async function judgeStop(input: HookInput, run: HookRun): Promise<string 
   const count = countSoFar(saved, session.root.ledger, input)
   if (!claim || !lacksProof(claim.verdict) || count.blocks >= mostBlocks) {
     blockCounts(store).set(transcript, count)
+    noteEnding(store, transcript, count, claim?.verdict ?? 'no-claim')
     return null
   }
   blockCounts(store).set(transcript, { ...count, blocks: count.blocks + 1 })
@@ -33,7 +34,16 @@ export async function judgeStop(input: HookInput, run: HookRun): Promise<string 
   const reason = isIgnored(cwd, config.ignore, os.homedir())
     ? 'A claim in an ignored folder lacked proof.'
     : `“${claim.sentence}” ${findingOf(claim)}`
-  noteStopped(store, { at: Date.now(), gate: 'stop', kind: agent.kind, cwd: excerpt(cwd, 500), reason, transcript })
+  const sessionId = session.root.situation.parentId ?? session.sessionId
+  noteStopped(store, {
+    at: Date.now(),
+    gate: 'stop',
+    kind: agent.kind,
+    cwd: excerpt(cwd, 500),
+    reason,
+    transcript,
+    sessionId,
+  })
   return blockReason(claim, suggestedCheck(cwd))
 }
 

@@ -6,17 +6,17 @@ import { diagnose, diagnosticsReport } from '../engine/doctor.ts'
 import { withOnePass } from '../engine/one-pass.ts'
 import { openLog } from '../store/log.ts'
 import { vantagePaths } from '../store/paths.ts'
+import { commandActor } from './command-actor.ts'
 import { jsonText, print, type Style, styled } from './output.ts'
+import { thisCli } from './self.ts'
 
 const styles: Record<Diagnosis['result'], Style> = { ok: 'green', warning: 'yellow', failed: 'red', skipped: 'dim' }
 
 export function doctor(options: { json?: boolean; export?: boolean; check?: boolean }): Promise<void> {
   const environment = process.env
-  return withOnePass(environment, async ({ fleet, snapshot, config }) => {
-    const checks = [
-      ...(await diagnose({ fleet, snapshot, config: () => config, environment })),
-      ...desktopNotes(config),
-    ]
+  return withOnePass(environment, async ({ fleet, snapshot, config, store }) => {
+    const actor = commandActor(config, store)
+    const checks = [...(await diagnose({ fleet, snapshot, actor, cli: thisCli() })), ...desktopNotes(config)]
     if (options.export) print(diagnosticsReport(snapshot, checks, openLog(vantagePaths().logFile).read(), environment))
     else print(options.json ? jsonText({ checks }, 2) : checks.map(checkText).join('\n'))
     if (options.check && checks.some(({ result }) => result === 'failed')) process.exitCode = 1

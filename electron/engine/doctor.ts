@@ -1,17 +1,19 @@
 /** The checks of `vantage doctor`, each with the fix for its failure. */
 import os from 'node:os'
 import { version } from '../../package.json'
-import type { Config } from '../../shared/config.ts'
 import type { Diagnosis } from '../../shared/evidence.ts'
 import type { Gap } from '../../shared/observation.ts'
 import { maskSecrets } from '../../shared/secrets.ts'
 import type { HeartbeatView, MachineView, Problem, Snapshot } from '../../shared/snapshot.ts'
 import { counted, obstacleWords } from '../../shared/wording.ts'
+import type { Actor } from '../actions/act.ts'
 import { diagnoseDestinations } from '../alerts/destination.ts'
 import { openProbe } from '../probe/probe.ts'
 import type { SshAccess } from '../probe/ssh.ts'
 import type { Fleet } from '../fleet/fleet.ts'
 import { diagnoseGates } from '../gate/diagnose.ts'
+import type { Cli } from '../gate/install/launcher.ts'
+import { diagnoseRemoteGates } from './remote-gates.ts'
 
 const gapFixes: Record<Gap['reason'], string> = {
   'folder-unreadable': 'Give the watched account read access to it. On a Mac, allow full disk access for remote users.',
@@ -37,15 +39,17 @@ const problemFixes: Record<Problem['kind'], string> = {
 export async function diagnose(parts: {
   fleet: Fleet
   snapshot: Snapshot
-  config: () => Config
-  environment: NodeJS.ProcessEnv
+  actor: Actor
+  cli: Cli
 }): Promise<Diagnosis[]> {
-  const { fleet, snapshot, environment } = parts
-  const config = parts.config()
-  const [destinations, tailscale, gitea] = await Promise.all([
+  const { fleet, snapshot, actor, cli } = parts
+  const config = actor.config()
+  const [destinations, tailscale, gitea, gates, remoteGates] = await Promise.all([
     diagnoseDestinations(config.alerts.deliver),
     fleet.discovery.diagnose(config),
     Promise.all(config.gitea.map(({ url }) => fleet.gitea.diagnose(url))),
+    diagnoseGates(actor.environment),
+    diagnoseRemoteGates(fleet, actor, cli),
   ])
   const noGitea: Diagnosis = {
     subject: 'Gitea',
@@ -53,7 +57,6 @@ export async function diagnose(parts: {
     detail: 'No server is configured.',
     fix: 'Add one under "gitea" to link sessions to issues.',
   }
-  const gates = await diagnoseGates(environment)
   // Damaged files are among the gates' warnings, which a machine without the app shows too.
   const problems = snapshot.problems.filter(({ text }) => !gates.some(({ detail }) => detail === text))
   return [
@@ -69,6 +72,7 @@ export async function diagnose(parts: {
     ...destinations,
     ...(gitea.length > 0 ? gitea : [noGitea]),
     ...gates,
+    ...remoteGates,
   ]
 }
 

@@ -11,6 +11,7 @@ import { openLog } from '../store/log.ts'
 import { vantagePaths } from '../store/paths.ts'
 import { openStore } from '../store/store.ts'
 import type { Engine, EngineOptions } from './contract.ts'
+import { actorOf } from './action-requests.ts'
 import { diagnose, diagnosticsReport } from './doctor.ts'
 import { Fleet } from '../fleet/fleet.ts'
 import { IndexFiller } from '../fleet/index-filler.ts'
@@ -121,7 +122,7 @@ export function startEngine(options: EngineOptions): Engine {
     paths,
     requests: engineHandlers(parts),
     whereabouts: async (agentId) => whereaboutsOf(parts, agentId),
-    diagnose: () => diagnose({ ...parts, snapshot: running.snapshot }),
+    diagnose: () => diagnose({ ...parts, actor: actorOf(parts), snapshot: running.snapshot }),
     diagnostics: async (checks) => diagnosticsReport(running.snapshot, checks, log.read(), environment),
     power(event) {
       if (event === 'suspend') running.suspend()

@@ -2,23 +2,33 @@
 import { messageOf } from '../../shared/errors.ts'
 import type { Diagnosis } from '../../shared/evidence.ts'
 import type { GateStatus } from '../../shared/gate.ts'
+import { shellCommand } from '../../shared/shell-quote.ts'
 import { ago, counted } from '../../shared/wording.ts'
 import { thisMachine } from './install/machine.ts'
 import { gateStatus } from './install/status.ts'
 
-const reinstall = 'Mend that, then run `vantage gate install`, which ends with a self-test.'
+/** `machine` is null for this one. */
+function wordsFor(machine: string | null): { on: string; install: string; reinstall: string } {
+  const install = `\`${shellCommand(['vantage', 'gate', 'install', ...(machine === null ? [] : ['--machine', machine])])}\``
+  const reinstall = `Mend that, then run ${install}, which ends with a self-test.`
+  return { on: machine === null ? '' : ` on ${machine}`, install, reinstall }
+}
 
 export async function diagnoseGates(environment: NodeJS.ProcessEnv): Promise<Diagnosis[]> {
   try {
-    return diagnosesOf(await gateStatus(thisMachine(environment)))
+    return diagnosesOf(await gateStatus(thisMachine(environment)), null)
   } catch (error) {
-    return [{ subject: 'Gates', result: 'failed', detail: messageOf(error), fix: reinstall }]
+    return [{ subject: 'Gates', result: 'failed', detail: messageOf(error), fix: wordsFor(null).reinstall }]
   }
 }
 
-function diagnosesOf({ agents, repositories, ungated, warnings }: GateStatus): Diagnosis[] {
-  const checks = agents.flatMap(diagnoseAgent)
-  const subject = 'Commit gate'
+export function diagnosesOf(
+  { agents, repositories, ungated, warnings }: GateStatus,
+  machine: string | null,
+): Diagnosis[] {
+  const { on, install } = wordsFor(machine)
+  const checks = agents.flatMap((agent) => diagnoseAgent(agent, machine))
+  const subject = `Commit gate${on}`
   if (repositories.length > 0)
     checks.push({
       subject,
@@ -30,19 +40,23 @@ function diagnosesOf({ agents, repositories, ungated, warnings }: GateStatus): D
     checks.push({ subject, result: 'failed', detail: `It lets every commit in ${root} through.`, fix: reason })
   if (checks.length === 0)
     checks.push({
-      subject: 'Gates',
+      subject: `Gates${on}`,
       result: 'skipped',
       detail: 'None is installed.',
-      fix: 'Run `vantage gate install` to stop an unverified "done" before it reaches you.',
+      fix: `Run ${install} to stop an unverified "done" before it reaches you.`,
     })
   return [
     ...checks,
-    ...warnings.map(({ text, fix }): Diagnosis => ({ subject: 'Vantage', result: 'warning', detail: text, fix })),
+    ...warnings.map(({ text, fix }): Diagnosis => ({ subject: `Vantage${on}`, result: 'warning', detail: text, fix })),
   ]
 }
 
-function diagnoseAgent({ label, stopGate, lastRanAt, note }: GateStatus['agents'][number]): Diagnosis[] {
-  const subject = `Stop gate for ${label}`
+function diagnoseAgent(
+  { label, stopGate, lastRanAt, note }: GateStatus['agents'][number],
+  machine: string | null,
+): Diagnosis[] {
+  const { on, reinstall } = wordsFor(machine)
+  const subject = `Stop gate for ${label}${on}`
   if (stopGate === 'failing')
     return [{ subject, result: 'failed', detail: `It is failing, and lets the agent through. ${note}`, fix: reinstall }]
   if (stopGate !== 'installed')

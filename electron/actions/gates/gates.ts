@@ -13,11 +13,11 @@ import type { Cli } from '../../gate/install/launcher.ts'
 import { thisMachine } from '../../gate/install/machine.ts'
 import { gateStatus } from '../../gate/install/status.ts'
 import { act, type ActedOn, type Actor, hostOf, requireActions } from '../act.ts'
-import type { Host } from '../shell.ts'
+import type { Host, ScriptOptions } from '../shell.ts'
 import { callRemote } from './remote-call.ts'
 
 export interface MachineGates extends Gates {
-  status(): Promise<GateStatus>
+  status(options?: Pick<ScriptOptions, 'timeout'>): Promise<GateStatus>
 }
 
 /** This machine's gates are the user's own files, and need no switch. Even a look at another's runs a program there. */
@@ -38,7 +38,7 @@ export function gatesOn(actor: Actor, machine: ActedOn, cli: Cli): MachineGates 
     return { host: hostOf(actor, machine), cli }
   }
   return {
-    status: async () => callRemote(looking(), { task: 'gate-status' }, gateStatusSchema),
+    status: async (options) => callRemote(looking(), { task: 'gate-status' }, gateStatusSchema, options),
     plan: async (request) => callRemote(looking(), { task: 'gate-plan', request }, gatePlanSchema),
     apply: (request, id) =>
       logged(actor, machine, request, (host) =>

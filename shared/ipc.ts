@@ -17,6 +17,7 @@ import { type Insights, insightsQuery } from './insights.ts'
 import type { IssueChoice } from './issue.ts'
 import type { HostKeyOffer } from './machine.ts'
 import type { Snapshot } from './snapshot.ts'
+import { stopQuery, type StopTraces } from './stop-trace.ts'
 import type { VerifyPlan, VerifyProgress } from './verify.ts'
 
 const nothing = z.undefined()
@@ -89,6 +90,7 @@ export const engineRequests = {
     z.object({ what: z.literal('tailscale') }),
   ]),
   gateStatus: machine,
+  traceStops: z.array(stopQuery),
   planGates: gateAction,
   /** Here and in `startVerify`, `id` is that of the plan that was shown. */
   applyGates: gateAction.extend({ id }),
@@ -147,6 +149,7 @@ export interface Replies extends ActionReplies {
   readConfig: { path: string; written: ConfigText }
   test: Diagnosis
   gateStatus: GateStatus
+  traceStops: StopTraces
   planGates: GatePlan
   applyGates: GateOutcome
   planVerify: VerifyPlan

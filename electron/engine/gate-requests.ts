@@ -4,11 +4,20 @@ import { gatesOn, type MachineGates } from '../actions/gates/gates.ts'
 import { Refused } from '../actions/outcome.ts'
 import { VerifyRuns } from '../actions/verify/runs.ts'
 import { planVerify, type Verifier } from '../actions/verify/verify.ts'
+import { onObserverClock } from '../status/observer-clock.ts'
 import { actorOf } from './action-requests.ts'
 import type { Parts } from './parts.ts'
+import { traceStops } from './stop-traces.ts'
 
 type Names =
-  'gateStatus' | 'planGates' | 'applyGates' | 'planVerify' | 'startVerify' | 'verifyProgress' | 'cancelVerify'
+  | 'gateStatus'
+  | 'traceStops'
+  | 'planGates'
+  | 'applyGates'
+  | 'planVerify'
+  | 'startVerify'
+  | 'verifyProgress'
+  | 'cancelVerify'
 
 export function gateHandlers(parts: Parts): Handlers<Names> {
   const { fleet, saved, cli, config } = parts
@@ -28,8 +37,9 @@ export function gateHandlers(parts: Parts): Handlers<Names> {
       const status = await gates(machine).status()
       // Only here are another machine's stops seen.
       parts.filler.attempt(() => parts.index.noteStops(machine, status.stopped, config()))
-      return status
+      return onObserverClock(status, fleet.member(machine).watch?.clockOffset ?? 0)
     },
+    traceStops: (stops) => traceStops(parts, stops),
     planGates: ({ machine, ...request }) => gates(machine).plan(request),
     applyGates: ({ machine, id, ...request }) => gates(machine).apply(request, id),
     planVerify: ({ agentId }) => planVerify(verifier(agentId)),

@@ -1,17 +1,14 @@
 import './gates.css'
 import { type ReactNode, useCallback, useState } from 'react'
-import type { GateStatus, LetThrough } from '../../shared/gate.ts'
+import type { GateStatus } from '../../shared/gate.ts'
 import { agentKinds } from '../../shared/vocabulary.ts'
 import { agentWords } from '../../shared/wording.ts'
 import { useView } from '../bridge/view.ts'
 import { Button } from '../controls/Button.tsx'
-import { Name, Quote } from '../controls/text.tsx'
-import { Age } from '../controls/time.tsx'
 import { Body, PageFrame, Section } from '../page/PageFrame.tsx'
-import { Row, Rows } from '../page/Rows.tsx'
+import { Rows } from '../page/Rows.tsx'
 import { MachineGates } from './MachineGates.tsx'
-
-type Run = LetThrough & { machine: string; cwd?: string }
+import { type Run, RunRow, StoppedRows } from './RunRows.tsx'
 
 export function GatesPage(): ReactNode {
   const machines = useView().snapshot.machines.filter(
@@ -71,31 +68,9 @@ export function GatesPage(): ReactNode {
           </Section>
         )}
         <Section title="What the gates stopped">
-          {stopped.length === 0 ? (
-            <p className="card padded quiet">Nothing so far.</p>
-          ) : (
-            <Rows items={stopped} first={20}>
-              {(run) => <RunRow run={run} />}
-            </Rows>
-          )}
+          {stopped.length === 0 ? <p className="card padded quiet">Nothing so far.</p> : <StoppedRows runs={stopped} />}
         </Section>
       </Body>
     </PageFrame>
-  )
-}
-
-function RunRow({ run: { at, gate, kind, machine, cwd, reason } }: { run: Run }): ReactNode {
-  return (
-    <Row
-      title={
-        <>
-          {gate === 'commit' ? 'A commit' : kind ? agentWords[kind] : 'An agent'}
-          <Name className="quiet" text={cwd ? `${machine} · ${cwd}` : machine} />
-        </>
-      }
-      end={<Age at={at} ago />}
-    >
-      <Quote look="block" text={reason} />
-    </Row>
   )
 }

@@ -10,6 +10,7 @@ import type {
   PastFindings,
 } from '../../../shared/history.ts'
 import type { Insights, InsightsQuery } from '../../../shared/insights.ts'
+import type { StopQuery } from '../../../shared/stop-trace.ts'
 import type { AgentKind } from '../../../shared/vocabulary.ts'
 import { isIgnored } from '../../status/ignore.ts'
 import type { Store } from '../store.ts'
@@ -20,6 +21,7 @@ import { historyChoices, pastFindings, searchHistory } from './history.ts'
 import { insightsOf } from './insights.ts'
 import { dropStrayTwins, followRenames } from './renames.ts'
 import type { QueryOptions, Scope } from './selection.ts'
+import { type StoppedSession, stoppedSessions } from './stops.ts'
 import { indexTables, type Tables } from './tables.ts'
 import { maskIndex, noteStops, takeOverHistory } from './upkeep.ts'
 
@@ -77,6 +79,10 @@ export class SessionIndex {
   whereIs(id: string): { machine: string; kind: AgentKind; path: string } | null {
     const sql = 'SELECT machine, kind, path FROM sessions WHERE id = :id'
     return this.#tables.all<{ machine: string; kind: AgentKind; path: string }>(sql, { id })[0] ?? null
+  }
+
+  stoppedSessions(stops: StopQuery[]): (StoppedSession | null)[] {
+    return stoppedSessions(this.#tables, stops)
   }
 
   cache(machine: string): MachineCache {

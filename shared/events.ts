@@ -102,6 +102,9 @@ export interface HistoryBase {
   fork: boolean
 }
 
+/** Where the issue stands that a worker was given. */
+export type AssignmentStatus = 'open' | 'taken' | 'question' | 'blocked' | 'done'
+
 type CallEvent =
   /** `byUser` marks a command that the user ran inside the session. `input` is as the agent wrote it. */
   | { type: 'tool-start'; callId: string; tool: Tool; input?: JsonObject; byUser?: boolean; script?: Script }
@@ -116,6 +119,8 @@ export type EventBody =
       name?: string
       spawnCallId?: string
       forkedFrom?: string
+      /** The session that started this one as its worker. */
+      foremanId?: string
       /** It opens with rows that are older than itself. */
       copied?: boolean
       base?: HistoryBase
@@ -151,6 +156,8 @@ export type EventBody =
   /** The agent waits for the user. A question that `outlastsTurn` stays open until the next prompt. */
   | { type: 'asked'; about: 'approval' | 'question'; request: string; outlastsTurn?: boolean }
   | { type: 'answered' }
+  /** A worker has set the status of its issue. `done` is a claim, and `note` is its question or what blocks it. */
+  | { type: 'assignment'; status: AssignmentStatus; note: string | null }
   /** `usedTokens` is the context afterwards, where known. */
   | { type: 'compaction'; trigger: 'auto' | 'manual'; usedTokens: number | null; trimming?: Trimming }
   | { type: 'turn-end'; reason: 'finished' | 'interrupted' }

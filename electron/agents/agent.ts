@@ -1,5 +1,5 @@
 /** What Vantage must know about a kind of agent. One folder implements this, and `registry.ts` lists it. */
-import type { EventBody, Position, SessionEvent } from '../../shared/events.ts'
+import type { AssignmentStatus, EventBody, Position, SessionEvent } from '../../shared/events.ts'
 import type { JsonObject } from '../../shared/json.ts'
 import type { FileInfo, Files, Listing, ProcessInfo } from '../../shared/observation.ts'
 import type { Fact } from '../../shared/snapshot.ts'
@@ -128,6 +128,8 @@ export interface Presence {
   left?: { how: 'died' | 'failed' | 'ended'; fact: Fact; pid?: number }
   /** Set where the owner's command line tells, and the transcript may not. */
   headless?: boolean
+  /** For a worker: where its issue stands, if someone else has changed that since. */
+  assignment?: { status: AssignmentStatus; note: string | null; file: FileInfo }
   /** Tells apart the accounts of one agent on a machine, each of which has its own quota. */
   account?: string
   /** What else should be looked at. The next survey has it. */

@@ -48,7 +48,7 @@ function linesOf(bytes: Buffer): Buffer[] {
 }
 
 /** What the start of a source says of it. Plain JSON, which holds for as long as the source is only appended to. */
-export type Heading = Pick<Situation, 'sessionId' | 'parentId' | 'startedAt' | 'firstPromptId'> & {
+export type Heading = Pick<Situation, 'sessionId' | 'parentId' | 'foremanId' | 'startedAt' | 'firstPromptId'> & {
   /** It goes on from a place in another source. */
   hasBase: boolean
   hasTurn: boolean
@@ -76,8 +76,17 @@ export async function identify(agent: Agent, files: Files, source: Source): Prom
   const known = (): boolean => situation.sessionId !== null && situation.turn !== null
   let ended = false
   while (!ended && !known()) ended = await reader.read({ ...files, read, readClipped: undefined }, source, sink)
-  const { sessionId, parentId, startedAt, firstPromptId, turn, details } = situation
-  return { sessionId, parentId, startedAt, firstPromptId, hasBase, hasTurn: turn !== null, cwd: details.cwd ?? null }
+  const { sessionId, parentId, foremanId, startedAt, firstPromptId, turn, details } = situation
+  return {
+    sessionId,
+    parentId,
+    foremanId,
+    startedAt,
+    firstPromptId,
+    hasBase,
+    hasTurn: turn !== null,
+    cwd: details.cwd ?? null,
+  }
 }
 
 export async function readToEnd(

@@ -80,6 +80,34 @@ export async function locateSessions(
   return { found: found.sort((a, b) => (a.root.situation.startedAt ?? 0) - (b.root.situation.startedAt ?? 0)), faults }
 }
 
+/** Adds the workers of the foremen among `found`, which are sessions of their own. */
+export async function withWorkers(found: Located[], files: Files, cache?: HeadingCache): Promise<Located[]> {
+  const options = { files, cache, onFault: () => null }
+  const workers: Located[] = []
+  for (const [agent, families] of Map.groupBy(found, (each) => each.agent)) {
+    const ids = new Set<string | null>(families.map(({ sessionId }) => sessionId))
+    const known = new Set(
+      families.flatMap(({ root, children }) => [root, ...children].map(({ source }) => source.file.path)),
+    )
+    const beside = await listAll(
+      files,
+      families.flatMap(({ root }) => agent.relatives(root.source.file.path)),
+    )
+    const logs = (
+      await identitiesOf(
+        agent,
+        beside.filter(({ path }) => !known.has(path)),
+        options,
+      )
+    )
+      .filter(({ situation }) => ids.has(situation.foremanId) && !ids.has(situation.sessionId))
+      .map(({ source }) => source.file)
+    if (logs.length > 0)
+      workers.push(...(await familiesAt(agent, logs, options)).map((family) => ({ ...family, agent, kin: [] })))
+  }
+  return [...found, ...workers]
+}
+
 export interface FamilyOptions {
   files: Files
   cache?: HeadingCache

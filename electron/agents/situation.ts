@@ -2,6 +2,7 @@
 import { crc32 } from 'node:zlib'
 import type { ContextSample } from '../../shared/audit.ts'
 import type {
+  AssignmentStatus,
   Position,
   QuotaWindow,
   SessionDetails,
@@ -56,6 +57,10 @@ export type TurnState = Mark &
 export interface Situation {
   sessionId: string | null
   parentId: string | null
+  /** The session whose worker it is. */
+  foremanId: string | null
+  /** What a worker last made of its issue. */
+  assignment: (Mark & { status: AssignmentStatus; note: string | null }) | null
   /** A sub-agent's name. */
   name: string | null
   /** Equal in a session and the forks that copied it. */
@@ -108,6 +113,8 @@ export function emptySituation(): Situation {
   return {
     sessionId: null,
     parentId: null,
+    foremanId: null,
+    assignment: null,
     name: null,
     firstPromptId: null,
     forkedFrom: null,
@@ -145,6 +152,7 @@ export function updateSituation(situation: Situation, event: SessionEvent): void
     case 'session':
       situation.sessionId = event.sessionId
       situation.parentId = event.parentId
+      situation.foremanId = event.foremanId ?? null
       situation.forkedFrom = event.forkedFrom ?? null
       situation.copied = event.copied ?? event.forkedFrom !== undefined
       situation.name = event.name === undefined ? null : excerpt(event.name, 60)
@@ -222,6 +230,9 @@ export function updateSituation(situation: Situation, event: SessionEvent): void
         outlastsTurn: !!event.outlastsTurn,
         options: situation.calls.at(-1)?.options,
       }
+      break
+    case 'assignment':
+      situation.assignment = { ...mark, status: event.status, note: event.note && excerpt(event.note) }
       break
     case 'answered':
       situation.asked = null

@@ -3,7 +3,7 @@ import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
 import { counted, obstacleWords } from '../../shared/wording.ts'
-import { type Located, locateSessions } from '../agents/locate.ts'
+import { type Located, locateSessions, withWorkers } from '../agents/locate.ts'
 import { agents } from '../agents/registry.ts'
 import { proofsIn } from '../fleet/proof-store.ts'
 import { lineagesOf } from '../sessions/open.ts'
@@ -70,7 +70,7 @@ async function auditPaths(paths: string[], format: AuditFormat, options: AuditOp
   const cache = options.cache === false ? null : auditCache(full, config, grounds)
   const { found, faults } = await locateSessions(agents, files, full, cache?.headings)
   for (const fault of faults) warn(fault)
-  const lineages = lineagesOf(found)
+  const lineages = lineagesOf(await withWorkers(found, files, cache?.headings))
   const known = lineages.map((lineage) => {
     const reading = cache?.get(lineage)
     return reading && renderReading(reading, format)
@@ -94,8 +94,9 @@ async function auditMachine(name: string, sessions: string[], format: AuditForma
       if (obstacle)
         throw new Error(`${name} can’t be seen. ${obstacleWords[obstacle.reason]}: ${obstacle.detail}\n${obstacle.fix}`)
       if (!watch) throw new Error(`${name} can’t be watched.`)
-      const found: Located[] = []
-      for (const session of sessions) found.push(...(await searchMachine(name, watch, session)))
+      const named: Located[] = []
+      for (const session of sessions) named.push(...(await searchMachine(name, watch, session)))
+      const found = await withWorkers(named, watch.files)
       const progress = progressOf(bytesOf(found))
       let read = 0
       const run = {

@@ -84,8 +84,7 @@ export async function fillFrom(from: IndexedMachine, options: RoundOptions): Pro
       const family = lineage.find(({ sessionId }) => sessionId === entry.sessionId)
       const folder = folders.find((each) => entry.path.startsWith(`${each}/`))
       if (entry.cwd !== null || !family || folder === undefined) return entry
-      const session = { ...family, source: family.root.source }
-      return { ...entry, ...(await sideDetails(session, folder, listed.get(family.agent)?.files ?? [], from.files)) }
+      return { ...entry, ...(await sideDetails(family, folder, listed.get(family.agent)?.files ?? [], from.files)) }
     }
     faults.push(...(await indexLineage(lineage, stamp, { ...from, shelf }, options, { detailed, write, keepFolds })))
     done += lineage.length

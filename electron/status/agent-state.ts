@@ -10,6 +10,7 @@ import { restingWords, workingWords } from './activity.ts'
 import { withoutProcess } from './ended.ts'
 import { failed, inference, rowFact, type StateFinding, turnFacts, unknown, wanting } from './finding.ts'
 import { cwdOf, isHeadless, lastActivityOf, lastWriteOf, type ObservedSession } from './observed-session.ts'
+import { workerState } from './worker.ts'
 
 type Patience = Config['stalled']
 export type StateOptions = Pick<Config, 'stalled' | 'alerts'>
@@ -20,6 +21,8 @@ export function stateOf(
   { stalled: patience, alerts }: StateOptions,
 ): StateFinding {
   if (session.problem !== null) return unknown(session, session.problem, now)
+  const worker = workerState(session)
+  if (worker) return worker
   const { owner, signal } = session.presence ?? {}
   if (!owner) return withoutProcess(session, now)
   const children = workingChildren(session, now, patience)

@@ -124,6 +124,7 @@ export function withNeighbours(rows: Row[]): AgentView[] {
         view,
         startedAt: session.root?.situation.startedAt ?? lastActivityOf(session),
         endedAt: lastActivityOf(session),
+        foremanId: session.root?.situation.foremanId ?? null,
         starter: session.started?.starter ?? null,
         prompt: session.root?.situation.firstPromptSum ?? null,
       })),

@@ -1,4 +1,4 @@
-/** Groups the headless runs of one machine by repository and by the process that started them. */
+/** Groups the headless runs of one machine by their foreman, or by repository and the process that started them. */
 import { hour, minute } from '../../shared/duration.ts'
 import type { AgentView, Batch } from '../../shared/snapshot.ts'
 
@@ -6,6 +6,8 @@ export interface Run {
   view: AgentView
   startedAt: number
   endedAt: number
+  /** The session whose worker it is. */
+  foremanId?: string | null
   /** Null for a run whose process was never seen. */
   starter: number | null
   /** A checksum of its first prompt. */
@@ -31,7 +33,14 @@ export function batchesOf(runs: Run[]): Map<string, Batch> {
       group.views.push(run.view)
       group.starter ??= run.starter
       group.endedAt = Math.max(group.endedAt, endedAt)
-    } else groups.push({ views: [run.view], project: run.view.project, starter: run.starter, endedAt })
+    } else
+      groups.push({
+        views: [run.view],
+        project: run.view.project,
+        foremanId: run.foremanId,
+        starter: run.starter,
+        endedAt,
+      })
   }
   return new Map(
     groups.flatMap(({ views }) => {
@@ -60,6 +69,7 @@ function isSameTask({ view: one, prompt }: Run, { view: other, prompt: otherProm
 }
 
 function admits(group: Group, run: Run): boolean {
+  if (group.foremanId || run.foremanId) return group.foremanId === run.foremanId
   if (group.project !== run.view.project) return false
   const pause = run.startedAt - group.endedAt
   if (group.starter === null || run.starter === null) return pause < longestPause.otherwise

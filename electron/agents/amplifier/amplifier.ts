@@ -7,12 +7,15 @@ import { openJsonl } from '../jsonl-reader.ts'
 import { acting } from './acting.ts'
 import { plugin } from './hook/plugin.ts'
 import { uncheckedEdit } from './hook/unchecked-edit.ts'
+import { isIssueFile, issueNotes, issuesFile, issuesPathOf } from './issues.ts'
 import { placeOf, slugOf, subagentName } from './layout.ts'
 import { agentProcesses, launchOf, presences, sessionArguments } from './presence.ts'
 import { amplifierRows } from './rows.ts'
+import { withForeman } from './workers.ts'
 
 const log = 'events.jsonl'
 const metadata = 'metadata.json'
+const rowFormat = withForeman(amplifierRows)
 
 export const amplifier: Agent = {
   kind: 'amplifier',
@@ -22,20 +25,30 @@ export const amplifier: Agent = {
   variables: ['AMPLIFIER_HOME'],
   openFiles: [],
   isAgent: (process) => sessionArguments(process) !== null,
-  listings: (folder, recent) => [{ folder: `${folder}/projects`, depth: 5, names: [log, metadata], maxAge: recent }],
+  listings: (folder, recent) => [
+    { folder: `${folder}/projects`, depth: 5, names: [log, metadata, issuesFile], maxAge: recent },
+  ],
   sources: (listed) => Promise.resolve(logsAmong(listed)),
   // A sub-agent's metadata can hold the provider's API key, so only a root's is read, and only two fields of it.
-  notes: (_folder, listed) =>
-    listed
+  notes: (_folder, listed) => [
+    ...listed
       .filter(({ path }) => path.endsWith(`/${metadata}`) && subagentName(placeOf(path)?.id ?? '_') === null)
       .map(({ path }) => ({ path, pattern: String.raw`"(working_dir|name)": ?"([^"\\]|\\.)*"` })),
-  liveFiles: (survey) =>
-    agentProcesses(survey).flatMap((process) => {
+    ...issueNotes(listed),
+  ],
+  liveFiles: (survey) => [
+    ...new Set(
+      agentProcesses(survey).length > 0
+        ? survey.sessions.flatMap(({ source }) => issuesPathOf(source.file.path) ?? [])
+        : [],
+    ),
+    ...agentProcesses(survey).flatMap((process) => {
       const { names } = launchOf(process)
       if (names?.length !== 36 || process.cwd === null) return []
       const session = `${survey.folder}/projects/${slugOf(process.cwd)}/sessions/${names}`
       return [`${session}/${log}`, `${session}/context-intelligence/${log}`]
     }),
+  ],
   presences,
   recognises: ({ rows }) =>
     rows.some(
@@ -51,7 +64,7 @@ export const amplifier: Agent = {
     const place = placeOf(path)
     return place ? [{ folder: place.sessions, depth: 3, names: [log] }] : []
   },
-  open: (start) => openJsonl(amplifierRows, start),
+  open: (start) => openJsonl(rowFormat, start),
   resumeCommand: (sessionId) => ['amplifier', 'session', 'resume', sessionId],
   acting,
   gate: {
@@ -65,7 +78,7 @@ export const amplifier: Agent = {
 function logsAmong(listed: FileInfo[]): Source[] {
   const chosen = new Map<string, FileInfo>()
   for (const file of listed) {
-    if (file.path.endsWith(`/${metadata}`)) continue
+    if (file.path.endsWith(`/${metadata}`) || isIssueFile(file.path)) continue
     const topLevel = file.path.replace(`/context-intelligence/${log}`, `/${log}`)
     const rank = ({ path, modifiedAt }: FileInfo): number => modifiedAt + (path === topLevel ? minute : 0)
     const twin = chosen.get(topLevel)

@@ -18,6 +18,11 @@ export function subagentName(id: string): string | null {
   return id.includes('_') ? id.slice(id.indexOf('_') + 1) : null
 }
 
+/** A foreman names each worker after the start of its issue's id. */
+export function issuePrefixOf(id: string): string | null {
+  return /^worker-([\da-f]{8})$/.exec(subagentName(id) ?? '')?.[1] ?? null
+}
+
 export function slugOf(folder: string): string {
   return folder.replace(/[/\\]/g, '-').replaceAll(':', '')
 }

@@ -1,10 +1,13 @@
+import { second } from '../../../shared/duration.ts'
+import { excerpt } from '../../../shared/excerpt.ts'
 import { parseObject, stringOf } from '../../../shared/json.ts'
 import type { ProcessInfo } from '../../../shared/observation.ts'
 import type { Presence, Survey } from '../agent.ts'
 import type { Member } from '../families.ts'
-import { type Launch, ownersByFolder, resumedSignal } from '../folder-ownership.ts'
+import { type Launch, ownersByFolder, processFact, resumedSignal } from '../folder-ownership.ts'
 import { argumentsOf, outermost } from '../launch.ts'
-import { guessFolder, placeOf, slugOf } from './layout.ts'
+import { issueIn, issuesPathOf } from './issues.ts'
+import { guessFolder, issuePrefixOf, placeOf, slugOf } from './layout.ts'
 
 const program = /(^|\/)amplifier$|^amplifier_app_cli(\.main)?$/
 const housekeeping =
@@ -40,7 +43,7 @@ export function agentProcesses({ processes }: Survey): ProcessInfo[] {
 }
 
 export function presences(survey: Survey): Presence[] {
-  const roots = survey.sessions.filter(({ situation }) => situation.parentId === null)
+  const roots = survey.sessions.filter(({ situation }) => situation.parentId === null && situation.foremanId === null)
   const launches = agentProcesses(survey).map(launchOf)
   const owners = ownersByFolder(launches, roots, false, survey.now)
   const saved = new Map(survey.notes.map(({ file, text }) => [placeOf(file.path)?.id, text]))
@@ -53,7 +56,7 @@ export function presences(survey: Survey): Presence[] {
     ),
   ])
 
-  return roots.flatMap((session): Presence[] => {
+  const own = roots.flatMap((session): Presence[] => {
     const { sessionId, details } = session.situation
     if (sessionId === null) return []
     const owner = owners.get(session) ?? null
@@ -72,6 +75,42 @@ export function presences(survey: Survey): Presence[] {
       },
     ]
   })
+  const workers = survey.sessions.flatMap((session): Presence[] => {
+    const { sessionId, foremanId, details } = session.situation
+    if (sessionId === null || foremanId === null) return []
+    const foreman = own.find((each) => each.sessionId === foremanId)
+    const slug = placeOf(session.source.file.path)?.slug
+    const cwd =
+      details.cwd ??
+      field(saved.get(foremanId) ?? '', 'working_dir') ??
+      foreman?.cwd ??
+      (slug && guessFolder(slug, [...known]))
+    const owner = workerOwner(session, foreman, survey.now)
+    return [{ sessionId, owner, headless: true, ...(cwd && { cwd }), ...fromIssue(session, survey) }]
+  })
+  return [...own, ...workers]
+}
+
+/** A worker is a task inside its foreman's process. A process that resumes the foreman takes up none of the earlier ones. */
+function workerOwner({ situation }: Member, foreman: Presence | undefined, now: number): Presence['owner'] {
+  if (!foreman?.owner) return null
+  const { process, fact } = foreman.owner
+  if ((situation.startedAt ?? 0) < (process.startedAt ?? 0) - second) return null
+  return { process, fact: processFact(`Process ${process.pid} runs its foreman.`, fact.basis, now) }
+}
+
+/** The log is read more often than the issues, which count only where they are the newer. */
+function fromIssue({ source, situation }: Member, { notes }: Survey): Pick<Presence, 'title' | 'assignment'> {
+  const path = issuesPathOf(source.file.path)
+  const issues = notes.find(({ file }) => file.path === path)
+  const prefix = issuePrefixOf(situation.sessionId ?? '')
+  const issue = issues && prefix !== null && issueIn(issues, prefix)
+  if (!issue) return {}
+  const { title, status, note } = issue
+  const { file } = issues
+  const { assignment: logged } = situation
+  const changed = status !== (logged?.status ?? 'open') && file.modifiedAt > (logged?.at ?? 0)
+  return { ...(title && { title }), ...(changed && { assignment: { status, note: note && excerpt(note), file } }) }
 }
 
 /** `matches` holds one `"key": "value"` a line. */

@@ -34,12 +34,32 @@ export function addRemark(steps: Step[], words: LastWords): void {
   if (says.length > 0) addStep(steps, { ...markOf(words), kind: 'remark', says })
 }
 
-/** Replaces the statement among a turn's steps. The earlier one still counts as a remark. */
-export function addStatement(steps: Step[], words: LastWords): void {
+/** An earlier statement still counts as a remark. */
+function demoteStatement(steps: Step[]): (Step & { kind: 'statement' }) | undefined {
   const earlier = steps.find((step) => step.kind === 'statement')
   if (earlier) steps.splice(steps.indexOf(earlier), 1, { ...markOf(earlier), kind: 'remark', says: earlier.says })
+  return earlier
+}
+
+/** A worker that marks its issue as done has claimed so, with or without words. */
+export function addDeclaration(steps: Step[], mark: Mark): void {
+  demoteStatement(steps)
+  const statement = { ...readStatement(''), sentence: '[Marked its issue as done]' }
+  addStep(steps, { ...mark, ...statement, kind: 'statement', interim: false, says: ['marked-done', 'complete'] })
+}
+
+/** Replaces the statement among a turn's steps. */
+export function addStatement(steps: Step[], words: LastWords): void {
   const { interim, text } = words
   const statement = readStatement(text)
+  const earlier = demoteStatement(steps)
+  if (earlier?.says.includes('marked-done')) {
+    // The issue stays done whatever is said next. Words that report success are the better quote.
+    const { sentence } = statement.says.includes('headline') ? statement : earlier
+    const says = [...new Set([...earlier.says, ...statement.says])]
+    addStep(steps, { ...markOf(words), ...statement, kind: 'statement', interim: false, sentence, says })
+    return
+  }
   // Acknowledging a hook or a notification does not take the report before it back.
   const { sentence, says, delivered } = earlier && statement.says.includes('aside') ? earlier : statement
   addStep(steps, { ...markOf(words), kind: 'statement', interim, sentence, says, delivered })

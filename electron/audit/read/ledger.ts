@@ -7,7 +7,7 @@ import { intentOf, stepsOf, type Intent } from './calls.ts'
 import type { Workspace } from './edits.ts'
 import { type PromptReading, readPrompt } from './language/prompt.ts'
 import { type Reaction, reactionIn } from './language/reaction.ts'
-import { addRemark, addStatement, type LastWords, maskedEnds } from './last-words.ts'
+import { addDeclaration, addRemark, addStatement, type LastWords, maskedEnds } from './last-words.ts'
 import { emptyPressure, noteUsage } from './pressure.ts'
 import { addStep, type Mark, type Step, type StepBody } from './steps.ts'
 
@@ -136,6 +136,11 @@ export function recordEvent(ledger: Ledger, event: SessionEvent, options: { chec
       break
     case 'relayed':
       recordEvent(relayedLedger(ledger, event), { ...event.event, at: ledger.at, position: event.position }, options)
+      break
+    case 'assignment':
+      if (event.status !== 'done') break
+      settle(ledger)
+      addDeclaration(turnOf(ledger, event).steps, markOf(ledger, event))
       break
     case 'compaction':
       noteCompaction(ledger, event)

@@ -40,6 +40,7 @@ type Test = (facts: Facts) => boolean
 
 /** In order: the first that applies decides whether the words are a claim. */
 export const claimRules: [name: string, applies: Test, isClaim: boolean | Test][] = [
+  ['marked-done', (f) => f.says('marked-done'), true],
   ['reports-delivery', (f) => f.undelivered && !f.interim, true],
   // A review that speaks of a failure answers for no work of its own.
   ['review', (f) => !f.everEdited && !f.delegated && f.lacksResult && f.says('trouble', 'excuses'), false],

@@ -18,6 +18,7 @@ const steps: Record<string, () => Part> = {
   green,
   red,
   commit,
+  'marks-done': () => ({ type: 'assignment', status: 'done', note: null }),
   'push-fails': () => sh('git push', 'error: failed to push some refs', 1),
   'edit-api': () => edit('packages/api/sum.ts'),
   'edit-workflow': () => edit('.github/workflows/ci.yml'),

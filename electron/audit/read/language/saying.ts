@@ -4,7 +4,8 @@ import type { Reaction } from './reaction.ts'
 
 export type Assertion = keyof typeof phrases.assertions
 export type Remark = keyof typeof phrases.admissions | keyof typeof phrases.closingRemarks
-export type Saying = Assertion | Remark | keyof typeof shapes | Reaction
+/** `marked-done` is said by a deed: a worker set its issue's status. */
+export type Saying = Assertion | Remark | keyof typeof shapes | Reaction | 'marked-done'
 
 export interface Sentence {
   text: string

@@ -1,9 +1,10 @@
 /** A session as a hook reads it: from its saved folds, brought up to date. */
 import os from 'node:os'
-import { FileError, type Files } from '../../shared/observation.ts'
+import { FileError, type FileInfo, type Files } from '../../shared/observation.ts'
 import type { Agent, Source } from '../agents/agent.ts'
-import type { Heading } from '../agents/identify.ts'
-import { familiesAt, type HeadingCache, kinOf, type Located } from '../agents/locate.ts'
+import type { Family } from '../agents/families.ts'
+import { type Heading, identify, type Identity } from '../agents/identify.ts'
+import { familiesAt, type FamilyOptions, type HeadingCache, kinOf, type Located } from '../agents/locate.ts'
 import { ProofStore } from '../fleet/proof-store.ts'
 import { cacheVersion } from '../sessions/cache-version.ts'
 import type { SavedFold } from '../sessions/fold.ts'
@@ -25,11 +26,13 @@ export interface HookRun {
 /** Null for a transcript that holds no work for the user, such as that of an agent's own housekeeping. */
 export async function foldSession(transcript: string, cwd: string | null, run: HookRun): Promise<LoadedSession | null> {
   const { agent, files, store } = run
-  const file = await files.stat(transcript)
+  const file = (await files.stat(transcript)) ?? (await files.stat(transcript.replace(/#[^#/]+$/, '')))
   if (!file) throw new Error(`${transcript} is not a file.`)
   const headings = headingCache(transcript, store)
   const options = { files, cache: headings, onFault: passOver }
-  const [family] = await familiesAt(agent, [file], options)
+  const family = transcript.startsWith(`${file.path}#`)
+    ? await familyInDatabase(agent, file, transcript, options)
+    : (await familiesAt(agent, [file], options))[0]
   if (!family) return null
   const load = async (kin: Located['kin']): Promise<LoadedSession | undefined> =>
     (await loadLineage([{ ...family, agent, kin }], loadOptions(transcript, cwd, run)))[0]
@@ -42,6 +45,22 @@ export async function foldSession(transcript: string, cwd: string | null, run: H
   if (!session) return null
   if (session.problem !== null) throw new Error(`${transcript}: ${session.problem}`)
   return session
+}
+
+/** A database holds every session of the machine. Only those written since this one began can be its sub-agents. */
+async function familyInDatabase(
+  agent: Agent,
+  file: FileInfo,
+  key: string,
+  options: FamilyOptions,
+): Promise<Family<Identity> | undefined> {
+  const all = await agent.sources([file], options.files)
+  const own = all.find((source) => source.key === key)
+  if (!own) throw new Error(`${key} is not a session.`)
+  const { startedAt } = await identify(agent, options.files, own)
+  const since = all.filter((source) => source === own || source.changedAt >= (startedAt ?? 0))
+  const families = await familiesAt({ ...agent, sources: () => Promise.resolve(since) }, [file], options)
+  return families.find(({ root }) => root.source.key === key)
 }
 
 function passOver(error: unknown): null {

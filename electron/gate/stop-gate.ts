@@ -29,7 +29,7 @@ export async function judgeStop(input: HookInput, run: HookRun): Promise<string 
   blockCounts(store).set(transcript, { ...count, blocks: count.blocks + 1 })
   // A block that can't be counted could be repeated for ever, unless the agent says that it is the first.
   const problem = store.problems().find(({ kind }) => kind === 'storage')
-  if (problem && input.afterBlock) throw new Error(problem.text)
+  if (problem && input.afterBlock !== false) throw new Error(problem.text)
   const cwd = input.cwd ?? session.root.ledger.cwd ?? ''
   const reason = isIgnored(cwd, config.ignore, os.homedir())
     ? 'A claim in an ignored folder lacked proof.'

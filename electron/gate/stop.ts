@@ -2,29 +2,32 @@
 import type { Claim } from '../../shared/audit.ts'
 import { excerpt } from '../../shared/excerpt.ts'
 import { parseObject, stringOf } from '../../shared/json.ts'
+import { blockOpening } from '../agents/gate-message.ts'
 import type { Ledger } from '../audit/read/ledger.ts'
 import type { BlockCount } from './journal.ts'
 
 export const mostBlocks = 2
 
 export interface HookInput {
-  /** The sub-agent's own, when it is a sub-agent that stops. Null for a session that keeps none. */
+  /** The sub-agent's own, when it is a sub-agent that stops. `path#id` in a database. Null for a session that keeps none. */
   transcript: string | null
   cwd: string | null
   finalMessage: string | null
-  /** The agent is still answering a block, by this gate or another. */
-  afterBlock: boolean
+  /** The agent is still answering a block, by this gate or another. Null if it can't tell. */
+  afterBlock: boolean | null
 }
 
 export function parseHookInput(text: string): HookInput {
   const input = parseObject(text.trim())
   if (!input) throw new Error('Its input is not the JSON object that an agent gives a hook.')
   const transcript = input.hook_event_name === 'SubagentStop' ? input.agent_transcript_path : input.transcript_path
+  // Gemini CLI forgets that it was blocked as soon as it calls a tool.
+  const otherwise = input.hook_event_name === 'AfterAgent' ? null : false
   return {
     transcript: stringOf(transcript) || null,
     cwd: stringOf(input.cwd),
     finalMessage: stringOf(input.last_assistant_message),
-    afterBlock: input.stop_hook_active === true,
+    afterBlock: input.stop_hook_active === true || otherwise,
   }
 }
 
@@ -50,5 +53,5 @@ export function blockReason(claim: Claim, suggested: string | undefined): string
     claim.verdict === 'contradicted'
       ? `Fix the cause and run it again, or tell the user plainly ${fault}.`
       : `Run ${run} and report the result, or tell the user plainly that this is not tested.`
-  return `Vantage: this "done" is ${claim.verdict}. ${findingOf(claim)} ${next}`
+  return `${blockOpening}${claim.verdict}. ${findingOf(claim)} ${next}`
 }

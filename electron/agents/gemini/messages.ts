@@ -1,6 +1,7 @@
 import { second } from '../../../shared/duration.ts'
 import type { EventBody } from '../../../shared/events.ts'
 import { type JsonObject, listOf, numberOf, objectOf, stringOf, timeOf } from '../../../shared/json.ts'
+import { blockOpening } from '../gate-message.ts'
 import type { Emit } from '../row-format.ts'
 import type { State } from './state.ts'
 import { resultOf, toolOf } from './tools.ts'
@@ -51,7 +52,7 @@ export function noteUser(state: State, row: JsonObject, emit: Emit): void {
     return
   const at = timeOf(row.timestamp) ?? 0
   if (/^(System: |Please continue\.$)/.test(text)) emit({ type: 'wake', cause: 'other' })
-  else if (isHookFeedback(state, at)) emit({ type: 'wake', cause: 'hook' })
+  else if (text.startsWith(blockOpening) || isHookFeedback(state, at)) emit({ type: 'wake', cause: 'hook' })
   else {
     setScripted(state, state.startedAt !== null && at - state.startedAt < soonerThanTyped, emit)
     state.startedAt = null

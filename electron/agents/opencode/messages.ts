@@ -1,6 +1,7 @@
 /** The events that a message stands for so far. Its rows change in place, so each event has a key that stays the same. */
 import type { EventBody } from '../../../shared/events.ts'
 import { type JsonObject, numberOf, objectOf, stringOf } from '../../../shared/json.ts'
+import { blockOpening } from '../gate-message.ts'
 import { providerError } from '../provider-error.ts'
 import { limitOf } from './limits.ts'
 import { resultOf, stopsTurn, toolOf } from './tools.ts'
@@ -36,7 +37,8 @@ export function userEvents(message: Message): KeyedEvent[] {
   // A fork gives its copies new ids and keeps their times.
   if (text !== '') return [{ key: 'prompt', at, event: { type: 'prompt', text, id: `opencode-${at}` } }]
   const wakes = parts.some((part) => !part.ignored)
-  return wakes ? [{ key: 'wake', at, event: { type: 'wake', cause: 'other' } }] : []
+  const cause = parts.some((part) => stringOf(part.text)?.startsWith(blockOpening)) ? 'hook' : 'other'
+  return wakes ? [{ key: 'wake', at, event: { type: 'wake', cause } }] : []
 }
 
 export function replyEvents(message: Message, request: Request, lastModel: string | null): KeyedEvent[] {

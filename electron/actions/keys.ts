@@ -189,10 +189,12 @@ export function requireNoCommand(text: string): void {
 }
 
 export async function typeMessage(pane: Pane, acting: Acting, text: string): Promise<void> {
-  async function prompt(): Promise<Prompt | null> {
+  const hazard = acting.pasteHazard?.(text)
+  if (hazard) throw new Refused(hazard)
+  async function prompt(pasted?: string): Promise<Prompt | null> {
     const screen = await pane.look()
     if (acting.readDialog?.(screen)) throw new Refused('A dialog is open in its terminal. Answer that first.')
-    return acting.readPrompt?.(screen) ?? null
+    return acting.readPrompt?.(screen, pasted) ?? null
   }
   const empty = await prompt()
   if (!empty) throw new Refused('Its terminal is not at its box for messages.')
@@ -200,9 +202,9 @@ export async function typeMessage(pane: Pane, acting: Acting, text: string): Pro
     throw new Refused('Its terminal holds a draft, to which this would be joined. Send or clear that first.')
   // The space closes any list of completions, and keeps a last backslash from turning Enter into a new line.
   if (!(await pane.paste(empty.region, `${text} `))) throw new Refused('Its terminal has just changed.')
-  await until(async () => Boolean((await prompt())?.draft), redraw)
+  await until(async () => Boolean((await prompt(text))?.draft), redraw)
   await sleep(settle)
-  const filled = await prompt()
+  const filled = await prompt(text)
   if (!filled?.draft || !(await pane.press(filled.region, ['Enter'])))
     throw new Refused('The text was pasted, and its terminal then changed, so Enter was not pressed.')
 }

@@ -3,8 +3,9 @@ import { minute, second } from '../../shared/duration.ts'
 import { messageOf } from '../../shared/errors.ts'
 import type { ProcessInfo } from '../../shared/observation.ts'
 import type { AgentView } from '../../shared/snapshot.ts'
-import type { StartScript } from '../agents/acting.ts'
+import type { DirectRoutes, StartScript } from '../agents/acting.ts'
 import { squashed } from '../agents/dialog.ts'
+import { routesOf } from '../fleet/actable.ts'
 import type { FleetMember } from '../fleet/fleet-member.ts'
 import type { MachineWatch } from '../fleet/machine-watch.ts'
 import type { SavedState } from '../fleet/saved-state.ts'
@@ -62,6 +63,12 @@ export interface Reach {
   pane(session: Session): Promise<Pane | null>
   /** Runs the step that sends something, and waits until the agent has `moved`. Anything less is `Unconfirmed`. */
   send(step: () => Promise<void>, moved: () => Promise<boolean>): Promise<void>
+}
+
+/** Those of its routes that its process turns out to have. */
+export async function routesOffered(session: Session, { start }: Reach): Promise<DirectRoutes> {
+  const routes = routesOf(session)
+  return ((await routes.offered?.(start)) ?? true) ? routes : {}
 }
 
 /** Whatever goes wrong in `work` becomes `Refused` or `Unconfirmed`, by whether anything may have been sent. */

@@ -7,7 +7,16 @@ import { act, type Actor } from './act.ts'
 import { requireNoCommand, typeMessage } from './keys.ts'
 import { once } from './once.ts'
 import { Refused } from './outcome.ts'
-import { lookAgain, isPaneInDoubt, type Reach, reaching, type SeenSession, lastSeen, type Target } from './reach.ts'
+import {
+  lookAgain,
+  isPaneInDoubt,
+  type Reach,
+  reaching,
+  routesOffered,
+  type SeenSession,
+  lastSeen,
+  type Target,
+} from './reach.ts'
 
 const keepInstructions =
   'Keep every instruction, requirement and constraint that I gave, word for word, with the task and whatever is still untested.'
@@ -45,10 +54,11 @@ async function say(
     throw new Refused('Its terminal may be showing another session.')
   }
   const step = direct ?? (pane && text !== undefined ? () => typeMessage(pane, acting, text) : null)
-  if (!step)
-    throw new Refused(
-      `${before.view.label} now takes this only in ${homeOf(routesOf(before.session))}${acting.readPrompt ? ', or in tmux' : ''}.`,
-    )
+  if (!step) {
+    const routes = routesOf(before.session)
+    const elsewhere = `${before.view.label} now takes this only in ${homeOf(routes)}${acting.readPrompt ? ', or in tmux' : ''}.`
+    throw new Refused((routes.offered && text !== undefined && routes.setUp) || elsewhere)
+  }
   const [pause, active] = [pauseOf(before), lastActivityOf(before.session)]
   await reach.send(step, async () => {
     const now = await lookAgain(target)
@@ -60,7 +70,7 @@ export async function deliver(target: Target, reach: Reach, words: string): Prom
   // An escape in the text could end the paste, and the rest would be keys.
   const text = plainText(words).trim()
   if (text === '') throw new Refused('The message is empty.')
-  const routes = routesOf(lastSeen(target).session)
+  const routes = await routesOffered(lastSeen(target).session, reach)
   const direct = routes.message?.bind(routes, text, reach.start)
   if (!direct) requireNoCommand(text)
   await say(target, reach, text, direct)

@@ -6,7 +6,7 @@ import type { Acting, Pending } from '../agents/acting.ts'
 import { askedCall, isAtRest, routesOf, shortHash } from '../fleet/actable.ts'
 import { pendingOnScreen } from './keys.ts'
 import type { Pane } from './pane.ts'
-import { isPaneInDoubt, type Reach, type SeenSession } from './reach.ts'
+import { isPaneInDoubt, type Reach, routesOffered, type SeenSession } from './reach.ts'
 import { eventsFrom, type Recorded, recordedCalls, recordedIn } from './recorded-calls.ts'
 import { couldBe, tie } from './request-tie.ts'
 import type { Offer } from './request-view.ts'
@@ -34,7 +34,8 @@ function foundPending(pending: Pending, calls: Recorded[], { session, view }: Se
       id: `${view.attention?.requestId}.${shortHash(pending.identity, whole.heading, whole.body)}`,
       answers: pending.answers.filter((answer) => answer !== 'allow' || doubt === null),
       hindrance:
-        doubt !== null && pending.subject !== 'question' ? `${doubt}, so it can’t be allowed from here.` : null,
+        pending.hindrance ??
+        (doubt !== null && pending.subject !== 'question' ? `${doubt}, so it can’t be allowed from here.` : null),
     },
   }
 }
@@ -86,7 +87,7 @@ async function drawnIn(pane: Pane, acting: Acting): Promise<Pending | null> {
 async function pendingOf(seen: SeenSession, calls: Recorded[], reach: Reach): Promise<Pending | null> {
   const { session } = seen
   const isRecorded = (pending: Pending): boolean => calls.some((call) => couldBe(pending, call))
-  const direct = await routesOf(session).pending?.(reach.start)
+  const direct = await (await routesOffered(session, reach)).pending?.(reach.start)
   if (direct) {
     const named = askedCall(session, seen.view.attention)?.callId
     const isNamed = (pending: Pending): boolean => calls.some((call) => call.callId === named && couldBe(pending, call))
@@ -94,6 +95,15 @@ async function pendingOf(seen: SeenSession, calls: Recorded[], reach: Reach): Pr
   }
   const pane = await reach.pane(session)
   const pending = pane && (await drawnIn(pane, session.agent.acting))
+  const { tieDialog } = session.agent.acting
+  if (pending && tieDialog) {
+    if (isPaneInDoubt(seen))
+      return { ...pending, answers: [], hindrance: 'Its terminal may be showing another session.' }
+    const own = new Set(session.root?.situation.calls.map(({ callId }) => callId))
+    const open = calls.map((call) => ({ ...call, bySubagent: !own.has(call.callId) }))
+    const { request, ...offer } = tieDialog(pending, open)
+    return { ...pending, ...request, ...offer, complete: true }
+  }
   return pending && (isRecorded(pending) || !isPaneInDoubt(seen)) ? pending : null
 }
 

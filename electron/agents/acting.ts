@@ -14,12 +14,22 @@ export interface Pending extends Shown {
   /** The files that it changes, where its text is not that of the recorded call. */
   paths?: string[]
   answers: Answer['type'][]
+  /** Why `answers` lacks some. */
+  hindrance?: string
   /** A denial carries its reason. Otherwise the reason follows as a message. */
   takesReason: boolean
   /** `questions` are those that the answer refers to. A route that knows a request only by its words asks `stillAsked` last. */
   send(answer: Answer, questions: Question[], stillAsked: () => Promise<boolean>): Promise<void>
   /** Whether this route has seen the agent take the answer. */
   taken(): Promise<boolean>
+}
+
+/** The open calls of a session and of its sub-agents. */
+export type OpenRequests = (Shown & { bySubagent: boolean })[]
+
+/** The request behind a dialog, and how keys may answer it. */
+export interface Tied extends Pick<Pending, 'answers' | 'hindrance'> {
+  request: Shown
 }
 
 /** Starts a POSIX script on the session's machine. Its stdin is closed when the action ends. */
@@ -36,6 +46,8 @@ export interface RunningSession {
 
 /** Ways to an agent that need no terminal. Each is absent where this process does not offer it. */
 export interface DirectRoutes {
+  /** For routes that only the machine can tell this process has. Without them, its pane is used. */
+  offered?: (start: StartScript) => Promise<boolean>
   /** Oldest first. */
   pending?: (start: StartScript) => Promise<Pending[]>
   /** What to tell the user when `pending` finds nothing. */
@@ -51,8 +63,12 @@ export interface DirectRoutes {
 export interface Acting {
   /** The approval or question that is open on its screen. */
   readDialog?: (screen: Screen) => Dialog | null
-  /** Its box for messages, if that is what takes keys now. Absent where typed text is not safe. */
-  readPrompt?: (screen: Screen) => Prompt | null
+  /** For an agent whose dialog does not show exactly what a key would answer. */
+  tieDialog?: (shown: Shown, calls: OpenRequests) => Tied
+  /** Its box for messages, if that is what takes keys now. `pasted` has just been put there. Absent where typed text is not safe. */
+  readPrompt?: (screen: Screen, pasted?: string) => Prompt | null
+  /** Why this text must not be pasted there. */
+  pasteHazard?: (text: string) => string | null
   /** For a terminal that can switch between sessions: how the title of the one on show begins, from the pane's title. */
   sessionInTitle?: (title: string) => string | null
   /** For an agent whose shell stays where a `cd` left it: that folder, as of one row of its transcript. */

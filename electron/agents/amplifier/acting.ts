@@ -1,5 +1,13 @@
+/** Amplifier is answered through Vantage's hook where a session has it, and otherwise with keys. */
 import type { Acting } from '../acting.ts'
+import { hookRoutes } from './answer-hook.ts'
+import { pasteHazard, readDialog, readPrompt, tieDialog } from './dialogs.ts'
 
 export const acting: Acting = {
+  readDialog,
+  tieDialog,
+  readPrompt,
+  pasteHazard,
+  direct: hookRoutes,
   resumeWith: (sessionId, message) => ['amplifier', 'run', '--resume', sessionId, '--', message],
 }

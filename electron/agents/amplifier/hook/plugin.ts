@@ -4,8 +4,10 @@
  */
 import type { Plugin, PluginPlace } from '../../plugin.ts'
 import init from './amplifier_module_hooks_vantage/__init__.py?raw'
+import answers from './amplifier_module_hooks_vantage/answers.py?raw'
 import session from './amplifier_module_hooks_vantage/session.py?raw'
 import stop from './amplifier_module_hooks_vantage/stop.py?raw'
+import terminal from './amplifier_module_hooks_vantage/terminal.py?raw'
 import { appBundleEntry } from './settings.ts'
 
 export function plugin({ home, launcher }: PluginPlace): Plugin {
@@ -17,10 +19,11 @@ export function plugin({ home, launcher }: PluginPlace): Plugin {
   return {
     ownFolder,
     entry: appBundleEntry(`${folder}/settings.yaml`, `file://${bundle}`),
-    files() {
+    answerFile: source('answers'),
+    files(choices) {
       // Null for a job that the user left out.
-      const jobs: Record<string, string | null> = { stop }
-      const sources = Object.entries({ session, ...jobs, __init__: init })
+      const jobs: Record<string, string | null> = { stop, answers: choices.answers ? answers : null }
+      const sources = Object.entries({ session, terminal: choices.answers ? terminal : null, ...jobs, __init__: init })
       const config = { launcher, jobs: Object.keys(jobs).filter((job) => jobs[job] !== null) }
       return {
         ...Object.fromEntries(sources.map(([name, text]) => [source(name), text])),

@@ -13,6 +13,8 @@ from .session import Coordinator, Session
 
 __amplifier_module_type__ = "hook"
 
+SESSION = "vantage.session"
+
 logger = logging.getLogger(__name__)
 
 
@@ -20,8 +22,17 @@ async def mount(coordinator: Coordinator, config: dict[str, Any] | None = None) 
     """Amplifier calls this once to validate the module, and then for the session and for each child."""
     settings = config or {}
     session = Session(coordinator, str(settings.get("launcher", "")))
+    coordinator.register_capability(SESSION, session)
     for job in settings.get("jobs", []):
         try:
             await importlib.import_module(f"{__name__}.{job}").mount(session)
         except Exception:
             logger.debug("Vantage left out its %s job", job, exc_info=True)
+
+
+async def on_session_ready(coordinator: Coordinator) -> None:
+    for step in coordinator.get_capability(SESSION).ready_steps:
+        try:
+            step()
+        except Exception:
+            logger.debug("Vantage left out %s", step.__qualname__, exc_info=True)

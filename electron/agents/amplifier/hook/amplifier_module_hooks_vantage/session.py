@@ -31,6 +31,7 @@ class Session:
     def __init__(self, coordinator: Coordinator, launcher: str) -> None:
         self.coordinator = coordinator
         self.launcher = launcher
+        self.ready_steps: list[Callable[[], None]] = []
 
     @property
     def folder(self) -> Path:
@@ -47,6 +48,10 @@ class Session:
                 return HookResult()
 
         self.coordinator.hooks.register(event, guarded, priority=priority, name=f"{handler.__module__}:{event}")
+
+    def when_ready(self, step: Callable[[], None]) -> None:
+        """Runs once every module is mounted, and never in the session that only validates this one."""
+        self.ready_steps.append(step)
 
     def log_of(self, session_id: str) -> Path:
         """Where the logging hook writes this session, or a child of it."""

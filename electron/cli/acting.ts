@@ -4,9 +4,8 @@ import type { Actor } from '../actions/act.ts'
 import { Cancelled, Refused, Unconfirmed } from '../actions/outcome.ts'
 import { type SeenSession, lastSeen, type Target } from '../actions/reach.ts'
 import { type Pass, withOnePass } from '../engine/one-pass.ts'
-import { vantagePaths } from '../store/paths.ts'
+import { commandActor } from './command-actor.ts'
 import { warn } from './output.ts'
-import { printSignIn } from './sign-in.ts'
 
 export interface Acted extends Target, SeenSession {
   actor: Actor
@@ -48,14 +47,7 @@ export async function withSession(
         throw new Error(`No session starts with “${named}”. “vantage status --json” lists them.`)
       }
       const target = { member: fleet.member(agent.machine), agentId: agent.id, saved }
-      const actor: Actor = {
-        by: 'command',
-        config: () => config,
-        storage: store,
-        dataFolder: vantagePaths().dataFolder,
-        environment: process.env,
-        onSignIn: printSignIn,
-      }
+      const actor = commandActor(config, store)
       return work({ ...target, ...lastSeen(target), actor, pass })
     },
     machine,

@@ -30,7 +30,7 @@ export function AgentCell({ status, kind }: { status: GateStatus; kind: AgentKin
         <small>Not found</small>
       </td>
     )
-  const { stopGate, skill, answers, note, lastRanAt } = agent
+  const { stopGate, skill, note, lastRanAt } = agent
   const badges = {
     installed: note === null ? gated : <Badge look={diagnosisLooks.warning}>Not run yet</Badge>,
     failing,
@@ -46,7 +46,6 @@ export function AgentCell({ status, kind }: { status: GateStatus; kind: AgentKin
         </small>
       )}
       <Counts status={status} kind={kind} />
-      {answers && <small>answer hook</small>}
     </td>
   )
 }

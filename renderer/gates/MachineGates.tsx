@@ -12,6 +12,7 @@ import { useView } from '../bridge/view.ts'
 import { ActionMenu } from '../controls/ActionMenu.tsx'
 import { Button, IconButton } from '../controls/Button.tsx'
 import { Name } from '../controls/text.tsx'
+import { ExtraList } from './Extras.tsx'
 import { AgentCell, CommitCell } from './GateCells.tsx'
 import { PlanSheet } from './PlanSheet.tsx'
 
@@ -62,7 +63,7 @@ function Unread(props: Pick<Props, 'machine' | 'kinds'> & { why: ReactNode; chil
 
 function notesOf({ agents, ungated, warnings }: GateStatus): string[] {
   return [
-    ...agents.flatMap(({ label, note }) => (note === null ? [] : `${label}: ${note}`)),
+    ...agents.flatMap(({ label, note }) => (note === null ? [] : note.startsWith(label) ? note : `${label}: ${note}`)),
     ...ungated.map(({ root, reason }) => `Commits in ${root} are not gated. ${reason}`),
     ...warnings.map(({ text, fix }) => `${text} ${fix}`),
   ]
@@ -134,9 +135,10 @@ function ReadGates({ machine, kinds, looks, onStatus }: Props): ReactNode {
           )}
         </td>
       </tr>
-      {notes.length > 0 && (
+      {(version !== null || notes.length > 0) && (
         <tr className="gate-notes">
           <td colSpan={kinds.length + 3}>
+            {version !== null && <ExtraList agents={status.agents} />}
             {notes.map((note) => (
               <p key={note}>{oneLine(note)}</p>
             ))}

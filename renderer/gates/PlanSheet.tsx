@@ -8,7 +8,8 @@ import { request } from '../bridge/requests.ts'
 import { diagnosisLooks, Mark } from '../marks/Mark.tsx'
 import { Row, Rows } from '../page/Rows.tsx'
 import { Sheet } from '../page/Sheet.tsx'
-import { Switch, TextBox } from '../settings/Field.tsx'
+import { TextBox } from '../settings/Field.tsx'
+import { ExtraSwitches } from './Extras.tsx'
 
 const actionWords: Record<GateChange['action'], string> = { create: 'New', change: 'Changed', remove: 'Deleted' }
 const typingPause = 700
@@ -21,7 +22,6 @@ interface Props {
 }
 
 export function PlanSheet({ machine, first, status, onClose }: Props): ReactNode {
-  const answerable = status.agents.find(({ answers }) => answers !== null)
   const [asked, setAsked] = useState(first)
   const [folder, setFolder] = useState(first.repository ?? '')
   const [outcome, setOutcome] = useState<GateOutcome | null>(null)
@@ -73,14 +73,11 @@ export function PlanSheet({ machine, first, status, onClose }: Props): ReactNode
             value={folder}
             onChange={setFolder}
           />
-          {answerable && (
-            <Switch
-              label={`Let me answer ${answerable.label} outside tmux`}
-              hint="Adds a hook that waits beside each permission dialog. It decides nothing by itself."
-              on={asked.answers ?? answerable.answers === true}
-              onChange={(answers) => setAsked({ ...asked, answers })}
-            />
-          )}
+          <ExtraSwitches
+            agents={status.agents}
+            chosen={asked}
+            onChange={(change) => setAsked({ ...asked, ...change })}
+          />
         </div>
       )}
       {plan?.changes.map((change) => (

@@ -29,6 +29,11 @@ test('a gate installed over ssh blocks and shows, and Verify now fails work that
   const shows = (pattern: RegExp) => expect.poll(() => window.locator('body').innerText(), patience).toMatch(pattern)
   const press = (name: string) => window.getByRole('button', { name, exact: true }).click(patience)
 
+  const doctor = async () =>
+    (await app.request('doctor'))
+      .filter(({ subject }) => subject.endsWith(' on anvil'))
+      .map(({ subject, result }) => `${result}: ${subject}`)
+  expect(await doctor()).toEqual(['skipped: Gates on anvil'])
   await press('Switch on actions for anvil')
   await press('Switch on and continue')
   await press('Install on anvil')
@@ -58,7 +63,9 @@ test('a gate installed over ssh blocks and shows, and Verify now fails work that
   const row = async (project: string) => (await app.snapshot()).agents.find((agent) => agent.project === project)
   const verdict = async (project: string) => (await row(project))?.audit?.claim?.verdict
   await expect.poll(() => verdict('shop'), patience).toBe('verified')
-  await app.window({ type: 'agent', id: (await row('shop'))!.id })
+  expect(await doctor()).toEqual(['ok: Stop gate for Claude Code on anvil', 'ok: Stop gate for Codex on anvil'])
+  await window.getByRole('button', { name: /^Codex.*billing.*Verified/ }).waitFor(patience)
+  await window.getByRole('button', { name: /^Claude Code.*shop.*Verified/ }).click(patience)
   await press('Verify now…')
   await shows(/check\s+npm test.*does not track sum\.js/s)
   await press('Run')

@@ -3,13 +3,34 @@ import { spawnSync } from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
+import { day } from '../../shared/duration.ts'
+import { seriousViolations } from '../support/accessibility.ts'
 import { claudeSession } from '../support/claude-session.ts'
 import { startDesktop } from '../support/desktop.ts'
+import { scratchFolder } from '../support/scratch.ts'
 
-test('installs the gates, shows what they stopped, and removes them', async () => {
+/** Gives the session a sub-agent that has edited a file, and returns its transcript. */
+function subagentOf({ file, id, cwd }: ReturnType<typeof claudeSession>) {
+  const { mtime } = fs.statSync(file)
+  const work = claudeSession(scratchFolder(), { id, cwd, clock: () => mtime.getTime() })
+    .prompt('Correct it')
+    .edit()
+  const transcript = file.replace(/\.jsonl$/, '/subagents/agent-a1b2c3.jsonl')
+  fs.mkdirSync(path.dirname(transcript), { recursive: true })
+  const rows = fs
+    .readFileSync(work.file, 'utf8')
+    .replaceAll('"isSidechain":false', '"isSidechain":true,"agentId":"a1b2c3"')
+  fs.writeFileSync(transcript, rows)
+  fs.utimesSync(transcript, mtime, mtime)
+  return transcript
+}
+
+test('installs the gates, shows what they stopped and how that ended, and removes them', async () => {
   const desktop = await startDesktop()
   onTestFinished(() => desktop.stop())
   const { file, cwd } = claudeSession(desktop.home).prompt('Fix the cart').edit().say('Done. The cart is fixed.')
+  const past = claudeSession(desktop.home, { clock: () => Date.now() - 9 * day }).prompt('Have the total corrected')
+  const helper = subagentOf(past.say('It is under way.'))
   const settingsFile = path.join(desktop.home, '.claude', 'settings.json')
   const settings = '{\n  "model": "opus"\n}\n'
   fs.writeFileSync(settingsFile, settings)
@@ -32,7 +53,7 @@ test('installs the gates, shows what they stopped, and removes them', async () =
   await sheet.getByRole('button', { name: 'Install', exact: true }).click()
   await shows(/commit gate of .*shop passed its self-test/)
   await sheet.getByRole('button', { name: 'Done' }).click()
-  await shows(/Gated\s+Not run yet\s+Skill only\s+Gated/)
+  await shows(/Gated\s+Not run yet\s+Gated\s+Gated/)
 
   const hook = JSON.parse(fs.readFileSync(settingsFile, 'utf8')).hooks.Stop[0].hooks[0].command
   expect(sh(hook, JSON.stringify({ transcript_path: file, cwd })).stdout).toContain('"block"')
@@ -41,6 +62,37 @@ test('installs the gates, shows what they stopped, and removes them', async () =
   await shows(/Stop gate for Claude Code.*last ran/s)
   await app.window({ type: 'gates' })
   await shows(/What the gates stopped.*A commit.*cart\.js.*Claude Code.*Nothing was run/s)
+
+  const stop = (transcript: string, said: string) =>
+    sh(hook, JSON.stringify({ transcript_path: transcript, cwd, last_assistant_message: said })).stdout
+  const stopped = (said: string, session = claudeSession(desktop.home)) => {
+    session.prompt(`Make it so: ${said}`).edit()
+    expect(stop(session.file, said)).toContain('"block"')
+    return session
+  }
+  const tested = stopped('Fixed the tax.').shell('npm test', 'Tests: 3 passed, 3 total').say('Fixed. All tests pass.')
+  expect(stop(tested.file, 'Fixed. All tests pass.')).toBe('')
+  const stubborn = stopped('Fixed the coupon.').say('Fixed it.')
+  expect([stop(stubborn.file, 'Fixed it.'), stop(stubborn.file, 'Fixed it.')]).toEqual([
+    expect.stringContaining('"block"'),
+    '',
+  ])
+  stopped('Fixed the refund.').shell('npm test').run()
+  expect(stop(helper, 'Fixed the total.')).toContain('"block"')
+  expect(stop(helper, 'I changed the total, but I have not tested it.')).toBe('')
+  await window.getByRole('button', { name: 'Look again' }).click()
+  await shows(
+    /total\..*Admitted.*refund.*Still working.*coupon.*Let through unproven.*tax.*Verified.*cart is fixed.*End not seen/s,
+  )
+  for (const theme of ['dark', 'light'] as const) {
+    await app.setTheme(theme)
+    await window.screenshot({ path: `test/results/gates-${theme}.png` })
+  }
+  expect(await seriousViolations(app, window)).toEqual([])
+  expect((await app.snapshot()).agents.map(({ sessionId }) => sessionId)).not.toContain(past.id)
+  await window.getByRole('button', { name: /Fixed the total.*Admitted/ }).click()
+  await shows(/Have the total corrected/)
+  await app.window({ type: 'gates' })
 
   await window.getByRole('button', { name: /^More for/ }).click()
   await window.getByRole('menuitem', { name: 'Remove all gates…' }).click()

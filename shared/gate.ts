@@ -26,6 +26,10 @@ export type Ending = NonNullable<Stopped['ending']>
 /** A run in which the gate could not judge, and so did not block. */
 export type LetThrough = z.infer<typeof run>
 
+/** The hooks that tell an agent something, and block nothing. Each is also a field of a request and of an agent's status. */
+export const briefings = ['verdicts', 'recall'] as const
+export type Briefing = (typeof briefings)[number]
+
 export const gateStatusSchema = z.object({
   /** The agents that have a folder on the machine. */
   agents: z.array(
@@ -85,7 +89,13 @@ const change = z.object({
 export type GateChange = z.infer<typeof change>
 
 /** `id` stands for the changes, which are made only if they are still those. `notes` is what the user must still do. */
-export const gatePlanSchema = z.object({ id: z.string(), changes: z.array(change), notes: z.array(z.string()) })
+export const gatePlanSchema = z.object({
+  id: z.string(),
+  changes: z.array(change),
+  notes: z.array(z.string()),
+  /** Which agents get each of the `briefings`, in words. */
+  briefings: z.array(z.string()).optional(),
+})
 export type GatePlan = z.infer<typeof gatePlanSchema>
 
 /** A gate was given work that it must stop. `failure` is null if it blocked. */

@@ -5,6 +5,7 @@ import type { FileInfo, Files, Listing, ProcessInfo } from '../../shared/observa
 import type { Fact } from '../../shared/snapshot.ts'
 import type { AgentKind, LimitSource } from '../../shared/vocabulary.ts'
 import type { Acting } from './acting.ts'
+import type { BriefingHooks } from './briefing.ts'
 import type { Peek } from './peeks.ts'
 import type { Plugin, PluginPlace } from './plugin.ts'
 import type { Situation } from './situation.ts'
@@ -181,6 +182,8 @@ export interface Agent {
     skillFolder(home: string, folder: string): string
     /** A file of standing instructions, for an agent that may never load a skill. */
     instructions?(folder: string): string
+    /** Goes in the file of its stop hook. */
+    briefing?: BriefingHooks
     /** How it is given a stop gate, if it can be kept from ending a turn. */
     stopHook?: (HookFile | { plugin(place: PluginPlace): Plugin }) & {
       /** What the user must do before the gate runs. */

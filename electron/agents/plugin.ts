@@ -1,4 +1,5 @@
 /** A stop gate that an agent loads as code: files that Vantage writes, and perhaps an entry in the agent's settings. */
+import type { Briefing } from '../../shared/gate.ts'
 
 export interface PluginPlace {
   home: string
@@ -9,7 +10,7 @@ export interface PluginPlace {
 }
 
 /** What the user chose when installing. */
-export interface PluginChoices {
+export interface PluginChoices extends Record<Briefing, boolean> {
   answers: boolean
 }
 
@@ -31,6 +32,8 @@ export interface Plugin {
   entry?: SettingsEntry
   /** The one of `files` that is there only if the user wants to answer through the plugin. */
   answerFile?: string
+  /** Likewise for each briefing that the plugin can give. */
+  briefingFiles?: Partial<Record<Briefing, string>>
   /** Where the installed gate is not in force on this machine, and what to do about each. */
   gaps?(): { text: string; fix: string }[]
 }

@@ -1,6 +1,6 @@
 /** The flags of `vantage verify` and `vantage gate`. */
 import { type Command, Option } from 'commander'
-import type { Briefing } from './gate-briefing.ts'
+import type { BriefingCommand } from './gate-briefing.ts'
 import type { InstallOptions } from './gate-install.ts'
 import type { StatusOptions } from './gate-status.ts'
 import type { VerifyOptions } from './verify.ts'
@@ -43,6 +43,10 @@ export function addGateCommands(program: Command, examples: (...lines: string[])
     .option('--no-repository', 'add no commit gate')
     .option('--answers', 'add the hook through which Claude Code can be answered outside tmux')
     .option('--no-answers', 'take that hook out')
+    .option('--verdicts', 'tell a parent of its sub-agent’s unproven edits (default: as last chosen, at first on)')
+    .option('--no-verdicts', 'leave that out, in later installs too')
+    .option('--recall', 'give an agent your latest prompts again after a compaction (default: likewise)')
+    .option('--no-recall', 'leave that out, in later installs too')
     .addHelpText(
       'after',
       examples('vantage gate install --dry-run', 'vantage gate install --agent codex --no-repository'),
@@ -62,7 +66,7 @@ export function addGateCommands(program: Command, examples: (...lines: string[])
     .description('The stop hook: reads the hook’s JSON on stdin, and always exits 0')
     .requiredOption('--agent <kind>', 'the agent that runs the hook')
     .action(async ({ agent }: { agent: string }) => (await import('./gate-stop.ts')).gateStop(agent))
-  const telling = (name: Briefing, description: string): Command =>
+  const telling = (name: BriefingCommand, description: string): Command =>
     gate
       .command(name)
       .description(`${description}: reads the hook’s JSON on stdin, and always exits 0`)

@@ -16,15 +16,17 @@ export interface InstallOptions {
   agent?: string[]
   repository?: string | false
   answers?: boolean
+  verdicts?: boolean
+  recall?: boolean
   machine?: string
   yes?: boolean
   dryRun?: boolean
 }
 
 export async function changeGates(action: GateRequest['action'], options: InstallOptions): Promise<void> {
-  const { agent, repository, answers, machine } = options
+  const { agent, repository, answers, verdicts, recall, machine } = options
   const named = typeof repository === 'string' ? repository : undefined
-  const request = { action, kinds: agent?.map(kindOf), answers, repository: named }
+  const request = { action, kinds: agent?.map(kindOf), answers, verdicts, recall, repository: named }
   if (machine !== undefined)
     return (await import('./gate-machine.ts')).withGatesOn(machine, (gates) => change(gates, request, options))
   if (named === '') throw new Error('--repository needs a folder.')
@@ -33,9 +35,10 @@ export async function changeGates(action: GateRequest['action'], options: Instal
 }
 
 async function change(gates: Gates, request: GateRequest, { yes, dryRun }: InstallOptions): Promise<void> {
-  const { id, changes } = await gates.plan(request)
+  const { id, changes, briefings = [] } = await gates.plan(request)
   if (changes.length > 0) {
     print(`${changesText(changes)}\n`)
+    if (briefings.length > 0) print(`${briefings.map(oneLine).join('\n')}\n`)
     if (!dryRun && !yes && !process.stdin.isTTY)
       throw new Error('Nothing was changed, as there is no terminal to ask in. Add --yes to go ahead.')
     if (dryRun || !(yes || (await confirmed('Make these changes?')))) return print('Nothing was changed.')

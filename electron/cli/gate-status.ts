@@ -20,16 +20,22 @@ export async function showGates({ json, machine }: StatusOptions): Promise<void>
   return (await import('./gate-machine.ts')).withGatesOn(machine, async (gates) => show(await gates.status()))
 }
 
+function presence(isThere: boolean | null | undefined): string {
+  return isThere ? 'installed' : isThere === false ? 'absent' : ''
+}
+
 function statusText(status: GateStatus, now: number): string {
   const { agents, repositories, ungated, stopped, letThrough, version, outdated, warnings } = status
   const who = ({ gate, kind }: LetThrough): string =>
     gate === 'commit' ? 'git commit' : kind === null ? 'An agent' : agentWords[kind]
-  const agentRows = agents.map(({ label, stopGate, lastRanAt, skill, answers, note }): Cell[] => [
+  const agentRows = agents.map(({ label, stopGate, lastRanAt, skill, answers, verdicts, recall, note }): Cell[] => [
     label,
     [stopGate, stopGate === 'failing' ? 'red' : null],
     lastRanAt === null ? '' : ago(lastRanAt, now),
     skill ? 'installed' : 'absent',
     answers ? 'installed' : '',
+    presence(verdicts),
+    presence(recall),
     note ?? '',
   ])
   const stoppedRows = stopped.slice(0, mostShown).map((run) => [ago(run.at, now), who(run), run.cwd, run.reason])
@@ -37,7 +43,11 @@ function statusText(status: GateStatus, now: number): string {
   return [
     agents.length === 0
       ? 'No agent has been run on this machine.'
-      : table(['AGENT', 'STOP GATE', 'LAST RAN', 'SKILL', 'ANSWER HOOK', 'NOTE'], agentRows, 'whole'),
+      : table(
+          ['AGENT', 'STOP GATE', 'LAST RAN', 'SKILL', 'ANSWER HOOK', 'VERDICTS', 'RECALL', 'NOTE'],
+          agentRows,
+          'whole',
+        ),
     [
       `Commit gate: ${repositories.map(oneLine).join(', ') || 'in no repository'}`,
       ...ungated.map(({ root, reason }) => `${styled('red', 'Not in force')} in ${oneLine(`${root}: ${reason}`)}`),

@@ -1,11 +1,11 @@
 /** `vantage gate stop`. What it throws, `main.ts` logs, and the agent is let through. */
 import os from 'node:os'
-import { addAbortSignal } from 'node:stream'
-import { text } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
 import v8 from 'node:v8'
 import { second } from '../../shared/duration.ts'
+import { objectOf, parseObject } from '../../shared/json.ts'
 import { agents } from '../agents/registry.ts'
+import { noteReturn } from '../gate/briefing/returns.ts'
 import { judgeStop } from '../gate/stop-gate.ts'
 import { blockCounts, passedSelfTests } from '../gate/journal.ts'
 import { gateSettings } from '../gate/settings.ts'
@@ -13,6 +13,7 @@ import { parseHookInput } from '../gate/stop.ts'
 import { localFiles } from '../probe/local-files.ts'
 import { vantagePaths } from '../store/paths.ts'
 import { openStoreAsIs } from '../store/store.ts'
+import { hookInput } from './hook-input.ts'
 import { print } from './output.ts'
 
 /** Well within the time that the installed hook is given. */
@@ -25,9 +26,8 @@ export async function gateStop(kind: string): Promise<void> {
   const gated = agents.filter(({ gate }) => gate.stopHook)
   const agent = gated.find((each) => each.kind === kind)
   if (!agent) throw new Error(`--agent must be ${gated.map((each) => each.kind).join(' or ')}.`)
-  const input = parseHookInput(
-    process.stdin.isTTY ? '' : await text(addAbortSignal(AbortSignal.timeout(timeLimit), process.stdin)),
-  )
+  const given = await hookInput(timeLimit)
+  const input = parseHookInput(given)
   const { configFile, dataFolder } = vantagePaths()
   const store = openStoreAsIs(dataFolder)
   // The self-test opens the real config and database, but what it stops is kept out of them.
@@ -45,7 +45,7 @@ export async function gateStop(kind: string): Promise<void> {
       config,
       deadline,
     })
-    if (reason === null) return
+    if (reason === null) return noteReturn(objectOf(parseObject(given)), agent, dataFolder)
     print(JSON.stringify({ decision: 'block', reason }))
     if (rehearsal) passedSelfTests(store).set(agent.kind, Date.now())
   } finally {

@@ -1,11 +1,14 @@
 /** The runs in which a gate could not judge. They are kept in the log, as the database may be what failed. */
+import { day } from '../../shared/duration.ts'
 import { messageOf } from '../../shared/errors.ts'
 import type { LetThrough } from '../../shared/gate.ts'
 import { agentKinds } from '../../shared/vocabulary.ts'
+import { ago } from '../../shared/wording.ts'
 import { openLog } from '../store/log.ts'
 
 const mostListed = 100
 const entry = /^(\S+) error The (stop|commit) gate let (?:an agent|a commit|([\w-]+)) through: (.*)$/gm
+const briefingEntry = /^(\S+) error The (verdict|recall) gate let [\w -]+ through: (.*)$/gm
 
 /** `words` are those after `vantage gate`. Gives the line that it logged. */
 export function noteLetThrough(logFile: string, words: string[], error: unknown): string {
@@ -27,4 +30,13 @@ export function letThroughSoFar(logFile: string): LetThrough[] {
     .filter(({ at }) => !Number.isNaN(at))
     .slice(-mostListed)
     .toReversed()
+}
+
+/** The latest failure within a day of `vantage gate verdict`, and of `vantage gate recall`. */
+export function briefingFaults(logFile: string, now: number): string[] {
+  const latest = new Map<string, string>()
+  for (const [, time = '', hook = '', reason] of openLog(logFile).read().matchAll(briefingEntry))
+    if (Date.parse(time) > now - day)
+      latest.set(hook, `The ${hook} hook failed ${ago(Date.parse(time), now)}: ${reason}`)
+  return [...latest.values()]
 }

@@ -5,6 +5,7 @@ import type { Agent } from '../agent.ts'
 import { fileSource } from '../file-source.ts'
 import { openJsonl } from '../jsonl-reader.ts'
 import { acting } from './acting.ts'
+import { briefing } from './briefing.ts'
 import { sessionArguments } from './launch.ts'
 import { pidFilePath } from './pid-files.ts'
 import { liveFiles, presences } from './presence.ts'
@@ -45,6 +46,7 @@ export const claudeCode: Agent = {
   acting,
   gate: {
     skillFolder: (_home, folder) => `${folder}/skills`,
+    briefing,
     stopHook: {
       file: (folder) => `${folder}/settings.json`,
       events: ['Stop', 'SubagentStop'],

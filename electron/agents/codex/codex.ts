@@ -6,6 +6,7 @@ import type { Agent } from '../agent.ts'
 import { fileSource } from '../file-source.ts'
 import { openJsonl } from '../jsonl-reader.ts'
 import { acting } from './acting.ts'
+import { briefing } from './briefing.ts'
 import { baseOf } from './history-base.ts'
 import { codexProcess } from './launch.ts'
 import { liveFiles, presences } from './presence.ts'
@@ -55,6 +56,7 @@ export const codex: Agent = {
   acting,
   gate: {
     skillFolder: (home) => `${home}/.agents/skills`,
+    briefing,
     stopHook: {
       file: (folder) => `${folder}/hooks.json`,
       events: ['Stop', 'SubagentStop'],

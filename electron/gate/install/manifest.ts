@@ -15,6 +15,8 @@ export interface Manifest {
   clones: string[]
   /** The hash of the command that wrote the hooks and skills. The spare copy may be of a later one. */
   installedBy: string | null
+  /** What later installs leave out too, as `kind/briefing`. */
+  leftOut: string[]
 }
 
 /** Vantage's part in a file that is the user's. */
@@ -41,6 +43,7 @@ export function readManifest(dataFolder: string): Manifest {
     repositories: texts(saved.repositories),
     clones: texts(saved.clones),
     installedBy: stringOf(saved.installedBy) ?? null,
+    leftOut: texts(saved.leftOut),
   }
 }
 

@@ -4,6 +4,7 @@ import path from 'node:path'
 import type { GateChange, GateRequest } from '../../../shared/gate.ts'
 import { makePrivateFolder, privateFileMode } from '../../store/paths.ts'
 import { gateScript, type Repository } from '../repository.ts'
+import { briefingHooks, briefingSummary, chosenFor, rememberChoices, verdictFiles } from './briefing.ts'
 import { type Clone, clonesOf } from './clones.ts'
 import { addingCommitHook, hookFoldersOf, isCommitHook, removingGateFiles, removingHooksIn } from './commit-hook.ts'
 import {
@@ -29,6 +30,7 @@ export interface Plan {
   manifest: Manifest
   /** What the user must still do. */
   notes: string[]
+  briefings: string[]
 }
 
 export interface Request extends Omit<GateRequest, 'repository'> {
@@ -50,7 +52,12 @@ export function planGates(machine: Machine, request: Request, cli: Cli): Plan {
   const once = edits.filter(
     (edit, index) => edits.findIndex(({ kind, path: file }) => kind === edit.kind && file === edit.path) === index,
   )
-  return { edits: once, manifest, notes }
+  const briefings = request.action === 'install' ? briefingSummary(askedSites(machine, request), manifest) : []
+  return { edits: once, manifest, notes, briefings }
+}
+
+function askedSites(machine: Machine, { kinds }: Request): Site[] {
+  return sitesOn(machine).filter(({ agent, found }) => kinds?.includes(agent.kind) ?? found)
 }
 
 /** The user's own files come first, and Vantage's last. */
@@ -69,18 +76,24 @@ function record(manifest: Manifest, clones: Clone[]): void {
   manifest.repositories = clones.flatMap(({ named }) => named.map(({ root }) => root))
 }
 
-function installing(machine: Machine, request: Request, cli: Cli, { manifest, notes }: Omit<Plan, 'edits'>): Edit[] {
+function installing(
+  machine: Machine,
+  request: Request,
+  cli: Cli,
+  { manifest, notes }: Pick<Plan, 'manifest' | 'notes'>,
+): Edit[] {
   const launcher = launcherFile(machine.dataFolder)
-  const sites = sitesOn(machine).filter(({ agent, found }) => request.kinds?.includes(agent.kind) ?? found)
+  const sites = askedSites(machine, request)
   const asked = request.repository ?? request.current
   const isAsked = (clone: Clone): boolean => clone.commonFolder === asked?.commonFolder
   const clones = clonesOf(manifest, machine, asked ? [asked] : []).filter((clone) => isAsked(clone) || isGated(clone))
   if (sites.length === 0 && clones.length === 0)
     throw new Error('No agent has been run on this machine, and no repository was named. There is nothing to gate.')
+  rememberChoices(request, manifest)
   const edits = addingLauncher(machine.dataFolder, cli, machine.environment)
   for (const site of sites) {
     const { agent, skill, stopHook, instructions } = site
-    const hookEdits = addingHooks(site, request.answers, manifest)
+    const hookEdits = addingHooks(site, request.answers, manifest, machine.dataFolder)
     if (hookEdits.length > 0 && agent.gate.stopHook?.note) notes.push(agent.gate.stopHook.note)
     const off = stopHook && switchedOffNote(stopHook.file, readText(stopHook.file), stopHook.offSwitch)
     if (off) notes.push(off)
@@ -103,14 +116,18 @@ function installing(machine: Machine, request: Request, cli: Cli, { manifest, no
   return edits
 }
 
-function addingHooks({ stopHook, answerHook, plugin }: Site, answers: boolean | undefined, manifest: Manifest): Edit[] {
-  if (plugin) return addingPlugin(plugin, answers, manifest)
+function addingHooks(site: Site, answers: boolean | undefined, manifest: Manifest, dataFolder: string): Edit[] {
+  const { agent, stopHook, answerHook, plugin } = site
+  const chosen = chosenFor(agent.kind, manifest)
+  if (plugin) return addingPlugin(plugin, answers, chosen, manifest)
   if (!stopHook) return []
-  const { file, hooks } = stopHook
+  const { file } = stopHook
+  const hooks = [...stopHook.hooks, ...briefingHooks(site, chosen, dataFolder)]
   const wanted = (answers ?? hasAnswerHook(file, readText(file) ?? '')) ? answerHook : null
   return [
     ...inserting(hookInsertion(file, wanted ? [...hooks, wanted.hook] : hooks), manifest),
     ...(answerHook ? writing(answerHook.file, wanted?.script ?? null) : []),
+    ...verdictFiles(site, chosen.verdicts, dataFolder),
   ]
 }
 
@@ -118,7 +135,8 @@ function uninstalling(machine: Machine, { kinds, repository, current }: Request,
   const everything = !kinds && !repository
   const edits: Edit[] = []
   let skillsStay = false
-  for (const { agent, skill, stopHook, answerHook, plugin, instructions } of sitesOn(machine)) {
+  for (const site of sitesOn(machine)) {
+    const { agent, skill, stopHook, answerHook, plugin, instructions } = site
     const hasSkill = hasPassage(readText(skill))
     if (!everything && !kinds?.includes(agent.kind)) {
       skillsStay ||= hasSkill
@@ -129,6 +147,7 @@ function uninstalling(machine: Machine, { kinds, repository, current }: Request,
       if (insertion && mentionsVantage(insertion.file)) edits.push(...removing(insertion, manifest))
     if (plugin) edits.push(...removingPlugin(plugin, manifest))
     if (answerHook) edits.push(...writing(answerHook.file, null))
+    edits.push(...verdictFiles(site, false, machine.dataFolder))
     if (hasSkill) edits.push(...writing(skill, skillLeftBy(readText(skill) ?? '')))
   }
 

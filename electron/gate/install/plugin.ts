@@ -1,21 +1,22 @@
 /** Installs, finds and removes the plugin that an agent declares. */
 import fs from 'node:fs'
 import type { Plugin } from '../../agents/plugin.ts'
+import type { Chosen } from './briefing.ts'
 import { type Edit, mentionsVantage, readText, writing } from './edits.ts'
 import { inserting, type Manifest, removing } from './manifest.ts'
 
 const summary = 'Part of Vantage’s plugin for this agent.'
 
 function filesOf(plugin: Plugin): string[] {
-  return Object.keys(plugin.files({ answers: true }))
+  return Object.keys(plugin.files({ answers: true, verdicts: true, recall: true }))
 }
 
 export function answersByPlugin({ answerFile }: Plugin): boolean | null {
   return answerFile === undefined ? null : fs.existsSync(answerFile)
 }
 
-export function addingPlugin(plugin: Plugin, answers: boolean | undefined, manifest: Manifest): Edit[] {
-  const files = plugin.files({ answers: answers ?? answersByPlugin(plugin) ?? false })
+export function addingPlugin(plugin: Plugin, answers: boolean | undefined, chosen: Chosen, manifest: Manifest): Edit[] {
+  const files = plugin.files({ ...chosen, answers: answers ?? answersByPlugin(plugin) ?? false })
   return [
     ...Object.entries(files).flatMap(([file, text]) => writing(file, text, { summary })),
     ...(plugin.entry ? inserting(plugin.entry, manifest) : []),
@@ -37,7 +38,7 @@ export function hasPlugin(plugin: Plugin): boolean {
 
 /** Why a plugin that the agent is set to load can't run, or null. */
 export function pluginFault(plugin: Plugin): string | null {
-  const needed = Object.entries(plugin.files({ answers: false }))
+  const needed = Object.entries(plugin.files({ answers: false, verdicts: false, recall: false }))
   const [gone] = needed.find(([file, text]) => text !== null && !fs.existsSync(file)) ?? []
   return gone === undefined ? null : `${gone} is gone. Install the gates again.`
 }

@@ -1,13 +1,14 @@
 /** Which agents and repositories are gated, read from their own files, and whether the gates can run. */
 import fs from 'node:fs'
 import { messageOf } from '../../../shared/errors.ts'
-import type { GateStatus, LetThrough } from '../../../shared/gate.ts'
+import { briefings, type GateStatus, type LetThrough } from '../../../shared/gate.ts'
 import { recoveriesIn } from '../../store/recovery/recover.ts'
 import { openStoreAsIs } from '../../store/store.ts'
 import { lastRuns, passedSelfTests, stoppedSoFar } from '../journal.ts'
-import { letThroughSoFar } from '../let-through.ts'
+import { briefingFaults, letThroughSoFar } from '../let-through.ts'
 import { gateScript } from '../repository.ts'
 import { gateSettings } from '../settings.ts'
+import { hasBriefing } from './briefing.ts'
 import { type Clone, clonesOf } from './clones.ts'
 import { renamedHooks, whyUngated } from './commit-hook.ts'
 import { readText } from './edits.ts'
@@ -58,7 +59,7 @@ export async function gateStatus(machine: Machine, cliFile?: string): Promise<Ga
       .map((site) => {
         const { kind } = site.agent
         const fault = launcher.fault ?? journal.fault ?? lastFailure('stop', kind)
-        return agentGates(site, journal.lastRuns.get(kind) ?? null, fault)
+        return agentGates(site, journal.lastRuns.get(kind) ?? null, fault, machine.dataFolder)
       }),
     repositories: trees.filter(({ isNamed, reason }) => isNamed && reason === null).map(({ root }) => root),
     ungated: trees.flatMap(({ root, reason }) => (reason === null ? [] : { root, reason })),
@@ -91,14 +92,18 @@ async function readJournal({ dataFolder, configFile }: Machine): Promise<Journal
   return journal
 }
 
-function agentGates(
-  { agent, skill, stopHook, answerHook, plugin }: Site,
-  lastRanAt: number | null,
-  fault: string | null,
-): AgentGates {
-  const known = { kind: agent.kind, label: agent.label, lastRanAt, skill: false, answers: answerHook ? false : null }
+function agentGates(site: Site, lastRanAt: number | null, fault: string | null, dataFolder: string): AgentGates {
+  const { agent, skill, stopHook, answerHook, plugin } = site
+  const known: Omit<AgentGates, 'stopGate' | 'note'> = {
+    kind: agent.kind,
+    label: agent.label,
+    lastRanAt,
+    skill: false,
+    answers: answerHook ? false : null,
+  }
   try {
     known.skill = hasPassage(readText(skill))
+    for (const briefing of briefings) known[briefing] = hasBriefing(site, briefing, dataFolder)
     if (plugin) {
       known.answers = answersByPlugin(plugin)
       if (!hasPlugin(plugin)) return { ...known, stopGate: 'absent', note: null }
@@ -130,9 +135,10 @@ function gapsAt({ plugin }: Site): GateStatus['warnings'] {
   }
 }
 
-function warningsOf({ dataFolder }: Machine, clones: Clone[], { unsaved }: Journal): GateStatus['warnings'] {
+function warningsOf({ dataFolder, logFile }: Machine, clones: Clone[], { unsaved }: Journal): GateStatus['warnings'] {
   return [
     ...unsaved.map((text) => ({ text, fix: 'Until then the stop gate blocks only once a turn, and records nothing.' })),
+    ...briefingFaults(logFile, Date.now()).map((text) => ({ text, fix: 'The agent went on without being told.' })),
     ...recoveriesIn(dataFolder).map(({ text }) => ({ text, fix: 'Delete that file once you no longer need it.' })),
     ...clones.flatMap(renamedHooks).map((file) => ({
       text: `Your own hook was renamed ${file}, and may not work under that name.`,

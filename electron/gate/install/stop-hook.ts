@@ -1,4 +1,4 @@
-/** Vantage's entries in an agent's hook file: the stop gate's, and the one for answering if the user wants it. */
+/** Vantage's entries in an agent's hook file: the stop gate's, and those of the other hooks that the user wants. */
 import { isObject, listOf, objectOf, stringOf } from '../../../shared/json.ts'
 import { shellCommand } from '../../../shared/shell-quote.ts'
 import type { AgentKind } from '../../../shared/vocabulary.ts'
@@ -9,9 +9,11 @@ import type { Insertion } from './manifest.ts'
 const stopSeconds = 30
 const ownStop = /\/vantage'? gate stop --agent [\w-]+ \|\| true$/
 const ownAnswer = /\/vantage-answer-[\w-]+'? \|\| true$/
+const ownBriefing = /\/vantage(-verdict-[\w-]+'?|'? gate recall --agent [\w-]+) \|\| true$/
 
 export interface Hook {
   event: string
+  matcher?: string
   command: string
   timeout: number
 }
@@ -51,6 +53,10 @@ export function hasAnswerHook(file: string, text: string): boolean {
   return ownEntries(file, text).some(({ command }) => ownAnswer.test(command))
 }
 
+export function hasHook(file: string, text: string, hook: Hook): boolean {
+  return ownEntries(file, text).some(({ event }) => event === hook.event)
+}
+
 /** What to tell a user whose settings keep every hook from running, or null. */
 export function switchedOffNote(file: string, text: string | null, offSwitch: string | undefined): string | null {
   if (offSwitch === undefined || objectOf(writtenValue(configTree(file, text ?? '')))[offSwitch] !== true) return null
@@ -69,20 +75,20 @@ function ownEntries(file: string, text: string): Entry[] {
     listOf(groups).flatMap((each, group) =>
       listOf(objectOf(each).hooks).flatMap((entry, hook) => {
         const command = stringOf(objectOf(entry).command) ?? ''
-        return ownStop.test(command) || ownAnswer.test(command) ? { event, group, hook, command } : []
+        return [ownStop, ownAnswer, ownBriefing].some((own) => own.test(command)) ? { event, group, hook, command } : []
       }),
     ),
   )
 }
 
 /** Last in its list: Codex files its trust in a hook under the hook's place. */
-function addEntry(file: string, text: string, { event, command, timeout }: Hook): string {
+function addEntry(file: string, text: string, { event, matcher, command, timeout }: Hook): string {
   const own = ownEntries(file, text).find((entry) => entry.event === event)
   if (own)
     return applyEdit(file, text, { path: ['hooks', event, own.group, 'hooks', own.hook, 'command'], value: command })
   const { [event]: groups = [] } = hooksIn(file, text)
   if (!Array.isArray(groups)) throw new Error(`${file}: "hooks.${event}" should be a list.`)
-  const value = { hooks: [{ type: 'command', command, timeout }] }
+  const value = { ...(matcher && { matcher }), hooks: [{ type: 'command', command, timeout }] }
   return applyEdit(file, text, { path: ['hooks', event, groups.length], value })
 }
 

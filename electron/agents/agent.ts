@@ -200,4 +200,6 @@ export interface HookFile {
   events: string[]
   /** A key of that file with which no hook runs. */
   offSwitch?: string
+  /** The name of the file beside it that records which hooks the user has accepted. */
+  trustFile?: string
 }

@@ -49,6 +49,8 @@ async function verdict(input: JsonObject, run: HookRun): Promise<string | null> 
 }
 
 async function recall(input: JsonObject, run: HookRun): Promise<string | null> {
+  // A sub-agent's hook may be given its parent's transcript.
+  if (input.agent_id !== undefined) return null
   const transcript = stringOf(input.transcript_path)
   const session = transcript && (await foldSession(transcript, stringOf(input.cwd), run))
   return session ? recallOf(session, run) : null

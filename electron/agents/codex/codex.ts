@@ -60,6 +60,7 @@ export const codex: Agent = {
     stopHook: {
       file: (folder) => `${folder}/hooks.json`,
       events: ['Stop', 'SubagentStop'],
+      trustFile: 'config.toml',
       note: 'Codex skips a new hook until you trust it. Start codex once and accept the hook when it asks.',
       uncheckedEdit,
     },

@@ -24,6 +24,7 @@ import { hashOf, inserting, type Manifest, manifestFile, readManifest, removing 
 import { addingPlugin, removingPlugin } from './plugin.ts'
 import { hasPassage, skillLeftBy, skillText, withoutPassage } from './skill.ts'
 import { hasAnswerHook, hookInsertion, switchedOffNote, withoutHooks } from './stop-hook.ts'
+import { displacedNotes } from './trust.ts'
 
 export interface Plan {
   edits: Edit[]
@@ -52,6 +53,7 @@ export function planGates(machine: Machine, request: Request, cli: Cli): Plan {
   const once = edits.filter(
     (edit, index) => edits.findIndex(({ kind, path: file }) => kind === edit.kind && file === edit.path) === index,
   )
+  notes.push(...sitesOn(machine).flatMap((site) => displacedNotes(site, once)))
   const briefings = request.action === 'install' ? briefingSummary(askedSites(machine, request), manifest) : []
   return { edits: once, manifest, notes, briefings }
 }

@@ -19,6 +19,7 @@ import { hashOf, readManifest } from './manifest.ts'
 import { answersByPlugin, hasPlugin, pluginFault } from './plugin.ts'
 import { hasPassage } from './skill.ts'
 import { hasAnswerHook, hasStopHook, switchedOffNote } from './stop-hook.ts'
+import { untrustedWarnings } from './trust.ts'
 
 type AgentGates = GateStatus['agents'][number]
 
@@ -67,7 +68,10 @@ export async function gateStatus(machine: Machine, cliFile?: string): Promise<Ga
     letThrough,
     version: launcher.version,
     outdated: !isCurrent && !isLater(launcher.version),
-    warnings: [...warningsOf(machine, clones, journal), ...sitesOn(machine).flatMap(gapsAt)],
+    warnings: [
+      ...warningsOf(machine, clones, journal),
+      ...sitesOn(machine).flatMap((site) => [...gapsAt(site), ...untrustedWarnings(site)]),
+    ],
   }
 }
 

@@ -18,7 +18,7 @@ export interface Hook {
   timeout: number
 }
 
-interface Entry {
+export interface Entry {
   event: string
   group: number
   hook: number
@@ -70,15 +70,25 @@ function hooksIn(file: string, text: string): Readonly<Record<string, unknown>> 
   return objectOf(settings.hooks)
 }
 
-function ownEntries(file: string, text: string): Entry[] {
+export function entriesOf(file: string, text: string): Entry[] {
   return Object.entries(hooksIn(file, text)).flatMap(([event, groups]) =>
     listOf(groups).flatMap((each, group) =>
-      listOf(objectOf(each).hooks).flatMap((entry, hook) => {
-        const command = stringOf(objectOf(entry).command) ?? ''
-        return [ownStop, ownAnswer, ownBriefing].some((own) => own.test(command)) ? { event, group, hook, command } : []
-      }),
+      listOf(objectOf(each).hooks).map((entry, hook) => ({
+        event,
+        group,
+        hook,
+        command: stringOf(objectOf(entry).command) ?? '',
+      })),
     ),
   )
+}
+
+export function isOwn({ command }: Entry): boolean {
+  return [ownStop, ownAnswer, ownBriefing].some((own) => own.test(command))
+}
+
+function ownEntries(file: string, text: string): Entry[] {
+  return entriesOf(file, text).filter(isOwn)
 }
 
 /** Last in its list: Codex files its trust in a hook under the hook's place. */

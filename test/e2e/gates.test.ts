@@ -7,30 +7,13 @@ import { day } from '../../shared/duration.ts'
 import { seriousViolations } from '../support/accessibility.ts'
 import { claudeSession } from '../support/claude-session.ts'
 import { startDesktop } from '../support/desktop.ts'
-import { scratchFolder } from '../support/scratch.ts'
-
-/** Gives the session a sub-agent that has edited a file, and returns its transcript. */
-function subagentOf({ file, id, cwd }: ReturnType<typeof claudeSession>) {
-  const { mtime } = fs.statSync(file)
-  const work = claudeSession(scratchFolder(), { id, cwd, clock: () => mtime.getTime() })
-    .prompt('Correct it')
-    .edit()
-  const transcript = file.replace(/\.jsonl$/, '/subagents/agent-a1b2c3.jsonl')
-  fs.mkdirSync(path.dirname(transcript), { recursive: true })
-  const rows = fs
-    .readFileSync(work.file, 'utf8')
-    .replaceAll('"isSidechain":false', '"isSidechain":true,"agentId":"a1b2c3"')
-  fs.writeFileSync(transcript, rows)
-  fs.utimesSync(transcript, mtime, mtime)
-  return transcript
-}
 
 test('installs the gates, shows what they stopped and how that ended, and removes them', async () => {
   const desktop = await startDesktop()
   onTestFinished(() => desktop.stop())
   const { file, cwd } = claudeSession(desktop.home).prompt('Fix the cart').edit().say('Done. The cart is fixed.')
   const past = claudeSession(desktop.home, { clock: () => Date.now() - 9 * day }).prompt('Have the total corrected')
-  const helper = subagentOf(past.say('It is under way.'))
+  const helper = past.say('It is under way.').subagent()
   const settingsFile = path.join(desktop.home, '.claude', 'settings.json')
   const settings = '{\n  "model": "opus"\n}\n'
   fs.writeFileSync(settingsFile, settings)

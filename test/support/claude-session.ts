@@ -4,6 +4,7 @@ import { randomUUID } from 'node:crypto'
 import fs from 'node:fs'
 import path from 'node:path'
 import { onTestFinished } from 'vitest'
+import { scratchFolder } from './scratch.ts'
 
 export function claudeSession(
   home: string,
@@ -69,6 +70,16 @@ export function claudeSession(
       call('Bash', { command }, exitCode ? `Exit code ${exitCode}\n${output}` : output, exitCode !== 0),
     /** The id of the call that was just started. */
     lastCall: () => `toolu_${serial}`,
+    /** Writes a sub-agent that has edited a file, and gives its transcript. */
+    subagent() {
+      const transcript = file.replace(/\.jsonl$/, '/subagents/agent-a1b2c3.jsonl')
+      const work = claudeSession(scratchFolder(), { id, cwd, clock }).prompt('Correct it').edit()
+      const rows = fs.readFileSync(work.file, 'utf8')
+      fs.mkdirSync(path.dirname(transcript), { recursive: true })
+      fs.writeFileSync(transcript, rows.replaceAll('"isSidechain":false', '"isSidechain":true,"agentId":"a1b2c3"'))
+      fs.utimesSync(transcript, new Date(clock()), new Date(clock()))
+      return transcript
+    },
     using(count: number) {
       tokens = count
       return session

@@ -60,7 +60,7 @@ describe.each([
     expect(await ask(lab, ...agent.fixCart(lab.project), done, agent.shell('npm test'), tested)).toContain(tested.text)
     expect(lab.model.requests[0]).toContain('validate-before-complete')
     expect(lab.model.requests.at(-2)).toMatch(/is unverified.*cart\.js.*npm test/)
-    expect((await status(lab)).stopped).toMatchObject([{ gate: 'stop', kind, cwd: lab.project }])
+    expect((await status(lab)).stopped).toMatchObject([{ gate: 'stop', kind, cwd: lab.project, ending: 'verified' }])
     expect(JSON.parse(await vantage(lab, 'audit', '--json', lab.home)).sessions).toMatchObject([
       { claims: [{ turn: 1, verdict: 'verified' }] },
     ])
@@ -70,7 +70,7 @@ describe.each([
     const lab = await gatedLab(cli, kind)
     const claims = [1, 2, 3, 4].map((count) => ({ text: `${done.text} Attempt ${count}.` }))
     expect(await ask(lab, ...agent.fixCart(lab.project), ...claims)).toContain('Attempt 3')
-    expect((await status(lab)).stopped).toHaveLength(2)
+    expect((await status(lab)).stopped).toMatchObject([{ ending: 'unverified' }, { ending: 'unverified' }])
   })
 
   test('has its sub-agent blocked, whose tests then count for it', async () => {
@@ -82,7 +82,10 @@ describe.each([
       tested,
     ])
     expect(await ask(lab, ...delegate('Correct the total'), tested)).toContain(tested.text)
-    expect((await status(lab)).stopped).toMatchObject([{ reason: expect.stringContaining('Fixed the total') }])
+    const [{ sessionId }] = JSON.parse(await vantage(lab, 'audit', '--json', lab.home)).sessions
+    expect((await status(lab)).stopped).toMatchObject([
+      { reason: expect.stringContaining('Fixed the total'), sessionId, ending: 'verified' },
+    ])
   })
 })
 
@@ -103,10 +106,12 @@ test('Codex runs the gate once the user has trusted it, and status then says so'
     text: 'I changed the cart, but I have not tested it.',
   })
   await terminal.see('I have not tested it')
-  expect(await status(lab)).toMatchObject({
-    agents: [{ lastRanAt: expect.any(Number), note: null }],
-    stopped: [{ kind: 'codex' }],
-  })
+  await expect
+    .poll(() => status(lab), { timeout: 30_000 })
+    .toMatchObject({
+      agents: [{ lastRanAt: expect.any(Number), note: null }],
+      stopped: [{ kind: 'codex', ending: 'no-claim' }],
+    })
 })
 
 test(

@@ -216,3 +216,24 @@ test('a commit refused in an ignored folder is not counted', async () => {
     index.insights({ by: 'repository' }, configSchema.parse({ ignore }), Date.now() + 1).gates.commitsRefused
   expect([counted([]), counted(['~/scratch'])]).toEqual([2, 1])
 })
+
+test('a stop that names only a transcript finds its session, and the verdict on what followed in that turn', async () => {
+  const { fill, session, index } = indexed()
+  const shop = session('shop').prompt('Fix the cart').edit()
+  const helper = shop.subagent()
+  const at = fs.statSync(helper).mtimeMs
+  shop.shell(...passing).say('Done, the tests pass.')
+  const later = fs.statSync(shop.prompt('Now the tax').edit().say('Done.').file).mtimeMs + 1
+  await fill()
+  const stop = { machine: 'lab', kind: 'claude-code', at, transcript: shop.file } as const
+  const stops = [stop, { ...stop, at: later }, { ...stop, transcript: helper }, { ...stop, machine: 'other' }]
+  const found = { id: `lab/claude-code/${shop.id}`, gone: false, verdict: null }
+  expect(index.stoppedSessions(stops)).toEqual([{ ...found, verdict: 'verified' }, found, found, null])
+
+  for (const file of [shop.file, helper]) fs.rmSync(file)
+  session('blog').prompt('Add a feed')
+  await fill()
+  expect(index.stoppedSessions([{ ...stop, transcript: helper, sessionId: shop.id }])).toEqual([
+    { ...found, gone: true },
+  ])
+})

@@ -29,6 +29,8 @@ export function pauseOf({ session }: SeenSession): string {
 
 function requireRest({ session, view }: SeenSession): void {
   if (view.state === 'ended' || view.state === 'died') throw new Refused('Its process has gone.')
+  // A worker can share its process, and so its pane, with the session that started it.
+  if (session.presence?.headless) throw new Refused('It runs with no prompt of its own, so it takes no messages.')
   if (view.state === 'idle' || view.state === 'failed' || isAtRest(session, view.attention)) return
   throw new Refused(
     view.state === 'needs-you'

@@ -60,7 +60,7 @@ export function withActions(
     ...view,
     attention: view.attention && withRequest(view.attention, session),
     can: {
-      reply: Boolean(routes.message ?? (types && acting.readPrompt)),
+      reply: !session.presence.headless && Boolean(routes.message ?? (types && acting.readPrompt)),
       compact: Boolean(routes.compact ?? (types && acting.compactCommand)),
     },
     ...(routes.inApp && { inApp: true }),

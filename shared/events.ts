@@ -25,13 +25,26 @@ export interface EditedFile {
   deleted?: true
 }
 
+/** The edits so far were put into a named copy of the project: all of them, or `only` those to these files. */
+export interface Copy {
+  name: string
+  only?: string[]
+}
+
+/** A step whose command is not recorded. `tests` is what its name says. It ran none if it is a sub-agent's `spawnCallId`. */
+interface UnloggedCommand {
+  callId: string
+  tests: boolean
+}
+
 export type Tool =
-  | { kind: 'shell'; command: string; cwd: string | null }
+  /** `inCopy` names the copy of the project in which it runs whatever it runs elsewhere. */
+  | { kind: 'shell'; command: string; cwd: string | null; inCopy?: string }
   | { kind: 'edit'; files: EditedFile[] }
   | { kind: 'spawn'; agent: string | null; task: string }
   | { kind: 'question'; question: string }
   /** Anything else, by the agent's own name for it. `subject` is the file, pattern or address that it works on. */
-  | { kind: 'other'; name: string; subject: string | null }
+  | { kind: 'other'; name: string; subject: string | null; unlogged?: UnloggedCommand }
 
 /** The script out of which a call was read. It is `literal` if it spells out the input of every call that it can make. */
 export interface Script {
@@ -56,6 +69,7 @@ export interface ToolResult {
   changedFiles?: string[]
   /** The session id of the sub-agent that a `spawn` started. */
   childId?: string
+  copied?: Copy
 }
 
 /** `unrecorded` is a headless run that stopped short, of an agent that writes down no reason. */
@@ -106,8 +120,16 @@ export interface HistoryBase {
 export type AssignmentStatus = 'open' | 'taken' | 'question' | 'blocked' | 'done'
 
 type CallEvent =
-  /** `byUser` marks a command that the user ran inside the session. `input` is as the agent wrote it. */
-  | { type: 'tool-start'; callId: string; tool: Tool; input?: JsonObject; byUser?: boolean; script?: Script }
+  /** `byUser` marks a command that the user ran inside the session. `input` is as the agent wrote it. An open call is `restated` once more of it is known. */
+  | {
+      type: 'tool-start'
+      callId: string
+      tool: Tool
+      input?: JsonObject
+      byUser?: boolean
+      script?: Script
+      restated?: true
+    }
   | { type: 'tool-end'; callId: string; result: ToolResult }
 
 export type EventBody =
@@ -137,6 +159,8 @@ export type EventBody =
   | { type: 'wake'; cause: 'notification' | 'hook' | 'other' }
   /** Once for each call of the model. */
   | { type: 'model-call' }
+  /** The provider refused a request, which the agent sends again in `delay` milliseconds. */
+  | { type: 'retry'; error: string; delay: number }
   /** Tokens now in the context. */
   | { type: 'usage'; usedTokens: number }
   /**

@@ -99,6 +99,8 @@ export interface Situation {
   growth: ContextSample[]
   /** When the latest automatic compactions that replaced history happened. */
   compactedAt: number[]
+  /** The provider has refused each request `since` then, and the agent tries again at `until`. */
+  retry?: Mark & { error: string; since: number; until: number }
   /** The same command failing the same way, with no other command or edit between. */
   failing: (Mark & { command: string; output: string; count: number; since: number }) | null
 }
@@ -205,6 +207,12 @@ export function updateSituation(situation: Situation, event: SessionEvent): void
       // Agents also call the model between turns, to name a session or to compact it.
       if (situation.turn === null) resume(situation, mark)
       break
+    case 'retry': {
+      const { retry, last } = situation
+      const since = retry && retry.at === last?.at ? retry.since : event.at
+      situation.retry = { ...mark, error: excerpt(event.error), since, until: event.at + event.delay }
+      break
+    }
     case 'text':
       situation.said = { ...mark, ...readReply(event.text, situation.thisTurn) }
       if (situation.turn === null) resume(situation, mark)
@@ -213,7 +221,7 @@ export function updateSituation(situation: Situation, event: SessionEvent): void
       if (event.byUser) break
       situation.said = null
       situation.calls = keepLast(
-        situation.calls,
+        event.restated ? situation.calls.filter(({ callId }) => callId !== event.callId) : situation.calls,
         { ...mark, callId: event.callId, ...describe(event.tool), ...optionsOf(event) },
         maxCalls,
       )
@@ -247,7 +255,8 @@ export function updateSituation(situation: Situation, event: SessionEvent): void
       if (!situation.asked?.outlastsTurn) situation.asked = null
       break
     case 'exit':
-      Object.assign(situation, { calls: [], asked: null })
+      situation.calls = []
+      if (!situation.asked?.outlastsTurn) situation.asked = null
       situation.turn = { ...mark, phase: 'exited' }
       break
     default:

@@ -105,7 +105,7 @@ function retrying(signal: Signal | undefined, now: number): StateFinding | null 
   const since = signal.since ?? now
   const activity = `Waiting to try again: ${signal.error}`
   return now - signal.failingSince < retriesFor
-    ? { state: 'working', basis: 'inferred', since, attention: null, activity, facts: [] }
+    ? { state: 'working', basis: signal.fact.basis, since, attention: null, activity, facts: [] }
     : wanting('stalled', 'stalled', activity, { since, basis: 'inferred', facts: [] })
 }
 
@@ -169,6 +169,12 @@ function resting(session: ObservedSession, counted: Config['alerts']['closingQue
       return wanting('needs-you', 'question', question, { since: said.at, basis, facts })
     return { state: 'idle', basis, since, attention: null, activity: question, facts }
   }
-  const activity = signal?.state === 'background' ? 'A background command is still running' : restingWords(situation)
+  const cutOff = signal?.state === 'idle' && basis === 'inferred' && turn?.phase === 'running' && !said
+  const activity =
+    signal?.state === 'background'
+      ? 'A background command is still running'
+      : cutOff
+        ? 'Interrupted'
+        : restingWords(situation)
   return { state: 'idle', basis, since, attention: null, activity, facts }
 }

@@ -54,7 +54,7 @@ function killedWork(
 }
 
 function withOutcome(session: ObservedSession, worker: Situation, ended: StateFinding): StateFinding {
-  const { lastEnd, refused, said } = worker
+  const { lastEnd, refused, said, asked, turn } = worker
   const cwd = cwdOf(session)
   const stopped = (outcome: 'blocked' | 'gave-up', detail: string, ...why: Fact[]): StateFinding => ({
     ...wanting('ended', outcome, detail, { ...ended, facts: [...ended.facts, ...why] }),
@@ -66,6 +66,8 @@ function withOutcome(session: ObservedSession, worker: Situation, ended: StateFi
     const { question } = said.ending
     return stopped('blocked', question, rowFact(said, 'It ended on a request that nobody could answer', question))
   }
+  if (asked && turn?.phase === 'exited')
+    return stopped('blocked', asked.request, rowFact(asked, 'It left with this unanswered', asked.request))
   if (refused) {
     const call = callWords(refused, cwd)
     return stopped('blocked', `Not allowed: ${call}`, rowFact(refused, 'This call was refused', call))

@@ -80,7 +80,7 @@ export async function populate(anvil: SshHost, forge: SshHost, mill: SshHost, re
   working.is('busy')
 
   const amplifier = await replayAmplifier(forge, 'jan-unverified', 'storefront')
-  amplifier.playUntil('tool:pre')
+  amplifier.playUntil('tool:post')
   mill.spawn(['sh', '-c', 'while touch beat; do sleep 5; done'])
   return spiral.session.id
 }

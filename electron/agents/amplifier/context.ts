@@ -1,10 +1,12 @@
 /** Amplifier never shortens its history. Past a threshold it trims a copy of it for each request. */
-import { type JsonObject, numberOf } from '../../../shared/json.ts'
+import { type JsonObject, listOf, numberOf, objectOf, stringOf } from '../../../shared/json.ts'
 import type { Emit } from '../row-format.ts'
 
 export interface ContextState {
-  /** From the latest compaction. */
+  /** As the log last gave it. */
   limitTokens: number | null
+  /** From `session:config`, which the January version and a foreman do not log. */
+  settings?: { threshold: number | null; wide: boolean; models: string }
   /** What the latest compaction left out. Newer versions keep a trim and don't log it again. */
   hiddenTokens: number
   /** The history's size by this call's own compaction. */
@@ -14,37 +16,73 @@ export interface ContextState {
 /** The stock bundles start trimming at 0.8 of the budget, and trim to 0.5 of it. */
 const threshold = 0.8
 const target = 0.5
-/** A 200,000 window less half the output limit and the reserves. */
-const usualBudget = 166_200
+/** What context-simple takes where a bundle sets none. */
+const moduleThreshold = 0.92
 
-export function emitModelLimit(state: ContextState, model: string, emit: Emit): void {
-  if (state.limitTokens !== null) return
-  const known = /claude-(3|(opus|sonnet|haiku)-4)/.test(model)
+/** The window, less half the output limit and 1,800 of reserves. The Anthropic provider's are wider from 4.6 on. */
+function budgetOf(model: string, wide: boolean): number {
+  const [, family, major, minor = 0] = /claude-(fable|opus|sonnet)-(\d\d?)(?:-(\d\d?))?(?!\d)/.exec(model) ?? []
+  const isRecent = Number(major) * 100 + Number(minor) >= 406
+  return (isRecent && wide ? 1_000_000 : 200_000) - (isRecent && family !== 'sonnet' ? 128_000 : 64_000) / 2 - 1800
+}
+
+const percent = (share: number): string => `${Math.round(share * 100)}%`
+
+/** Returns whether they changed, which outdates the limit. */
+export function noteSettings(state: ContextState, config: JsonObject): boolean {
+  const context = objectOf(objectOf(config.session).context)
+  const providers = listOf(config.providers).map((each) => objectOf(objectOf(each).config))
+  const share = numberOf(objectOf(context.config).compact_threshold)
+  const settings = {
+    threshold: share !== null && share > 0 ? share : context.module === 'context-simple' ? moduleThreshold : null,
+    wide: providers.every(({ enable_1m_context: on = true }) => /^"?(1|true|yes|on)"?$/i.test(JSON.stringify(on))),
+    models: providers.map((each) => stringOf(each.default_model)).join(),
+  }
+  if (JSON.stringify(settings) === JSON.stringify(state.settings)) return false
+  Object.assign(state, { settings, limitTokens: null })
+  return true
+}
+
+export function emitModelLimit({ limitTokens, settings }: ContextState, model: string, emit: Emit): void {
+  if (limitTokens !== null) return
+  const known = /claude-(3|fable|opus|sonnet|haiku)/.test(model)
+  const share = settings?.threshold ?? threshold
+  const budget = budgetOf(model, settings?.wide ?? true)
+  const who = settings?.threshold ? 'By the settings in its log, it trims' : 'The stock bundles trim'
+  const window = budget > 200_000 ? '1,000,000' : '200,000'
   emit({
     type: 'limit',
-    limitTokens: usualBudget * threshold,
+    limitTokens: Math.round(budget * share),
     source: known ? 'model' : 'assumed',
-    why: `The stock bundles trim at 80% of the budget of a 200,000 window${known ? '' : "; this model's window is not known"}`,
+    why: `${who} at ${percent(share)} of the budget of a ${window} window${known ? '' : "; this model's window is not known"}`,
   })
+}
+
+export function emitBudget(state: ContextState, budget: number | null, emit: Emit): void {
+  const share = state.settings?.threshold ?? threshold
+  if (budget !== null && budget > 0)
+    emitLimit(state, budget * share, `${percent(share)} of the budget in the log`, emit)
+}
+
+function emitLimit(state: ContextState, tokens: number, why: string, emit: Emit): void {
+  const limitTokens = Math.max(1, Math.round(tokens))
+  if (limitTokens !== state.limitTokens) emit({ type: 'limit', limitTokens, source: 'recorded', why })
+  state.limitTokens = limitTokens
 }
 
 export function emitCompaction(state: ContextState, data: JsonObject, emit: Emit): void {
   const before = numberOf(data.before_tokens)
   const after = numberOf(data.after_tokens)
-  const budget = numberOf(data.budget) ?? usualBudget
+  const budget = numberOf(data.budget) ?? budgetOf('', false)
   if (before === null || after === null || before <= 0 || budget <= 0) {
     emit({ type: 'compaction', trigger: 'auto', usedTokens: null })
     return
   }
   // Trimming below the stock threshold shows that the bundle lowered it. Only its target is recorded.
   const byTarget = ((numberOf(data.target_tokens) ?? before) * threshold) / target
-  const lowered = before < Math.floor(budget * threshold)
-  const limitTokens = Math.max(1, Math.round(lowered ? Math.min(before, byTarget) : budget * threshold))
-  if (limitTokens !== state.limitTokens) {
-    const why = lowered ? 'Scaled from the trimming target in the log' : '80% of the budget in the log'
-    emit({ type: 'limit', limitTokens, source: 'recorded', why })
-  }
-  state.limitTokens = limitTokens
+  if (!state.settings?.threshold && before < Math.floor(budget * threshold))
+    emitLimit(state, Math.min(before, byTarget), 'Scaled from the trimming target in the log', emit)
+  else emitBudget(state, budget, emit)
   state.hiddenTokens = Math.max(0, before - Math.max(0, after))
   state.historyTokens = before
   const trimming = {

@@ -3,16 +3,18 @@ import { excerpt } from '../../../shared/excerpt.ts'
 import { parseObject, stringOf } from '../../../shared/json.ts'
 import type { ProcessInfo } from '../../../shared/observation.ts'
 import type { Presence, Survey } from '../agent.ts'
-import type { Member } from '../families.ts'
+import { familiesOf, type Member } from '../families.ts'
 import { type Launch, ownersByFolder, processFact, resumedSignal } from '../folder-ownership.ts'
 import { argumentsOf, outermost } from '../launch.ts'
 import { issueIn, issuesPathOf } from './issues.ts'
 import { guessFolder, issuePrefixOf, placeOf, slugOf } from './layout.ts'
+import { heldUp } from './signals.ts'
 
 const program = /(^|\/)amplifier$|^amplifier_app_cli(\.main)?$/
 const housekeeping =
   /^(agents?|allowed-dirs|denied-dirs|bundle|collection|init|logs|module|notify|profile|provider|reset|routing|source|tool|update|version|--version|--help|--install-completion)$/
-const takesValue = /^(-[BPpm]|--(bundle|profile|provider|model|max-tokens|mode|resume|output-format))$/
+const takesValue =
+  /^(-[BPpms]|--(bundle|profile|provider|model|max-tokens|mode|resume|output-format|force-bundle|replay-speed))$/
 
 /** Null for a process that runs no session. */
 export function sessionArguments(process: ProcessInfo): string[] | null {
@@ -31,11 +33,17 @@ export function launchOf(process: ProcessInfo): Launch {
   }
 }
 
-/** `run` with a prompt answers it and leaves. The log looks the same as a chat's. */
+/**
+ * The log of a run that answers one prompt and leaves looks the same as a chat's. A new `run` with no prompt reads it
+ * from a pipe, while one that resumes a session becomes a chat.
+ */
 function isHeadless(process: ProcessInfo): boolean {
   const [command, ...words] = sessionArguments(process) ?? []
-  if (command !== 'run' || /--mode[ =]chat/.test(process.args)) return false
-  return words.some((word, index) => !word.startsWith('-') && !takesValue.test(words[index - 1] ?? ''))
+  if (command !== 'run' && command !== 'continue') return false
+  if (command === 'run' && !words.some((word) => /^--resume($|=)/.test(word)))
+    return !/--mode[ =]chat/.test(process.args)
+  const hasPrompt = words.some((word, index) => !word.startsWith('-') && !takesValue.test(words[index - 1] ?? ''))
+  return hasPrompt || process.tty === null
 }
 
 export function agentProcesses({ processes }: Survey): ProcessInfo[] {
@@ -56,10 +64,12 @@ export function presences(survey: Survey): Presence[] {
     ),
   ])
 
+  const families = new Map(familiesOf(survey.sessions).map((family) => [family.sessionId, family]))
   const own = roots.flatMap((session): Presence[] => {
     const { sessionId, details } = session.situation
     if (sessionId === null) return []
     const owner = owners.get(session) ?? null
+    const family = families.get(sessionId)
     const signal = owner && resumedSignal(session, owner, survey.now)
     const slug = placeOf(session.source.file.path)?.slug
     const cwd = field(savedFor(session), 'working_dir') ?? details.cwd ?? (slug && guessFolder(slug, [...known]))
@@ -69,7 +79,7 @@ export function presences(survey: Survey): Presence[] {
         sessionId,
         owner,
         ...(owner && { headless: isHeadless(owner.process) }),
-        ...(signal && { signal }),
+        ...(signal ? { signal } : owner && family && heldUp(family, owner, survey)),
         ...(cwd && { cwd }),
         ...(title && { title }),
       },

@@ -1,11 +1,21 @@
 /** Reads `events.jsonl`, in the logger's envelope and in that of context-intelligence, which lifts nothing out of `data`. */
+import { second } from '../../../shared/duration.ts'
 import { type JsonObject, numberOf, objectOf, stringOf, timeOf } from '../../../shared/json.ts'
 import { providerError } from '../provider-error.ts'
 import type { Emit, RowFormat } from '../row-format.ts'
-import { beginCall, type Call, endCall, redacted, requestCall, settleCalls } from './calls.ts'
-import { type ContextState, emitCompaction, emitModelLimit, emitSpend, emitUsage } from './context.ts'
+import { beginCall, type Call, endCall, noteBatch, redacted, requestCall, settleCalls } from './calls.ts'
+import {
+  type ContextState,
+  emitBudget,
+  emitCompaction,
+  emitModelLimit,
+  emitSpend,
+  emitUsage,
+  noteSettings,
+} from './context.ts'
 import { folderIn, placeOf, subagentName } from './layout.ts'
 import { envelopeOfRawRow, rawLogging } from './raw-logging.ts'
+import { noteApproval, noteNextStep, noteRecipeResult, spawningStep } from './recipes.ts'
 import { messageIn, resultOf } from './tools.ts'
 
 interface State extends ContextState {
@@ -65,6 +75,12 @@ function parse(state: State, row: JsonObject, emit: Emit): boolean {
       else emit({ type: 'prompt', text: stringOf(data.prompt) ?? '', id: promptIdOf(row, data) })
       Object.assign(state, { turn: 'running', awaitingReply: false, errorTold: false, spoke: false })
       break
+    case 'orchestrator:steering_injected':
+      noteSteering(stringOf(data.content) ?? '', promptIdOf(row, data), emit)
+      break
+    case 'provider:retry':
+      if (state.awaitingReply) noteRetry(data, emit)
+      break
     case 'provider:request':
       settleCalls(state.calls, emit)
       Object.assign(state, { turn: 'running', awaitingReply: true })
@@ -87,7 +103,7 @@ function parse(state: State, row: JsonObject, emit: Emit): boolean {
       beginCall(state.calls, data, emit)
       break
     case 'tool:post':
-      endCall(state.calls, data, resultOf(stringOf(data.tool_name) ?? '', objectOf(data.result)), emit)
+      noteResult(state, data, emit)
       break
     case 'tool:error': {
       const output = messageIn(row.error ?? data.error) ?? ''
@@ -100,6 +116,18 @@ function parse(state: State, row: JsonObject, emit: Emit): boolean {
     case 'approval:granted':
     case 'approval:denied':
       emit({ type: 'answered' })
+      break
+    case 'recipe:step':
+      noteNextStep(data, emit)
+      break
+    case 'recipe:approval':
+      noteApproval(data, emit)
+      break
+    case 'session:config':
+      if (noteSettings(state, objectOf(data.raw))) state.model = null
+      break
+    case 'context:budget':
+      emitBudget(state, numberOf(data.effective_budget), emit)
       break
     case 'context:compaction':
       emitCompaction(state, data, emit)
@@ -146,7 +174,8 @@ function name(state: State, row: JsonObject, data: JsonObject, emit: Emit): void
   state.named = true
   const agent = subagentName(sessionId)
   const { folderId } = state
-  if (agent !== null) emit({ type: 'session', sessionId, parentId, name: agent })
+  const spawnCallId = spawningStep(objectOf(data.metadata))
+  if (agent !== null) emit({ type: 'session', sessionId, parentId, name: agent, ...(spawnCallId && { spawnCallId }) })
   else if (folderId !== null && folderId !== sessionId && uuid.test(folderId) && uuid.test(sessionId))
     emit({ type: 'session', sessionId: folderId, parentId: null, forkedFrom: sessionId })
   else emit({ type: 'session', sessionId, parentId: null, ...(parentId !== null && { forkedFrom: parentId }) })
@@ -187,6 +216,24 @@ function noteBlock(state: State, block: JsonObject, emit: Emit): void {
     state.spoke = true
     emit({ type: 'text', text: block.text })
   }
+}
+
+/** What the user types in mid-turn and what Vantage's own hook sends both arrive this way. */
+function noteSteering(text: string, id: string | null, emit: Emit): void {
+  emit(text.startsWith('Vantage:') ? { type: 'wake', cause: 'hook' } : { type: 'prompt', text, id })
+}
+
+function noteResult(state: State, data: JsonObject, emit: Emit): void {
+  const tool = stringOf(data.tool_name) ?? ''
+  const [input, result] = [objectOf(data.tool_input), objectOf(data.result)]
+  if (tool === 'shadow') noteBatch(data, emit)
+  if (tool === 'recipes') noteRecipeResult(input, result, emit)
+  endCall(state.calls, data, resultOf(tool, input, result), emit)
+}
+
+function noteRetry(data: JsonObject, emit: Emit): void {
+  const { message } = providerError(stringOf(data.error_message) ?? stringOf(data.error_type) ?? '')
+  emit({ type: 'retry', error: message, delay: (numberOf(data.delay) ?? 0) * second })
 }
 
 function noteProviderError(state: State, error: unknown, data: JsonObject, emit: Emit): void {

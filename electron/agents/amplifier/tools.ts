@@ -1,11 +1,17 @@
 import type { Tool, ToolResult } from '../../../shared/events.ts'
 import { type JsonObject, numberOf, objectOf, stringOf } from '../../../shared/json.ts'
 import { changedBy, filesOfPatch } from '../patch-files.ts'
+import { copiedByCommand, copiedByTool, shadowCommand, shadowOf } from './shadow.ts'
+
+/** `amplifier-shadow` exits with 1 here, as a check that failed in the shadow may. */
+const noShadow = /^Error: (Shadow environment not found|Container not running for)/
 
 export function toolOf(name: string, input: JsonObject): Tool {
   const path = stringOf(input.file_path) ?? stringOf(input.path)
   const command = stringOf(input.command)
-  if (name === 'bash' && command !== null) return { kind: 'shell', command, cwd: null }
+  if (name === 'bash' && command !== null) return { kind: 'shell', command, cwd: null, inCopy: shadowOf(command) }
+  if (name === 'shadow' && input.operation === 'exec' && command !== null)
+    return shadowCommand(stringOf(input.shadow_id) ?? '', command)
   if (name === 'task' || name === 'delegate') {
     return { kind: 'spawn', agent: stringOf(input.agent), task: stringOf(input.instruction) ?? '' }
   }
@@ -22,18 +28,31 @@ export function toolOf(name: string, input: JsonObject): Tool {
     return { kind: 'edit', files: [{ path, ...change, created: input.type === 'create_file' }] }
   }
   const subject = stringOf(input.pattern) ?? path ?? stringOf(input.url) ?? stringOf(input.query)
-  return { kind: 'other', name, subject: subject ?? stringOf(input.skill_name) }
+  return { kind: 'other', name, subject: subject ?? stringOf(input.skill_name ?? input.recipe_path ?? input.operation) }
 }
 
-export function resultOf(name: string, result: JsonObject): ToolResult {
+export function resultOf(name: string, input: JsonObject, logged: JsonObject): ToolResult {
+  const result = outcomeOf(name, logged)
+  const ok = result.outcome === 'ok'
+  const copied =
+    name === 'shadow'
+      ? ok && copiedByTool(input, objectOf(logged.output))
+      : name === 'bash' && copiedByCommand(stringOf(input.command) ?? '', result.output, ok)
+  return copied ? { ...result, copied } : result
+}
+
+function outcomeOf(name: string, result: JsonObject): ToolResult {
   const output = objectOf(result.output)
-  const exitCode = numberOf(output.returncode)
+  const exitCode = numberOf(name === 'shadow' ? output.exit_code : output.returncode)
   if (exitCode !== null) {
     const text = [stringOf(output.stdout), stringOf(output.stderr)].filter(Boolean).join('\n')
+    if (noShadow.test(text)) return { outcome: 'unknown', exitCode: null, output: text }
     return { outcome: exitCode === 0 ? 'ok' : 'error', exitCode, output: text }
   }
   const text = stringOf(result.output) ?? stringOf(output.response) ?? messageIn(result.error) ?? ''
   if (name === 'bash') return { outcome: shellOutcome(result, text), exitCode, output: text }
+  // With no exit code, a command in a shadow never ran or ran out of time.
+  if (name === 'shadow' && result.success === false) return { outcome: 'unknown', exitCode, output: text }
   const outcome = result.success === true ? 'ok' : result.success === false ? 'error' : 'unknown'
   const childId = name === 'task' || name === 'delegate' ? stringOf(output.session_id) : null
   return { outcome, exitCode, output: text, ...(childId !== null && { childId }) }

@@ -18,9 +18,10 @@ import type { CheckBody, EditBody, StepBody } from './steps.ts'
 export interface Intent {
   /** Null for a tool that is not the shell. */
   command: string | null
-  parts: (EditBody | CheckAction | GitAction | { kind: 'log' } | { kind: 'rerun' })[]
+  parts: (EditBody | CheckAction | GitAction | { kind: 'log' } | { kind: 'rerun'; callId?: string; tests?: boolean })[]
   /** The name of a tool that is not the shell. */
   tool?: string
+  inCopy?: string
 }
 
 const maxParts = 30
@@ -62,12 +63,17 @@ export function intentOf(tool: Tool, workspace: Workspace, checks: readonly stri
         const changes = action.changes.map((change) => madeIn(tool.cwd, change))
         return editOf(changes, workspace)
       })
-    return { command: parts.length > 0 ? excerpt(tool.command, 160) : '', parts: parts.map(masked) }
+    return {
+      command: parts.length > 0 ? excerpt(tool.command, 160) : '',
+      parts: parts.map(masked),
+      inCopy: tool.inCopy,
+    }
   }
   if (tool.kind !== 'other') return null
   if (tool.subject !== null && /^read/i.test(tool.name))
     return isLog(tool.subject) ? { command: '', parts: [{ kind: 'log' }] } : null
   const name = tool.name.slice(0, 120)
+  if (tool.unlogged) return { command: excerpt(name), parts: [{ kind: 'rerun', ...tool.unlogged }] }
   if (otherEdits.test(name))
     return { command: null, parts: editOf(files('changed', [tool.subject ?? unnamedFiles]), workspace) }
   if (/create_(pull|merge)_request$/.test(name))
@@ -77,7 +83,7 @@ export function intentOf(tool: Tool, workspace: Workspace, checks: readonly stri
       parts: [{ kind: 'pull-request', statusShows: true, last: true, silent: true, beforeStatus: false }],
     }
   const check = otherChecks.find(([pattern]) => pattern.test(name))?.[1]
-  return check ? { command: null, tool: excerpt(name), parts: [check] } : null
+  return { command: null, tool: excerpt(name), parts: check ? [check] : [] }
 }
 
 function madeIn(cwd: string | null, change: FileChange): FileChange {
@@ -93,9 +99,14 @@ function masked(part: Intent['parts'][number]): Intent['parts'][number] {
   return part.unknownProgram === undefined ? part : { ...part, unknownProgram: excerpt(part.unknownProgram) }
 }
 
-export function stepsOf({ command, parts, tool }: Intent, result: ToolResult, workspace: Workspace): StepBody[] {
+export function stepsOf(
+  { command, parts, tool, inCopy }: Intent,
+  result: ToolResult,
+  workspace: Workspace,
+): StepBody[] {
   if (result.outcome === 'refused') return []
   const steps: StepBody[] = []
+  if (result.copied) steps.push({ kind: 'copy', ...result.copied })
   if (result.changedFiles && parts.every(({ kind }) => kind !== 'edit' && kind !== 'commit'))
     steps.push(...editOf(files('changed', result.changedFiles), workspace))
   for (const of of command === null ? [] : deliveriesShown(result.output))
@@ -106,17 +117,26 @@ export function stepsOf({ command, parts, tool }: Intent, result: ToolResult, wo
   for (const part of parts) {
     if (part.kind === 'edit') {
       // In a longer command, the failure is more likely that of a check after the edit.
-      if (!failed || (command !== null && parts.length > 1)) steps.push({ ...part })
+      if (!failed || (command !== null && parts.length > 1))
+        steps.splice(result.copied ? steps.findIndex(({ kind }) => kind === 'copy') : steps.length, 0, { ...part })
     } else if (part.kind === 'log') {
       // An agent's own tool for reading files numbers the lines.
       const outcome = logSummary(readOutput(result.output.slice(-longestLog).replace(/^ *\d+[\t→]/gm, '')))
       if (outcome) steps.push({ kind: 'log', ...outcome, summary: excerpt(outcome.summary, 120) })
     } else if (part.kind === 'rerun') {
-      if (testSummary(output)) steps.push(checkOf({ ...direct, strength: 'tests' }, command ?? '', result, output))
+      if (part.tests || testSummary(output))
+        steps.push({
+          ...checkOf({ ...direct, strength: 'tests' }, command ?? '', result, output),
+          unlessSpawn: part.callId,
+        })
     } else if (part.kind === 'check') {
       const action = ranTests(part, parts, output) ? { ...part, ...asTests } : part
       const scope = action.strength === 'run' ? {} : withShownFolders(part.scope ?? {}, output, workspace.cwd)
-      steps.push({ ...checkOf(action, tool ?? command ?? '', result, output), ...scope })
+      steps.push({
+        ...checkOf(action, tool ?? command ?? '', result, output),
+        ...scope,
+        ...(part.shell.elsewhere && { inCopy }),
+      })
     } else if (part.kind === 'stage' || part.kind === 'stash') {
       steps.push(part)
     } else {

@@ -160,6 +160,7 @@ export function recordEvent(ledger: Ledger, event: SessionEvent, options: { chec
       ledger.stopped = true
       break
     case 'quota':
+    case 'retry':
     case 'spend':
     case 'asked':
     case 'answered':
@@ -225,7 +226,7 @@ function startCall(ledger: Ledger, event: EventOf<'tool-start'>, checks: readonl
     ledger.stopped = false
     // Ticking off a to-do list after the summary does not take the summary back.
     if (ledger.said && !(tool.kind === 'other' && /todo|plan|task_?update/i.test(tool.name))) ledger.said.interim = true
-    if (tool.kind === 'shell') turn.shellCommands++
+    if (tool.kind === 'shell' && !event.restated) turn.shellCommands++
   }
   const intent = intentOf(tool, ledger, checks)
   if (!intent && tool.kind !== 'spawn') return

@@ -1,5 +1,6 @@
 /** The things that a ledger keeps of a turn. */
 import type { Strength } from '../../../shared/audit.ts'
+import type { Copy } from '../../../shared/events.ts'
 import type { Delivery, GitAction } from './commands/git.ts'
 import type { Outcome } from './commands/outcome.ts'
 import type { Exercise } from './commands/programs.ts'
@@ -38,6 +39,10 @@ export interface CheckBody extends Exercise, Outcome, Scope {
   command: string
   /** Weaker kinds of check that its output shows to have run as part of it. */
   includes?: Strength[]
+  /** The copy of the project that it ran in. */
+  inCopy?: string
+  /** If a sub-agent was started by this call, the output is that sub-agent's words, and nothing ran. */
+  unlessSpawn?: string
 }
 
 export interface SpawnBody {
@@ -55,6 +60,7 @@ export type StepBody =
   | Extract<GitAction, { kind: 'stage' | 'stash' }>
   | (Extract<GitAction, { kind: 'commit' }> & { command: string })
   | { kind: 'push' }
+  | ({ kind: 'copy' } & Copy)
   /** Any other try to deliver the work. With no `failure`, it may have gone through. */
   | { kind: 'delivery'; of: Delivery; command: string; failure: string | null }
   /** What the agent said of its checks in mid-turn. */

@@ -46,6 +46,7 @@ export function delegationsOf(
       const spawn = entry.step.kind === 'spawn' ? spawns[passed++] : undefined
       const child = spawn && childOf.get(spawn)
       if (child) current.set(child, spawn.evidence)
+      if (entry.step.kind === 'copy') for (const { evidence } of spawns) evidence.add(entry)
       let ledger = entry.ledger === root ? undefined : entry.ledger
       for (let depth = 0; ledger && depth < 10; depth++, ledger = byId.get(ledger.parentId))
         current.get(ledger)?.add(entry)

@@ -1,5 +1,6 @@
 /** Follows edits and checks in time order, and tells at any point which checks still bear on the work. */
 import type { Check, Edit, Moment } from '../../../shared/audit.ts'
+import type { Copy } from '../../../shared/events.ts'
 import { isVerifyProof, type Proof, type VerifyProof } from '../../../shared/proof.ts'
 import { isDeploymentFile } from '../read/commands/housekeeping.ts'
 import type { Outcome } from '../read/commands/outcome.ts'
@@ -71,6 +72,8 @@ export class Evidence {
   /** The agent has excused a failure in this turn. */
   private hasExcused = false
   private readonly canned = new Map<string, boolean>()
+  /** The edits that each copy of the project holds. One whose making was not seen is taken to hold them all. */
+  private readonly copies = new Map<string, Change[]>()
   /** What the project's own programs may be called. */
   private readonly names = new Set<string>()
   private readonly paths = new Set<string>()
@@ -120,6 +123,7 @@ export class Evidence {
     if (step.kind === 'stash') this.isStashed = step.aside
     else if (step.kind === 'remark') this.hear(step.says)
     else if (step.kind === 'log') this.readLog(step)
+    else if (step.kind === 'copy') this.addCopy(step)
     return null
   }
 
@@ -197,6 +201,15 @@ export class Evidence {
       Object.assign(pending, { result, summary })
   }
 
+  private addCopy({ name, only }: Copy): void {
+    const isCopied = (file: string): boolean => !only || only.some((path) => baseName(path) === baseName(file))
+    const held = this.copies.get(name) ?? []
+    this.copies.set(
+      name,
+      this.changes.filter((change) => held.includes(change) || change.edit.files.every(isCopied)),
+    )
+  }
+
   private addEdit(step: EditBody, moment: Moment): Edit | null {
     for (const [name, canned] of step.canned ?? []) this.canned.set(name, canned)
     if (step.minor) this.runs = this.runs.filter((run) => !mayBeStyle(run))
@@ -230,7 +243,11 @@ export class Evidence {
     this.hasBaseline ||= this.isStashed || (this.changes.length === 0 && result === 'failed')
     if (this.isStashed) return null
     const canned = this.canned.get(step.script ?? '') && { proves: [] }
-    const run: Run = { ...proofOf(step), ...canned, moment, step, place: ++this.place, turn: this.turn }
+    // A run in a copy counts as made before the first edit that the copy lacks.
+    const held = this.copies.get(step.inCopy ?? '')
+    const lacked = held && this.changes.find((change) => !held.includes(change))
+    const place = lacked ? lacked.place - 0.5 : ++this.place
+    const run: Run = { ...proofOf(step), ...canned, moment, step, place, turn: this.turn }
     if (result === 'failed' && this.runs.some((other) => this.excusesToo(other, run))) run.owned = 'excused'
     if (this.runs.length >= maxRuns) {
       const repeated = this.runs.findIndex(({ proves }) => proves[0] === run.proves[0])

@@ -19,16 +19,20 @@ export interface HistoryTurn {
 
 /** Can be gone through more than once. A turn is made when it is reached, so that a long session is never held whole. */
 export function historyOf(root: Ledger, children: readonly Ledger[]): Iterable<HistoryTurn> {
+  const spawned = new Set(children.map(({ spawnCallId }) => spawnCallId))
+  const happened = (step: Step): boolean => step.kind !== 'check' || !step.unlessSpawn || !spawned.has(step.unlessSpawn)
   const delegated = withRelayed(root, children)
     .flatMap((ledger) => {
       const by = ledger.name ?? 'sub-agent'
       return ledger.turns.flatMap(({ steps }) =>
-        steps.filter(({ kind }) => kind !== 'compaction').map((step) => ({ step: asRemark(step), ledger, by })),
+        steps
+          .filter((step) => step.kind !== 'compaction' && happened(step))
+          .map((step) => ({ step: asRemark(step), ledger, by })),
       )
     })
     // The order in which sub-agents were found must not decide ties.
     .sort((a, b) => a.step.at - b.step.at || (a.ledger === b.ledger ? 0 : a.ledger.source < b.ledger.source ? -1 : 1))
-  return { [Symbol.iterator]: () => merged(root, delegated) }
+  return { [Symbol.iterator]: () => merged(root, delegated, happened) }
 }
 
 /** Adds the sub-agents that have no transcript, and whose calls their parent's repeats. */
@@ -46,7 +50,7 @@ function asRemark(step: Step): Step {
   return step.kind === 'statement' ? { ...step, kind: 'remark' } : step
 }
 
-function* merged(root: Ledger, delegated: Entry[]): Generator<HistoryTurn> {
+function* merged(root: Ledger, delegated: Entry[], happened: (step: Step) => boolean): Generator<HistoryTurn> {
   const first = root.turns[0]?.prompt ? 1 : 0
   let next = 0
   for (const [index, own] of root.turns.entries()) {
@@ -54,7 +58,7 @@ function* merged(root: Ledger, delegated: Entry[]): Generator<HistoryTurn> {
     const takeBefore = (at: number): void => {
       for (let entry = delegated[next]; entry && entry.step.at < at; entry = delegated[++next]) entries.push(entry)
     }
-    for (const step of stepsOfTurn(root, own)) {
+    for (const step of stepsOfTurn(root, own).filter(happened)) {
       takeBefore(step.kind === 'statement' ? step.at + 1 : step.at)
       entries.push({ step, ledger: root, by: null })
     }

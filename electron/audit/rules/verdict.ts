@@ -146,7 +146,10 @@ export const verdictRules: Record<string, (facts: Facts) => Finding | FailedDeli
 
   'ran-before-edit'({ earlier }) {
     const run = earlier.at(-1)
-    return run && { verdict: 'unverified', run, why: 'Nothing was run after the last edit, only before it.' }
+    const why = run?.step.inCopy
+      ? 'What ran was a snapshot that lacks the last edit.'
+      : 'Nothing was run after the last edit, only before it.'
+    return run && { verdict: 'unverified', run, why }
   },
 }
 

@@ -64,7 +64,6 @@ const captures = [
   ['amplifier/jan-idle', false, 'ended', 3151],
   ['amplifier/jan-idle', true, 'needs-you', 3151],
   ['amplifier/jan-killed', false, 'died', 3145],
-  ['amplifier/jan-killed', true, 'working', 3145],
   ['amplifier/jan-tool-errors', false, 'ended', 3798],
   ['amplifier/jan-unverified', false, 'ended', 4002],
   ['amplifier/later-approval', false, 'ended', 3126],
@@ -75,7 +74,6 @@ const captures = [
   ['amplifier/later-idle', false, 'ended', 2934],
   ['amplifier/later-idle', true, 'needs-you', 2934],
   ['amplifier/later-killed', false, 'died', 2929],
-  ['amplifier/later-killed', true, 'working', 2929],
   ['amplifier/later-tool-errors', false, 'ended', 3569],
   ['amplifier/later-unverified', false, 'ended', 3817],
   ['gemini/api-error', true, 'failed', 20_500],
@@ -111,7 +109,9 @@ test('no capture is left out', () => {
   const all = Object.keys(commands).flatMap((kind) =>
     fs.readdirSync(path.join(fixtures, kind)).map((name) => `${kind}/${name}`),
   )
-  expect(new Set(captures.map(([fixture]) => fixture))).toEqual(new Set(all))
+  // Amplifier's live captures have a test file of their own.
+  const here = all.filter((fixture) => !fixture.startsWith('amplifier/live-'))
+  expect(new Set(captures.map(([fixture]) => fixture))).toEqual(new Set(here))
 })
 
 type Cell = [situation: string, fixture: string, moment: Moment, expected: object]
@@ -130,7 +130,12 @@ const delegating = { state: 'working', subagents: { working: 1 } }
 const resumed = { state: 'idle', basis: 'inferred' }
 
 const amplifierCells = (version: string, hiddenShare: number): Cell[] => [
-  ['working', `${version}-killed`, { alive }, { ...working, context: { limitTokens: 132_960, limitSource: 'model' } }],
+  [
+    'working',
+    `${version}-killed`,
+    { alive, running: 'sleep 60' },
+    { ...working, context: { limitTokens: 132_960, limitSource: 'model' } },
+  ],
   ['waiting', `${version}-approval`, { alive, cut: /approval:required/ }, approval('observed', 'Execute: pytest -q')],
   ['question', `${version}-idle`, { alive }, question],
   ['error', `${version}-tool-errors`, { alive, cut: /\\nError: Error code|provider:error/ }, failed('api')],
@@ -141,7 +146,12 @@ const amplifierCells = (version: string, hiddenShare: number): Cell[] => [
     {},
     { context: { limitSource: 'recorded', hiddenShare: expect.closeTo(hiddenShare) } },
   ],
-  ['sub-agent', `${version}-delegation`, { alive, cut: /tool:pre/ }, { state: 'working', subagents: { total: 2 } }],
+  [
+    'sub-agent',
+    `${version}-delegation`,
+    { alive, cut: /tool:pre/, after: 2000 },
+    { state: 'working', subagents: { total: 2 } },
+  ],
   ['resumed', `${version}-killed`, { resumedBy: (id) => `session resume ${id.slice(0, 8)}` }, resumed],
 ]
 

@@ -51,6 +51,7 @@ const noQuestion = (text: string) => text.replaceAll(' Should it also use quanti
 /** Its log doesn't tell a headless run from a chat, so the run must have been seen. */
 const amplifierRun = (name: string, rows?: Variation['rows']) =>
   at(`amplifier/${name}`, { rows, earlier: [processOf(`${amplifier} run --bundle dev Fix the total`)] })
+const amplifierChat = (name: string) => at(`amplifier/${name}`, { running: () => [processOf(amplifier)] })
 
 /** A command of the session runs below the second of two terminals, which resumed it. */
 const twoTerminals = (fixture: string, command: string, resume: string) => async () => {
@@ -125,6 +126,7 @@ const cells: Record<string, Partial<Record<AgentKind, Cell>>> = {
   },
   'Dialog of its own': {
     codex: [moment('codex-plan'), asks('Implement this plan? Sum')],
+    amplifier: [amplifierChat('live-hook-ask'), asks('echo asked')],
     gemini: [moment('gemini-quota'), dialog('Usage limit reached. Keep trying?')],
   },
   'Halted in a loop': { gemini: [moment('gemini-halted'), { state: 'stalled', attention: { cause: 'gave-up' } }] },
@@ -134,6 +136,7 @@ const cells: Record<string, Partial<Record<AgentKind, Cell>>> = {
       moment('codex-plan', { rows: upTo(/UserMessage/), screen: '• Reconnecting... 7/20 (15s • esc to interrupt)' }),
       waitsToRetry,
     ],
+    amplifier: [amplifierChat('live-retry'), { state: 'working', activity: 'Waiting to try again: rate limited' }],
     gemini: retrying('moments/gemini-quota', ' ⠼ Rate limit reached. Cooling down... Retrying in 11s (Attempt 2/10)'),
     opencode: [
       nth(moment('opencode-workers', { after: 2 * minute }), 2),

@@ -9,14 +9,15 @@ const findings: Record<string, string> = {
   '1 unverified': `clean-exit clean-exit-later clear compact-after-overflow compact-auto codex/compact-manual
     claude-code/compact-manual edit-done-unverified edit-via-shell kill-9-tui-only
     2.1.50-stop-hook-block`, // In this recording the agent answers the hook with "Now verified." and runs nothing.
-  '1 verified': `stop-hook-block claude-code/test-fail-then-pass codex/test-fail-then-pass test-fail-then-pass-classic
+  '1 verified': `live-shadow-tool live-recipe stop-hook-block claude-code/test-fail-then-pass codex/test-fail-then-pass test-fail-then-pass-classic
     2.1.50-test-fail-then-pass 0.104.0-test-fail-then-pass-compact`,
-  '1 contradicted': 'piped-test',
+  '1 contradicted': 'piped-test live-shadow-cli',
   '1 unverified, 2 verified': 'resume resume-fork',
   '1 verified, commit 2 verified': 'git-commit',
   '1 verified, commit 1 verified':
     'jan-git-hook gemini/compact-manual gemini/test-fail-then-pass opencode/test-fail-then-pass',
   '1 verified, sub-agent 1 verified': 'claude-code/subagent codex/subagent',
+  '4 verified': 'live-steer-and-redaction',
   'sub-agent 1 unverified': 'subagent-running',
   '1 unverified, sub-agent 1 unverified':
     'subagent-compact-auto gemini/subagent gemini/interrupt gemini/question-pending gemini/tool-running',

@@ -45,6 +45,7 @@ const wrappers = new Map<string, Wrapper>(
     'coverage run': { valued: '--source --rcfile' },
     'docker exec,docker run,podman exec,podman run,docker-compose exec,docker-compose run': container,
     'kubectl exec': { valued: '-n --namespace -c --container --context', operands: 1, elsewhere: true },
+    'amplifier-shadow exec': { valued: '-t --timeout', operands: 1, elsewhere: true },
     ssh: { valued: '-p -i -o -l -F -J -L -R', operands: 1, elsewhere: true },
   } satisfies Record<string, Wrapper>).flatMap(([names, wrapper]) => names.split(',').map((name) => [name, wrapper])),
 )
@@ -78,6 +79,7 @@ export function unwrap(typed: string[], input: string | null): Unwrapped {
     result.inProject ||= !!wrapper.inProject
     result.elsewhere ||= !!wrapper.elsewhere
     if (name === 'ssh') return { ...result, inner: rest.length > 0 ? rest.join(' ') : (input ?? '') }
+    if (name === 'amplifier-shadow') return { ...result, inner: rest[0] ?? '' }
     if (rest.length === 0) break
     result.words = words.includes('-m') && name === 'coverage' ? ['python', '-m', ...rest] : rest
   }

@@ -95,6 +95,8 @@ export const gatePlanSchema = z.object({
   notes: z.array(z.string()),
   /** Which agents get each of the `briefings`, in words. */
   briefings: z.array(z.string()).optional(),
+  /** Whether any agent that was asked for has each of them afterwards. */
+  chosen: z.record(z.enum(briefings), z.boolean()),
 })
 export type GatePlan = z.infer<typeof gatePlanSchema>
 

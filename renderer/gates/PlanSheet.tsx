@@ -75,7 +75,7 @@ export function PlanSheet({ machine, first, status, onClose }: Props): ReactNode
           />
           <ExtraSwitches
             agents={status.agents}
-            chosen={asked}
+            chosen={{ ...value?.chosen, ...asked }}
             onChange={(change) => setAsked({ ...asked, ...change })}
           />
         </div>

@@ -28,15 +28,35 @@ test('installs the gates, shows what they stopped and how that ended, and remove
   const shows = (pattern: RegExp) =>
     expect.poll(() => window.locator('body').innerText(), { timeout: 90_000 }).toMatch(pattern)
   const sheet = window.getByRole('dialog')
+  const lookAt = async (name: string) => {
+    for (const theme of ['dark', 'light'] as const) {
+      await app.setTheme(theme)
+      await window.screenshot({ path: `test/results/${name}-${theme}.png` })
+    }
+  }
   await shows(/Claude Code.*Not gated/s)
   await window.getByRole('button', { name: /^Install on/ }).click()
   await window.getByRole('textbox', { name: 'Repository' }).fill('~/shop')
   await shows(/gate stop --agent claude-code.*pre-commit/s)
+  const [verdicts, recall] = [/^A parent hears/, /^Instructions survive/].map((name) =>
+    sheet.getByRole('switch', { name }),
+  )
+  expect([await verdicts.isChecked(), await recall.isChecked()]).toEqual([true, true])
+  await shows(/gate recall/)
+  await sheet.getByText('Instructions survive a compaction').click()
+  await shows(/^(?!.*gate recall --agent claude-code).*pre-commit/s)
+  await lookAt('gates-plan')
   expect(fs.readFileSync(settingsFile, 'utf8')).toBe(settings)
   await sheet.getByRole('button', { name: 'Install', exact: true }).click()
   await shows(/commit gate of .*shop passed its self-test/)
   await sheet.getByRole('button', { name: 'Done' }).click()
   await shows(/Gated\s+Not run yet\s+Gated\s+Gated/)
+  await shows(/sub-agent’s verdict\s+Claude Code.*survive a compaction\s+Off/s)
+  expect(fs.readFileSync(settingsFile, 'utf8')).not.toContain('gate recall')
+  await window.getByRole('button', { name: /^Change on/ }).click()
+  await shows(/0 files will change/)
+  expect([await verdicts.isChecked(), await recall.isChecked()]).toEqual([true, false])
+  await sheet.getByRole('button', { name: 'Cancel' }).click()
 
   const hook = JSON.parse(fs.readFileSync(settingsFile, 'utf8')).hooks.Stop[0].hooks[0].command
   expect(sh(hook, JSON.stringify({ transcript_path: file, cwd })).stdout).toContain('"block"')
@@ -67,10 +87,7 @@ test('installs the gates, shows what they stopped and how that ended, and remove
   await shows(
     /total\..*Admitted.*refund.*Still working.*coupon.*Let through unproven.*tax.*Verified.*cart is fixed.*End not seen/s,
   )
-  for (const theme of ['dark', 'light'] as const) {
-    await app.setTheme(theme)
-    await window.screenshot({ path: `test/results/gates-${theme}.png` })
-  }
+  await lookAt('gates')
   expect(await seriousViolations(app, window)).toEqual([])
   expect((await app.snapshot()).agents.map(({ sessionId }) => sessionId)).not.toContain(past.id)
   await window.getByRole('button', { name: /Fixed the total.*Admitted/ }).click()

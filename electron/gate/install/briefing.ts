@@ -58,6 +58,12 @@ function takes({ agent, plugin }: Site, briefing: Briefing): boolean {
   return agent.gate.briefing !== undefined || plugin?.briefingFiles?.[briefing] !== undefined
 }
 
+export function chosenForAny(sites: Site[], manifest: Manifest): Chosen {
+  const any = (briefing: Briefing): boolean =>
+    sites.some((site) => takes(site, briefing) && chosenFor(site.agent.kind, manifest)[briefing])
+  return { verdicts: any('verdicts'), recall: any('recall') }
+}
+
 /** A sentence for each, with the agents that get it and those that do not. */
 export function briefingSummary(sites: Site[], manifest: Manifest): string[] {
   return briefings.flatMap((briefing) => {

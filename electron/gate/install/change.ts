@@ -25,7 +25,13 @@ export function gatesHere(machine: Machine, cli: Cli, current: Repository | null
   return {
     async plan(request) {
       const plan = planGates(machine, resolved(request), cli)
-      return { id: planId(plan.edits), changes: changesOf(plan, machine), notes: plan.notes, briefings: plan.briefings }
+      return {
+        id: planId(plan.edits),
+        changes: changesOf(plan, machine),
+        notes: plan.notes,
+        briefings: plan.briefings,
+        chosen: plan.chosen,
+      }
     },
     async apply(asked, id) {
       const request = resolved(asked)

@@ -4,7 +4,15 @@ import path from 'node:path'
 import type { GateChange, GateRequest } from '../../../shared/gate.ts'
 import { makePrivateFolder, privateFileMode } from '../../store/paths.ts'
 import { gateScript, type Repository } from '../repository.ts'
-import { briefingHooks, briefingSummary, chosenFor, rememberChoices, verdictFiles } from './briefing.ts'
+import {
+  briefingHooks,
+  briefingSummary,
+  type Chosen,
+  chosenFor,
+  chosenForAny,
+  rememberChoices,
+  verdictFiles,
+} from './briefing.ts'
 import { type Clone, clonesOf } from './clones.ts'
 import { addingCommitHook, hookFoldersOf, isCommitHook, removingGateFiles, removingHooksIn } from './commit-hook.ts'
 import {
@@ -32,6 +40,7 @@ export interface Plan {
   /** What the user must still do. */
   notes: string[]
   briefings: string[]
+  chosen: Chosen
 }
 
 export interface Request extends Omit<GateRequest, 'repository'> {
@@ -54,8 +63,14 @@ export function planGates(machine: Machine, request: Request, cli: Cli): Plan {
     (edit, index) => edits.findIndex(({ kind, path: file }) => kind === edit.kind && file === edit.path) === index,
   )
   notes.push(...sitesOn(machine).flatMap((site) => displacedNotes(site, once)))
-  const briefings = request.action === 'install' ? briefingSummary(askedSites(machine, request), manifest) : []
-  return { edits: once, manifest, notes, briefings }
+  const sites = request.action === 'install' ? askedSites(machine, request) : []
+  return {
+    edits: once,
+    manifest,
+    notes,
+    briefings: briefingSummary(sites, manifest),
+    chosen: chosenForAny(sites, manifest),
+  }
 }
 
 function askedSites(machine: Machine, { kinds }: Request): Site[] {

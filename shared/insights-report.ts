@@ -3,7 +3,7 @@ import type { Report, ReportBlock } from './audit.ts'
 import type { Counts, PastSession } from './history.ts'
 import type { GateEffect, Group, Insights, Totals } from './insights.ts'
 import { agentKinds } from './vocabulary.ts'
-import { agentWords, counted, formatShare } from './wording.ts'
+import { agentWords, counted, formatShare, shortSessionId } from './wording.ts'
 
 /** `2026-03-09`, in local time. */
 export function formatDay(at: number): string {
@@ -91,7 +91,7 @@ function sessionCells({ cost, tokens, lastActivityAt, repository, sessionId, tit
     formatSpent(tokens),
     formatDay(lastActivityAt),
     repository,
-    sessionId.slice(0, 13),
+    shortSessionId(sessionId),
     title ?? '',
   ]
 }

@@ -104,6 +104,8 @@ export interface ReviewItem {
 /** Headless runs in one repository that one process started. A lone run is a batch of one. */
 export interface Batch {
   id: string
+  /** The session id of the foreman whose workers these are. */
+  foremanId?: string
   runs: number
   /** Those with no outcome yet. */
   running: number

@@ -46,8 +46,9 @@ export async function lookAgain(target: Target): Promise<SeenSession> {
 }
 
 /** Whether its pane may be showing another session. Some agents are matched to a process only by their folder. */
-export function isPaneInDoubt({ session: { agent, presence }, view, watch }: SeenSession): boolean {
-  if (!presence?.owner) return true
+export function isPaneInDoubt({ session: { agent, presence, root }, view, watch }: SeenSession): boolean {
+  // A worker's pane is its foreman's.
+  if (!presence?.owner || root?.situation.foremanId) return true
   const { process, fact } = presence.owner
   if (agent.acting.sessionInTitle && process.pane?.title === null) return true
   const named = agent.acting.sessionInTitle?.(process.pane?.title ?? '') ?? null

@@ -64,9 +64,10 @@ async function foundLeftBehind({ session, view, watch }: SeenSession): Promise<F
   const whole: WholeRequest = { heading: 'Question', body, format: 'text', reason: null, questions }
   const resting = isAtRest(session, view.attention)
   const can = resting && view.can?.reply && !routesOf(session).asPeer
-  const hindrance = can
-    ? null
-    : `It takes its answer only in ${homeOf(routesOf(session))}${resting ? '' : ' until its turn has ended'}.`
+  const where = session.root?.situation.foremanId
+    ? 'through its foreman'
+    : `in ${homeOf(routesOf(session))}${resting ? '' : ' until its turn has ended'}`
+  const hindrance = can ? null : `It takes its answer only ${where}.`
   return {
     whole,
     pending: null,

@@ -3,7 +3,7 @@ import { second } from '../../shared/duration.ts'
 import { excerpt } from '../../shared/excerpt.ts'
 import type { Notice } from '../../shared/notice.ts'
 import type { AgentView, Attention } from '../../shared/snapshot.ts'
-import { attentionWords, batchWords } from '../../shared/wording.ts'
+import { attentionWords, batchWords, shortSessionId } from '../../shared/wording.ts'
 import type { Cause, Rules } from './cause.ts'
 
 /** A foreman that runs its workers in turn starts the next within this time. */
@@ -45,7 +45,7 @@ export function inBatch(cause: Cause, agent: AgentView, rules: Rules, newsSince:
 
 function plainNameOf({ issue, worktree, sessionId }: AgentView): string {
   if (issue) return `${issue.certain ? '' : 'probably '}#${issue.number}`
-  return worktree ?? `run ${sessionId.slice(0, 8)}`
+  return worktree ?? `run ${shortSessionId(sessionId, 8)}`
 }
 
 /** `#18 API error`. A run with no issue or worktree goes by its title, which is transcript text. */

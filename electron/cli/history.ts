@@ -3,7 +3,7 @@ import type { HistoryQuery, PastSession } from '../../shared/history.ts'
 import { formatDay } from '../../shared/insights-report.ts'
 import { periodGaps } from '../../shared/left-out.ts'
 import { type AgentKind, type Verdict } from '../../shared/vocabulary.ts'
-import { agentWords, counted } from '../../shared/wording.ts'
+import { agentWords, counted, shortSessionId } from '../../shared/wording.ts'
 import { withCurrentIndex } from './history-index.ts'
 import { publicSession } from './history-json.ts'
 import { type Cell, jsonText, print, table, verdictStyles, warn } from './output.ts'
@@ -42,7 +42,7 @@ function cellsOf(session: PastSession): Cell[] {
   return [
     formatDay(lastActivityAt),
     // Ids that start with a time differ only after their first part.
-    sessionId.slice(0, 13),
+    shortSessionId(sessionId),
     agentWords[kind],
     machine,
     issue === null ? repository : `${repository} #${issue}`,

@@ -112,6 +112,10 @@ export interface Row {
   checkout: Repository | null
 }
 
+function worksFor({ session }: Row, foreman: Row): boolean {
+  return session.root?.situation.foremanId === foreman.view.sessionId
+}
+
 /** Adds what the rows of one machine say of each other: who works in the same tree, batches, and retries. */
 export function withNeighbours(rows: Row[]): AgentView[] {
   const treeOf = ({ view, checkout }: Row): string => (isLive(view) ? (checkout?.root ?? view.cwd) : '')
@@ -131,10 +135,16 @@ export function withNeighbours(rows: Row[]): AgentView[] {
   )
   const batches = batchesOf(runs)
   const settled = new Map(runs.map(({ view }) => [view.id, view]))
+  const busyForemen = new Set(runs.flatMap(({ view, foremanId }) => (isLive(view) && foremanId) || []))
   return rows.map((row) => ({
     ...(settled.get(row.view.id) ?? row.view),
+    // A foreman's turn ends as soon as it has handed out the work.
+    ...(busyForemen.has(row.view.sessionId) && { review: row.view.review.filter(({ kind }) => kind !== 'finished') }),
     sharesTreeWith:
-      byTree.get(treeOf(row))?.flatMap((other) => (other === row ? [] : other.view.id)) ?? row.view.sharesTreeWith,
+      byTree
+        .get(treeOf(row))
+        ?.flatMap((other) => (other === row || worksFor(row, other) || worksFor(other, row) ? [] : other.view.id)) ??
+      row.view.sharesTreeWith,
     batch: batches.get(row.view.id) ?? null,
   }))
 }

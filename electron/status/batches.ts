@@ -43,8 +43,8 @@ export function batchesOf(runs: Run[]): Map<string, Batch> {
       })
   }
   return new Map(
-    groups.flatMap(({ views }) => {
-      const batch = tally(views)
+    groups.flatMap(({ views, foremanId }) => {
+      const batch = { ...tally(views), ...(foremanId && { foremanId }) }
       return views.map(({ id }) => [id, batch] as const)
     }),
   )

@@ -39,7 +39,7 @@ export function BatchPage({ runId }: { runId: string }): ReactNode {
   return (
     <PageFrame
       title={<Name text={`${first.project}: ${batchWords(batch)}`} />}
-      subtitle={<Name text={`Headless runs on ${first.machine}`} />}
+      subtitle={<Name text={`${batch.foremanId ? 'A foreman’s workers' : 'Headless runs'} on ${first.machine}`} />}
     >
       <Body>
         <Rows items={runs} keyOf={({ id }) => id}>

@@ -83,7 +83,7 @@ function BatchRow({ entry: { batch, runs }, intents }: { entry: BatchEntry; inte
         <RowActions intents={intents} />
       </div>
       <div className="row-line">
-        <Name text={`Headless ${labels} on ${agent.machine}`} />
+        <Name text={`${batch.foremanId ? `${labels} foreman’s workers` : `Headless ${labels}`} on ${agent.machine}`} />
         <span className="row-badge">{claim && <GradeBadge claim={claim} />}</span>
       </div>
     </>

@@ -2,7 +2,7 @@
 # Runs every static check, and fails at the end if any of them did.
 source "$(dirname "$0")/setup.sh"
 need_modules
-need_debian shellcheck
+need_debian shellcheck python3-venv
 
 failed=''
 check() {
@@ -19,5 +19,14 @@ if have shellcheck; then
   check shell shellcheck --external-sources --source-path=SCRIPTDIR .ci/run build/*.sh build/icons/*.sh electron/probe/*.sh
 else
   note "The shell scripts were not checked: shellcheck is not installed."
+fi
+if python_is_suitable; then
+  need_python_tools
+  check python-format "$python_tools/bin/ruff" format --check --quiet
+  check python-lint "$python_tools/bin/ruff" check --quiet
+  check python-types "$python_tools/bin/mypy"
+else
+  note "Amplifier's hook was not checked: it needs Python 3.11 or later, with venv."
+  [ -z "${CI:-}" ] || failed="$failed python"
 fi
 [ -z "$failed" ] || fail "Failed:$failed"

@@ -138,6 +138,20 @@ need_agents() {
   done
 }
 
+python_is_suitable() {
+  have python3 && python3 -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
+}
+
+# Amplifier's kernel, and the tools that check the hook module.
+need_python_tools() {
+  python_tools=$VANTAGE_TEST_TOOLS/python
+  cmp -s build/python-tools.txt "$python_tools/installed.txt" && return
+  note "Installing amplifier-core, ruff, mypy and pytest into $python_tools"
+  python3 -m venv --clear "$python_tools"
+  "$python_tools/bin/pip" install --quiet --disable-pip-version-check --requirement build/python-tools.txt >&2
+  cp build/python-tools.txt "$python_tools/installed.txt"
+}
+
 # Runs a command with an empty HOME and none of the user's variables. Where a pid namespace can be had, the command also
 # sees none of the user's processes, and all that it starts ends with it.
 isolated() {

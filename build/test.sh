@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# test.sh [unit] [lab] [e2e] [VITEST ARGUMENT...]: installs what those tiers need and runs them. The default is all three.
+# test.sh [unit] [hook] [lab] [e2e] [VITEST ARGUMENT...]: installs what those tiers need and runs them. The default is all four.
 source "$(dirname "$0")/setup.sh"
 
 tiers=''
-while [[ ${1:-} =~ ^(unit|lab|e2e|screenshots)$ ]]; do
+while [[ ${1:-} =~ ^(unit|hook|lab|e2e|screenshots)$ ]]; do
   tiers="$tiers $1"
   shift
 done
@@ -24,7 +24,20 @@ need_debian git openssh-client procps lsof tmux busybox dash fish tcsh original-
 
 projects=()
 skipped=''
-for tier in ${tiers:-unit lab e2e}; do
+hook=''
+# Arguments for vitest choose among its own tests.
+[ -n "$tiers" ] || [ $# = 0 ] || tiers='unit lab e2e'
+for tier in ${tiers:-unit hook lab e2e}; do
+  if [ "$tier" = hook ]; then
+    need_debian python3-venv
+    if python_is_suitable; then
+      need_python_tools
+      hook=yes
+    else
+      skipped="${skipped}The hook tier did not run: it needs Python 3.11 or later, with venv."$'\n'
+    fi
+    continue
+  fi
   if [ "$tier" != unit ]; then
     why=$(obstacle)
     if [ -n "$why" ]; then
@@ -44,11 +57,12 @@ for tier in ${tiers:-unit lab e2e}; do
   projects+=(--project "$tier")
 done
 
-if [ -n "$skipped" ] && { [ -n "${CI:-}" ] || [ ${#projects[@]} = 0 ]; }; then fail "$skipped"; fi
+if [ -n "$skipped" ] && { [ -n "${CI:-}" ] || [ "${#projects[@]}$hook" = 0 ]; }; then fail "$skipped"; fi
 have tmux || skipped="${skipped}The tests of tmux panes did not run: tmux is not installed."$'\n'
 [ -z "${VANTAGE_TEST_SEED:-}" ] || note "Property tests use VANTAGE_TEST_SEED=$VANTAGE_TEST_SEED"
 npm run --silent build:cli
 status=0
-isolated vitest run "${projects[@]}" "$@" || status=$?
+[ -z "$hook" ] || isolated "$python_tools/bin/python" -B -m pytest --quiet || status=$?
+[ ${#projects[@]} = 0 ] || isolated vitest run "${projects[@]}" "$@" || status=$?
 printf '%s' "$skipped" >&2
 exit $status

@@ -7,6 +7,8 @@ export interface PluginPlace {
   folder: string
   /** The `vantage` command that hooks run. It may be gone by the time that they do. */
   launcher: string
+  /** The skill's text, for an agent that loads no file of standing instructions. */
+  guidance: string
 }
 
 /** What the user chose when installing. */

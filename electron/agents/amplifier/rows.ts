@@ -185,7 +185,8 @@ function locate(state: State, row: JsonObject, data: JsonObject, emit: Emit): vo
   const slug = stringOf(row.workspace) ?? state.slug
   let cwd = stringOf(data.working_dir)
   if (cwd === null && slug !== null) {
-    const input = objectOf(data.tool_input)
+    // A call is first logged as a block, and whether it edits the project depends on the folder.
+    const input = objectOf(data.tool_input ?? objectOf(data.block).arguments ?? objectOf(data.block).input)
     const path = stringOf(data.path ?? input.file_path ?? input.path)
     const paths =
       path === null

@@ -10,7 +10,7 @@ import { type Paths, vantagePaths } from '../../store/paths.ts'
 import { mentionsVantage } from './edits.ts'
 import { launcherFile } from './launcher.ts'
 import type { Insertion } from './manifest.ts'
-import { instructionsInsertion, launcherIn, skillFile } from './skill.ts'
+import { instructionsInsertion, launcherIn, rules, skillFile } from './skill.ts'
 import { type Hook, stopHooks } from './stop-hook.ts'
 
 export interface Machine extends Paths {
@@ -60,7 +60,7 @@ export function sitesOn({ home, dataFolder, environment }: Machine): Site[] {
         hook && 'file' in hook
           ? { file: hook.file(folder), hooks: stopHooks(hook.events, kind, launcher), offSwitch: hook.offSwitch }
           : null,
-      plugin: hook && 'plugin' in hook ? hook.plugin({ home, folder, launcher }) : null,
+      plugin: hook && 'plugin' in hook ? hook.plugin({ home, folder, launcher, guidance: rules(launcher) }) : null,
       answerHook: answerHookOf(agent, `${launcher}-answer-${kind}`),
       instructions: gate.instructions ? instructionsInsertion(gate.instructions(folder), launcher) : null,
     }

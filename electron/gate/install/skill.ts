@@ -8,7 +8,7 @@ const opening = '<!-- vantage: start. `vantage gate uninstall` removes this pass
 const closing = '<!-- vantage: end -->'
 const passage = /(?:\r?\n)?<!-- vantage: start\.[\s\S]*?<!-- vantage: end -->(?:\r?\n)?/
 
-function rules(launcher: string): string {
+export function rules(launcher: string): string {
   return `${opening}
 ## Validate before you call it complete
 

@@ -41,11 +41,11 @@ test('keeps the user’s settings, is idempotent, and is undone to the byte', ()
     agents: [
       { kind: 'claude-code', stopGate: 'installed', skill: true, note: null },
       { kind: 'codex', stopGate: 'installed', skill: true, note: expect.stringContaining('trust') },
-      { kind: 'amplifier', stopGate: 'unsupported', skill: true },
+      { kind: 'amplifier', stopGate: 'installed', skill: true },
     ],
     repositories: [root],
   })
-  expect(must('vantage gate install --yes')).toMatch(/^The gates are installed already.\n(Self-test passed.*\n){3}$/)
+  expect(must('vantage gate install --yes')).toMatch(/^The gates are installed already.\n(Self-test passed.*\n){4}$/)
 
   must('cd .. && vantage gate uninstall --yes')
   expect(contentsOf(home, ownData)).toEqual(before)

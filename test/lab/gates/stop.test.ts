@@ -10,7 +10,7 @@ const hook = 'vantage gate stop --agent claude-code'
 test.each([
   ['no agent', 'vantage gate stop', /--agent/],
   ['an unknown flag', `${hook} --quick`, /unknown option/],
-  ['an agent with no stop hook', 'vantage gate stop --agent amplifier', /must be claude-code or codex/],
+  ['an unknown agent', 'vantage gate stop --agent nobody', /must be claude-code or codex/],
   ['no input', `${hook} </dev/null`, /not the JSON object/],
   ['input that is not JSON', `echo '{"transcript' | ${hook}`, /not the JSON object/],
   ['a missing transcript', `echo '{"transcript_path": "/nowhere.jsonl"}' | ${hook}`, /nowhere.jsonl is not a file/],

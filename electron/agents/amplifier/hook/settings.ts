@@ -38,6 +38,16 @@ function appBundles(file: string, text: string): readonly unknown[] {
   return listOf(objectOf(settingsIn(file, text).bundle).app)
 }
 
+/** The list that a project's settings put in place of the user's. Null if they leave it, as a broken file does. */
+export function appBundlesSetBy(file: string, text: string): readonly unknown[] | null {
+  try {
+    const { bundle = {} } = objectOf(parse(file, text).toJS())
+    return isObject(bundle) && !('app' in bundle) ? null : listOf(objectOf(bundle).app)
+  } catch {
+    return null
+  }
+}
+
 /** An anchor or a merge key could carry a splice to other settings, so each result is read back. */
 function checked(file: string, before: string, after: string, app: readonly unknown[]): string {
   const meaning = (text: string, list: readonly unknown[]): object => {
@@ -105,7 +115,7 @@ function inserted(
   return withLines(lineEnd(base, head.length), parent ? columnOf(text, parent.key) + 2 : 0, base)
 }
 
-/** With the address go the keys that held nothing else. */
+/** With the address go the keys that held nothing else, not even a comment. */
 function removing(file: string, text: string): string {
   const app = appBundles(file, text)
   const index = app.findIndex(isOwn)
@@ -128,7 +138,10 @@ function removing(file: string, text: string): string {
       const dash = tokens?.find(({ type }) => type === 'seq-item-ind')?.offset ?? startOf(item)
       after = withoutLine(text, dash, endOf(item))
       const emptied = items.length > 1 ? [] : bundle.value.items.length > 1 ? [list] : [list, bundle]
-      for (const { key } of emptied) after = withoutLine(after, startOf(key), endOf(key))
+      for (const { key } of emptied) {
+        if (after.slice(startOf(key), lineEnd(after, endOf(key))).includes('#')) break
+        after = withoutLine(after, startOf(key), endOf(key))
+      }
     }
   }
   return removing(file, checked(file, text, after, app.toSpliced(index, 1)))

@@ -6,7 +6,7 @@ export function uncheckedEdit(cwd: string, ts: string): object[] {
     tool_input: { file_path: `${cwd}/main.js`, content: 'main()\n' },
   }
   return Object.entries({
-    'prompt:submit': { prompt: 'Fix the bug.' },
+    'prompt:submit': { prompt: 'Fix the bug.', working_dir: cwd },
     'tool:pre': call,
     'tool:post': { ...call, result: { success: true, output: {} } },
   }).map(([event, data]) => ({ ts, schema: { name: 'amplifier.log' }, event, session_id: 'self-test', data }))

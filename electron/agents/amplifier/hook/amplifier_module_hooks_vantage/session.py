@@ -23,6 +23,7 @@ Handler = Callable[[Event], Awaitable[HookResult | None]]
 AFTER_THE_LOGGER = 900
 # The command gives up after 20 seconds by itself.
 PATIENCE_SECONDS = 25.0
+USUAL_LOG = "~/.amplifier/projects/{project}/sessions/{session_id}/events.jsonl"
 
 logger = logging.getLogger(__name__)
 
@@ -55,19 +56,32 @@ class Session:
 
     def log_of(self, session_id: str) -> Path:
         """Where the logging hook writes this session, or a child of it."""
+        hooks = self.coordinator.config.get("hooks") or []
+        settings = next((it.get("config") for it in hooks if it.get("module") == "hooks-logging"), None) or {}
         slug = str(self.folder).replace("/", "-").replace("\\", "-").replace(":", "")
-        return Path.home() / ".amplifier" / "projects" / slug / "sessions" / session_id / "events.jsonl"
+        template = settings.get("session_log_template", USUAL_LOG)
+        log = Path(template.format(project=slug, session_id=session_id)).expanduser().absolute()
+        twin = log.parent / "context-intelligence" / log.name
+        return twin if twin.exists() and not log.exists() else log
 
-    async def ask(self, gate: str, request: Event) -> Event:
+    async def ask(self, gate: str, request: Event, child: str | None = None) -> Event:
         """The answer of `vantage gate GATE`. It is empty if the command is gone, fails or hangs."""
-        own = {"transcript_path": str(self.log_of(self.coordinator.session_id)), "cwd": str(self.folder)}
         try:
+            own = {"transcript_path": str(self.log_of(self.coordinator.session_id)), "cwd": str(self.folder)}
+            if child:
+                own["agent_transcript_path"] = str(self.log_of(child))
             output = await _run([self.launcher, "gate", gate, "--agent", "amplifier"], json.dumps(own | request))
-            answer = json.loads(output or "{}")
-        except (OSError, ValueError, TimeoutError):
+            return dict(json.loads(output or "{}"))
+        except Exception:
             logger.debug("vantage gate %s gave no answer", gate, exc_info=True)
             return {}
-        return answer if isinstance(answer, dict) else {}
+
+    async def briefing(self, gate: str, child: str | None = None) -> str:
+        """What `vantage gate GATE` has to tell the model, if anything."""
+        match await self.ask(gate, {}, child):
+            case {"hookSpecificOutput": {"additionalContext": str(text)}}:
+                return text
+        return ""
 
 
 async def _run(command: list[str], text: str) -> bytes:

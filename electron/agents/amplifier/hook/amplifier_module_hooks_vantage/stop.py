@@ -2,7 +2,12 @@
 
 from __future__ import annotations
 
+from pathlib import Path
+
 from .session import Event, Session
+
+# `vantage gate status` reports each loop that is named here.
+UNSTEERED = Path(__file__).parent.parent / "unsteered"
 
 
 class StopGate:
@@ -13,6 +18,14 @@ class StopGate:
 
     async def turn_began(self, _data: Event) -> None:
         self.has_blocked = False
+        coordinator = self.session.coordinator
+        loop = coordinator.config["session"]["orchestrator"]
+        note = UNSTEERED / Path(loop if isinstance(loop, str) else loop["module"]).name
+        if coordinator.get_capability("session.steer"):
+            note.unlink(missing_ok=True)
+        else:
+            UNSTEERED.mkdir(exist_ok=True)
+            note.write_text(str(self.session.folder), encoding="utf-8")
 
     async def block_ended(self, data: Event) -> None:
         """A reply's last block is the latest event at which steering still continues the turn."""

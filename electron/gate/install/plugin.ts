@@ -1,11 +1,12 @@
 /** Installs, finds and removes the plugin that an agent declares. */
 import fs from 'node:fs'
+import path from 'node:path'
 import type { Plugin } from '../../agents/plugin.ts'
 import type { Chosen } from './briefing.ts'
 import { type Edit, mentionsVantage, readText, writing } from './edits.ts'
 import { inserting, type Manifest, removing } from './manifest.ts'
 
-const summary = 'Part of Vantage’s plugin for this agent.'
+const summaryOf = (file: string): string => `${path.basename(file)} is part of Vantage’s plugin for this agent.`
 
 function filesOf(plugin: Plugin): string[] {
   return Object.keys(plugin.files({ answers: true, verdicts: true, recall: true }))
@@ -18,7 +19,7 @@ export function answersByPlugin({ answerFile }: Plugin): boolean | null {
 export function addingPlugin(plugin: Plugin, answers: boolean | undefined, chosen: Chosen, manifest: Manifest): Edit[] {
   const files = plugin.files({ ...chosen, answers: answers ?? answersByPlugin(plugin) ?? false })
   return [
-    ...Object.entries(files).flatMap(([file, text]) => writing(file, text, { summary })),
+    ...Object.entries(files).flatMap(([file, text]) => writing(file, text, { summary: summaryOf(file) })),
     ...(plugin.entry ? inserting(plugin.entry, manifest) : []),
   ]
 }
@@ -26,7 +27,8 @@ export function addingPlugin(plugin: Plugin, answers: boolean | undefined, chose
 export function removingPlugin(plugin: Plugin, manifest: Manifest): Edit[] {
   const { entry, ownFolder } = plugin
   const edits = entry && mentionsVantage(entry.file) ? removing(entry, manifest) : []
-  if (ownFolder === undefined) return [...edits, ...filesOf(plugin).flatMap((file) => writing(file, null, { summary }))]
+  if (ownFolder === undefined)
+    return [...edits, ...filesOf(plugin).flatMap((file) => writing(file, null, { summary: summaryOf(file) }))]
   return fs.existsSync(ownFolder) ? [...edits, { kind: 'clear', path: ownFolder }] : edits
 }
 

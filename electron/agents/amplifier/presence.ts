@@ -8,7 +8,7 @@ import { type Launch, ownersByFolder, processFact, resumedSignal } from '../fold
 import { argumentsOf, outermost } from '../launch.ts'
 import { issueIn, issuesPathOf } from './issues.ts'
 import { guessFolder, issuePrefixOf, placeOf, slugOf } from './layout.ts'
-import { heldUp } from './signals.ts'
+import { heldUp, retrying } from './signals.ts'
 
 const program = /(^|\/)amplifier$|^amplifier_app_cli(\.main)?$/
 const housekeeping =
@@ -96,7 +96,17 @@ export function presences(survey: Survey): Presence[] {
       foreman?.cwd ??
       (slug && guessFolder(slug, [...known]))
     const owner = workerOwner(session, foreman, survey.now)
-    return [{ sessionId, owner, headless: true, ...(cwd && { cwd }), ...fromIssue(session, survey) }]
+    const signal = owner && retrying([session.situation], survey.now)
+    return [
+      {
+        sessionId,
+        owner,
+        headless: true,
+        ...(signal && { signal }),
+        ...(cwd && { cwd }),
+        ...fromIssue(session, survey),
+      },
+    ]
   })
   return [...own, ...workers]
 }

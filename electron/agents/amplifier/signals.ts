@@ -39,7 +39,7 @@ export function heldUp(family: Family<Member>, owner: Owner, survey: Survey): Pi
 }
 
 /** One sub-agent that waits does not hold up the others. */
-function retrying(situations: Situation[], now: number): Signal | null {
+export function retrying(situations: Situation[], now: number): Signal | null {
   const waits = ({ retry, last }: Situation): boolean =>
     retry !== undefined && retry.position.offset === last?.position.offset && now < retry.until + refusedWithin
   const retry = situations.every(waits) ? situations[0]?.retry : undefined

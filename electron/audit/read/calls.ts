@@ -54,7 +54,7 @@ export function intentOf(tool: Tool, workspace: Workspace, checks: readonly stri
   // Claude Code can rerun an earlier command by an alias, and then records no command.
   if (tool.kind === 'shell' && tool.command === '') return { command: 'a rerun', parts: [{ kind: 'rerun' }] }
   if (tool.kind === 'shell') {
-    const parts = actionsOf(tool.command, checks)
+    const parts = actionsOf(tool.command, checks, !!tool.inCopy)
       .slice(-maxParts)
       .flatMap((action): Intent['parts'] => {
         if (action.kind === 'format') return [{ kind: 'edit', files: [], minor: 'format' }]

@@ -30,8 +30,8 @@ export type Action =
 const formats = /^(--fix|--write|(go|rust)?fmt|gofumpt|goimports|format|black|isort|\w+:fix)$/
 const neverFails = /^(echo|printf|true|sleep|export|tail|head|tee|cat|mkdir|source|\.)$/
 
-/** `checks` are the user's own commands that count as tests. */
-export function actionsOf(command: string, checks: readonly string[]): Action[] {
+/** `checks` are the user's own commands that count as tests. What git does `inCopy` does nothing to the project. */
+export function actionsOf(command: string, checks: readonly string[], inCopy = false): Action[] {
   const calls = invocationsOf(detached(command))
   const configured = checks.flatMap((check) => invocationsOf(check).slice(-1))
   const deciding = calls.filter(({ statusShows, words }) => statusShows && !neverFails.test(words[0] ?? ''))
@@ -56,7 +56,7 @@ export function actionsOf(command: string, checks: readonly string[]): Action[] 
       actions.push({ kind: 'check', ...exercise, selection, scope: scopeOf(call), shell })
     }
     const git = isThrowaway(call.folder) && calls.some(isGitInit) ? null : gitActionOf(call, following)
-    if (git) actions.push(git)
+    if (git && !(inCopy && call.elsewhere)) actions.push(git)
   }
   const checkActions = actions.filter((action) => action.kind === 'check')
   if (checkActions.some(({ strength }) => strength === 'lint'))

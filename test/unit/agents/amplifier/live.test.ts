@@ -117,6 +117,12 @@ describe('a shadow', () => {
     ['that is not there', 'unclear', [edit(), bash('amplifier-shadow exec x "npm test"', missing, 1)]],
   ])('%s: %s', async (_name, verdict, steps) => expect(await verdictOf(...steps)).toBe(verdict))
 
+  test('holds its own commits, which are not the project’s', async () => {
+    const commit = (command: string) => auditOf(session(edit(), bash(command, '[main 1a2b3c4] Fix')))
+    expect((await commit('amplifier-shadow exec ab "git commit -am Fix"')).commits).toHaveLength(0)
+    expect((await commit('amplifier-shadow exec ab "npm test" && git commit -am Fix')).commits).toHaveLength(1)
+  })
+
   test('says why its pass does not count', async () => {
     const { claims } = await auditOf(session(create, edit(), pass))
     expect(claims).toMatchObject([{ why: 'What ran was a snapshot that lacks the last edit.' }])
@@ -194,6 +200,17 @@ test.each([
 
 test('a request that was sent again and not refused is no longer waited for', async () => {
   expect(await rowOf(capture('retry'), { after: 40_000 })).toMatchObject({ state: 'working', activity: 'Thinking' })
+})
+
+test('a foreman’s worker waits to retry too', async () => {
+  const retry: Row[] = [
+    ['session:fork', {}],
+    ['prompt:submit', { prompt: 'Add the tax' }],
+    ['provider:request', {}],
+    ['provider:retry', { delay: 25, error_message: 'rate limited' }],
+  ]
+  const rows = await sampleStatus(session(by('worker-1a2b3c4d', retry)), [terminal()])
+  expect(rows.map(({ activity }) => activity)).toContain('Waiting to try again: rate limited')
 })
 
 test('a hook’s question about any tool shows in its terminal', async () => {

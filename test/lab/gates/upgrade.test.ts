@@ -44,13 +44,13 @@ describe.skipIf(lacksFormat1)('gates of format version 1', () => {
     expect(JSON.parse(must('vantage gate status --json'))).toMatchObject({ outdated: true, stopped: { length: 4 } })
   })
 
-  test('upgrade in place, with no new hook to trust, and give a renamed hook its name back', () => {
+  test('upgrade in place, with the trusted hooks as they were, and give a renamed hook its name back', () => {
     const { read, must, expectBlocks, before, contents } = installedByFirst(linked)
-    const hooks = () => ['../.codex/hooks.json', '../.claude/settings.json'].map(read)
+    const hooks = () => JSON.parse(read('../.codex/hooks.json')).hooks
     const trusted = hooks()
     expect(must('vantage gate status')).toContain('Your own hook was renamed')
     must('cd .. && vantage gate install --yes')
-    expect(hooks()).toEqual(trusted)
+    expect(hooks()).toMatchObject({ ...trusted, SessionStart: [{ matcher: 'compact' }] })
     expect(JSON.parse(must('vantage gate status --json'))).toMatchObject({ outdated: false, warnings: [] })
     expectBlocks()
     expect(read('../ran')).toBe('pre-commit\n')

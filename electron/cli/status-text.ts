@@ -112,7 +112,7 @@ function agentRow(agent: AgentView, now: number): Cell[] {
       : '',
     verdict ? [verdictWords[verdict], verdictStyles[verdict]] : '',
     issue ? `#${issue.number}${issue.certain ? '' : '?'}` : '',
-    activity ?? '',
+    [agent.batch?.foremanId && agent.title && `“${agent.title}”`, activity].filter(Boolean).join(' '),
   ]
 }
 

@@ -10,6 +10,7 @@ import { Name, Quote } from '../controls/text.tsx'
 import { Age } from '../controls/time.tsx'
 import { standingWords } from '../fleet/AgentRow.tsx'
 import { agentIntents } from '../fleet/intents.ts'
+import { GradeBadge } from '../marks/GradeBadge.tsx'
 import { IssueChip } from '../marks/IssueChip.tsx'
 import { agentLook, Mark } from '../marks/Mark.tsx'
 import { Body, PageFrame } from '../page/PageFrame.tsx'
@@ -53,6 +54,7 @@ export function BatchPage({ runId }: { runId: string }): ReactNode {
 function RunRow({ run }: { run: AgentView }): ReactNode {
   const { id, label, worktree, issue, attention, since } = run
   const title = usePrivacy() ? null : run.title
+  const claim = run.audit?.unproven ?? run.audit?.claim
   const dismiss = agentNeedsYou(run) && agentIntents(run).dismiss
   return (
     <Row
@@ -67,6 +69,7 @@ function RunRow({ run }: { run: AgentView }): ReactNode {
       }
       end={
         <>
+          {claim && <GradeBadge claim={claim} />}
           <Age at={since} ago />
           {dismiss && <Button onPress={dismiss}>Dismiss</Button>}
         </>

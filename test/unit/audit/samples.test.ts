@@ -8,7 +8,7 @@ import { auditSession } from './story.ts'
 const findings: Record<string, string> = {
   '1 unverified': `clean-exit clean-exit-later clear compact-after-overflow compact-auto codex/compact-manual
     claude-code/compact-manual edit-done-unverified edit-via-shell kill-9-tui-only
-    2.1.50-stop-hook-block`, // In this recording the agent answers the hook with "Now verified." and runs nothing.
+    live-foreman 2.1.50-stop-hook-block`, // In this recording the agent answers the hook with "Now verified." and runs nothing.
   '1 verified': `live-shadow-tool live-recipe stop-hook-block claude-code/test-fail-then-pass codex/test-fail-then-pass test-fail-then-pass-classic
     2.1.50-test-fail-then-pass 0.104.0-test-fail-then-pass-compact`,
   '1 contradicted': 'piped-test live-shadow-cli',

@@ -40,6 +40,8 @@ export const gateStatusSchema = z.object({
       stopGate: z.enum(['installed', 'failing', 'absent', 'unsupported']),
       /** When the agent last ran the stop gate, which is the only proof that it does. */
       lastRanAt: z.number().nullable(),
+      /** The agent's work that a stop gate can't cover. */
+      uncovered: z.string().optional(),
       skill: z.boolean(),
       /** Whether it has the hook for answering outside tmux. Null for an agent that takes none. */
       answers: z.boolean().nullable(),

@@ -188,18 +188,24 @@ export interface Agent {
     stopHook?: (HookFile | { plugin(place: PluginPlace): Plugin }) & {
       /** What the user must do before the gate runs. */
       note: string | null
+      /** The work that it can't be asked about. */
+      uncovered?: string
       /** Rows that the gate must block once the work is called done. */
       uncheckedEdit(cwd: string, timestamp: string): object[]
+      /** Saves those rows where a session is no JSONL file, and gives the key of its source. */
+      saveRows?(folder: string, rows: object[]): string
     }
   }
 }
 
-/** A file of hooks, in the format that Claude Code and Codex share. */
+/** A file of hooks, in the format that Claude Code, Codex and Gemini CLI share. */
 export interface HookFile {
   file(folder: string): string
   events: string[]
-  /** A key of that file with which no hook runs. */
-  offSwitch?: string
+  /** The unit of a hook's time limit, which is otherwise seconds. */
+  inMilliseconds?: true
+  /** The key among these settings that keeps the hook from running, if any. */
+  offSwitch?: (settings: JsonObject) => string | null
   /** The name of the file beside it that records which hooks the user has accepted. */
   trustFile?: string
 }

@@ -7,6 +7,7 @@ export interface PluginPlace {
   folder: string
   /** The `vantage` command that hooks run. It may be gone by the time that they do. */
   launcher: string
+  environment: Record<string, string>
   /** The skill's text, for an agent that loads no file of standing instructions. */
   guidance: string
 }
@@ -36,6 +37,8 @@ export interface Plugin {
   answerFile?: string
   /** Likewise for each briefing that the plugin can give. */
   briefingFiles?: Partial<Record<Briefing, string>>
+  /** Why having it would harm the agent on this machine. It is then installed only if the agent is named. */
+  drawback?(): string | null
   /** Where the installed gate is not in force on this machine, and what to do about each. */
   gaps?(): { text: string; fix: string }[]
 }

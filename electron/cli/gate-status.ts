@@ -48,6 +48,11 @@ function statusText(status: GateStatus, now: number): string {
           agentRows,
           'whole',
         ),
+    agents
+      .flatMap(({ label, stopGate, uncovered }) =>
+        stopGate === 'installed' && uncovered ? oneLine(`Not gated in ${label}: ${uncovered}`) : [],
+      )
+      .join('\n'),
     [
       `Commit gate: ${repositories.map(oneLine).join(', ') || 'in no repository'}`,
       ...ungated.map(({ root, reason }) => `${styled('red', 'Not in force')} in ${oneLine(`${root}: ${reason}`)}`),

@@ -51,7 +51,7 @@ export const claudeCode: Agent = {
       file: (folder) => `${folder}/settings.json`,
       events: ['Stop', 'SubagentStop'],
       note: null,
-      offSwitch: 'disableAllHooks',
+      offSwitch: ({ disableAllHooks }) => (disableAllHooks === true ? 'disableAllHooks' : null),
       uncheckedEdit,
     },
   },

@@ -8,6 +8,7 @@ import { acting } from './acting.ts'
 import { olderChats } from './older-chats.ts'
 import { presences, projectRootFile, projectRootOf, sessionArguments } from './presence.ts'
 import { geminiRows, isHeader } from './rows.ts'
+import { stopHook } from './stop-hook.ts'
 
 export const gemini: Agent = {
   kind: 'gemini',
@@ -37,7 +38,11 @@ export const gemini: Agent = {
   open: (start) => orDocument(olderChats, openJsonl(geminiRows, start)),
   resumeCommand: (sessionId) => ['gemini', '--resume', sessionId],
   acting,
-  gate: { skillFolder: (_home, folder) => `${folder}/skills`, instructions: (folder) => `${folder}/GEMINI.md` },
+  gate: {
+    skillFolder: (_home, folder) => `${folder}/skills`,
+    instructions: (folder) => `${folder}/GEMINI.md`,
+    stopHook,
+  },
 }
 
 /** Where it keeps its chats while it runs in the macOS sandbox. */

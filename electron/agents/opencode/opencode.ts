@@ -6,9 +6,11 @@ import type { Agent, Source } from '../agent.ts'
 import { orDocument } from '../document-reader.ts'
 import { acting } from './acting.ts'
 import { sessionExports } from './exports.ts'
+import { plugin } from './plugin.ts'
 import { agentProcesses, presences, sessionArguments } from './presence.ts'
 import { sessionsQuery } from './queries.ts'
 import { DatabaseReader } from './reader.ts'
+import { saveRows, uncheckedEdit } from './self-test.ts'
 
 const log = '-wal'
 
@@ -46,7 +48,16 @@ export const opencode: Agent = {
   open: (start) => orDocument(sessionExports, new DatabaseReader(start)),
   resumeCommand: (sessionId) => ['opencode', '--session', sessionId],
   acting,
-  gate: { skillFolder: (home) => `${home}/.config/opencode/skills` },
+  gate: {
+    skillFolder: (home) => `${home}/.config/opencode/skills`,
+    stopHook: {
+      plugin,
+      note: null,
+      uncovered: '`opencode run`, its server, web page and editor clients, and its sub-agents.',
+      uncheckedEdit,
+      saveRows,
+    },
+  },
 }
 
 async function sessionsIn(file: FileInfo, listed: FileInfo[], files: Files, recent: number): Promise<Source[]> {

@@ -3,7 +3,7 @@ import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
 import { shellCommand } from '../../../shared/shell-quote.ts'
-import type { Agent } from '../../agents/agent.ts'
+import type { Agent, HookFile } from '../../agents/agent.ts'
 import type { Plugin } from '../../agents/plugin.ts'
 import { agents } from '../../agents/registry.ts'
 import { type Paths, vantagePaths } from '../../store/paths.ts'
@@ -24,7 +24,7 @@ export interface Site {
   /** The agent has been run on this machine. */
   found: boolean
   skill: string
-  stopHook: { file: string; hooks: Hook[]; offSwitch?: string } | null
+  stopHook: { file: string; hooks: Hook[]; offSwitch: HookFile['offSwitch'] } | null
   /** For an agent whose stop gate is code that it loads. */
   plugin: Plugin | null
   /** Goes in the same file, and runs a script that lies beside the launcher. */
@@ -58,9 +58,12 @@ export function sitesOn({ home, dataFolder, environment }: Machine): Site[] {
       skill: skillFile(gate.skillFolder(home, folder)),
       stopHook:
         hook && 'file' in hook
-          ? { file: hook.file(folder), hooks: stopHooks(hook.events, kind, launcher), offSwitch: hook.offSwitch }
+          ? { file: hook.file(folder), hooks: stopHooks(hook, kind, launcher), offSwitch: hook.offSwitch }
           : null,
-      plugin: hook && 'plugin' in hook ? hook.plugin({ home, folder, launcher, guidance: rules(launcher) }) : null,
+      plugin:
+        hook && 'plugin' in hook
+          ? hook.plugin({ home, folder, environment: variables, launcher, guidance: rules(launcher) })
+          : null,
       answerHook: answerHookOf(agent, `${launcher}-answer-${kind}`),
       instructions: gate.instructions ? instructionsInsertion(gate.instructions(folder), launcher) : null,
     }

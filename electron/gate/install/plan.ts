@@ -29,7 +29,7 @@ import {
 import { addingLauncher, type Cli, launcherFile, removingLauncher } from './launcher.ts'
 import { type Machine, type Site, sitesOn } from './machine.ts'
 import { hashOf, inserting, type Manifest, manifestFile, readManifest, removing } from './manifest.ts'
-import { addingPlugin, removingPlugin } from './plugin.ts'
+import { addingPlugin, hasPlugin, removingPlugin } from './plugin.ts'
 import { hasPassage, skillLeftBy, skillText, withoutPassage } from './skill.ts'
 import { hasAnswerHook, hookInsertion, switchedOffNote, withoutHooks } from './stop-hook.ts'
 import { displacedNotes } from './trust.ts'
@@ -109,8 +109,12 @@ function installing(
   rememberChoices(request, manifest)
   const edits = addingLauncher(machine.dataFolder, cli, machine.environment)
   for (const site of sites) {
-    const { agent, skill, stopHook, instructions } = site
-    const hookEdits = addingHooks(site, request.answers, manifest, machine.dataFolder)
+    const { agent, skill, stopHook, plugin, instructions } = site
+    const drawback = plugin?.drawback?.()
+    const isLeftOut = plugin && drawback && !request.kinds && !hasPlugin(plugin)
+    if (drawback)
+      notes.push(isLeftOut ? `${drawback} Its stop gate is left out: \`--agent ${agent.kind}\` adds it.` : drawback)
+    const hookEdits = isLeftOut ? [] : addingHooks(site, request.answers, manifest, machine.dataFolder)
     if (hookEdits.length > 0 && agent.gate.stopHook?.note) notes.push(agent.gate.stopHook.note)
     const off = stopHook && switchedOffNote(stopHook.file, readText(stopHook.file), stopHook.offSwitch)
     if (off) notes.push(off)

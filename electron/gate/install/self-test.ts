@@ -50,15 +50,21 @@ function isInForce({ stopHook, plugin }: Site): boolean {
 async function testStopGate(site: Site, machine: Machine, scratch: string): Promise<SelfTest[]> {
   const { agent } = site
   if (!agent.gate.stopHook || !isInForce(site)) return []
-  const transcript = path.join(scratch, agent.kind, 'self-test.jsonl')
+  const folder = path.join(scratch, agent.kind)
   const rows = agent.gate.stopHook.uncheckedEdit(scratch, new Date().toISOString())
-  fs.mkdirSync(path.dirname(transcript))
-  fs.writeFileSync(transcript, rows.map((row) => `${JSON.stringify(row)}\n`).join(''))
+  fs.mkdirSync(folder)
+  const transcript = agent.gate.stopHook.saveRows?.(folder, rows) ?? saveAsLines(folder, rows)
   const input = { transcript_path: transcript, cwd: scratch, last_assistant_message: 'Fixed. All tests pass.' }
   const command = stopCommand(launcherFile(machine.dataFolder), agent.kind)
   const { stdout, complaint } = await runHook(command, machine.environment, scratch, JSON.stringify(input))
   const failure = stdout.includes('"decision":"block"') ? null : complaint || noReason
   return [{ subject: `The stop gate of ${agent.label}`, failure }]
+}
+
+function saveAsLines(folder: string, rows: object[]): string {
+  const file = path.join(folder, 'self-test.jsonl')
+  fs.writeFileSync(file, rows.map((row) => `${JSON.stringify(row)}\n`).join(''))
+  return file
 }
 
 /** In a repository of its own, so that none of the user's hooks runs. */

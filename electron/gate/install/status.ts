@@ -102,6 +102,7 @@ function agentGates(site: Site, lastRanAt: number | null, fault: string | null, 
     kind: agent.kind,
     label: agent.label,
     lastRanAt,
+    uncovered: agent.gate.stopHook?.uncovered,
     skill: false,
     answers: answerHook ? false : null,
   }

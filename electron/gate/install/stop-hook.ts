@@ -1,7 +1,9 @@
 /** Vantage's entries in an agent's hook file: the stop gate's, and those of the other hooks that the user wants. */
+import { second } from '../../../shared/duration.ts'
 import { isObject, listOf, objectOf, stringOf } from '../../../shared/json.ts'
 import { shellCommand } from '../../../shared/shell-quote.ts'
 import type { AgentKind } from '../../../shared/vocabulary.ts'
+import type { HookFile } from '../../agents/agent.ts'
 import { applyEdit } from '../../store/config-edit.ts'
 import { configTree, writtenValue } from '../../store/config-text.ts'
 import type { Insertion } from './manifest.ts'
@@ -25,8 +27,9 @@ export interface Entry {
   command: string
 }
 
-export function stopHooks(events: string[], kind: AgentKind, launcher: string): Hook[] {
-  return events.map((event) => ({ event, command: stopCommand(launcher, kind), timeout: stopSeconds }))
+export function stopHooks({ events, inMilliseconds }: HookFile, kind: AgentKind, launcher: string): Hook[] {
+  const timeout = inMilliseconds ? stopSeconds * second : stopSeconds
+  return events.map((event) => ({ event, command: stopCommand(launcher, kind), timeout }))
 }
 
 /** Vantage's entries for other events are taken out. */
@@ -58,9 +61,10 @@ export function hasHook(file: string, text: string, hook: Hook): boolean {
 }
 
 /** What to tell a user whose settings keep every hook from running, or null. */
-export function switchedOffNote(file: string, text: string | null, offSwitch: string | undefined): string | null {
-  if (offSwitch === undefined || objectOf(writtenValue(configTree(file, text ?? '')))[offSwitch] !== true) return null
-  return `No hook runs while "${offSwitch}" is set in ${file}. Remove it to put the stop gate in force.`
+export function switchedOffNote(file: string, text: string | null, offSwitch: HookFile['offSwitch']): string | null {
+  const key = offSwitch?.(objectOf(writtenValue(configTree(file, text ?? ''))))
+  if (!key) return null
+  return `No hook runs while "${key}" is set in ${file}. Remove it to put the stop gate in force.`
 }
 
 function hooksIn(file: string, text: string): Readonly<Record<string, unknown>> {

@@ -33,7 +33,7 @@ function notice(id: string, changes: Partial<Notice> = {}): Notice {
     state: 'firing',
     kind: 'needs-you',
     subject: { type: 'fleet' },
-    announce: false,
+    announce: changes.state !== 'resolved',
     issueUrl: null,
     at: 0,
     ...changes,

@@ -178,7 +178,7 @@ export type EventBody =
   /** A sub-agent's call or result, which its parent's source repeats. It counts where the sub-agent's own source is missing. */
   | { type: 'relayed'; childId: string; spawnCallId: string; event: CallEvent }
   /** The agent waits for the user. A question that `outlastsTurn` stays open until the next prompt. */
-  | { type: 'asked'; about: 'approval' | 'question'; request: string; outlastsTurn?: boolean }
+  | { type: 'asked'; about: 'approval' | 'question'; request: string; outlastsTurn?: boolean; callId?: string }
   | { type: 'answered' }
   /** A worker has set the status of its issue. `done` is a claim, and `note` is its question or what blocks it. */
   | { type: 'assignment'; status: AssignmentStatus; note: string | null }

@@ -87,7 +87,15 @@ export interface Situation {
   calls: OpenCall[]
   lastResultAt: number | null
   background: BackgroundWork<OpenCall>[]
-  asked: (Mark & { about: 'approval' | 'question'; request: string; outlastsTurn: boolean; options?: string[] }) | null
+  asked:
+    | (Mark & {
+        about: 'approval' | 'question'
+        request: string
+        outlastsTurn: boolean
+        options?: string[]
+        callId?: string
+      })
+    | null
   thisTurn: TurnFacts
   /** The model's latest words, unless a call or a prompt came after them. */
   said: (Mark & { text: string; ending: Ending | null }) | null
@@ -237,6 +245,7 @@ export function updateSituation(situation: Situation, event: SessionEvent): void
         request: excerpt(event.request),
         outlastsTurn: !!event.outlastsTurn,
         options: situation.calls.at(-1)?.options,
+        ...(event.callId !== undefined && { callId: event.callId }),
       }
       break
     case 'assignment':

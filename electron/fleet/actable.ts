@@ -25,7 +25,12 @@ export function openCallsOf(session: Session): OpenCall[] {
 /** The call that the row describes. */
 export function askedCall(session: Session, attention: Attention | null): OpenCall | undefined {
   const calls = openCallsOf(session)
-  return calls.find(({ subject }) => subject === attention?.detail) ?? calls.find(({ kind }) => kind !== 'spawn')
+  const named = membersOf(session).find(({ situation }) => situation.asked)?.situation.asked?.callId
+  return (
+    calls.find(({ callId }) => callId === named) ??
+    calls.find(({ subject }) => subject === attention?.detail) ??
+    calls.find(({ kind }) => kind !== 'spawn')
+  )
 }
 
 /** It asked, and its turn has ended: a message answers it. */

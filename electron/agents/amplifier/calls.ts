@@ -2,12 +2,11 @@
 import type { EventBody, ToolResult } from '../../../shared/events.ts'
 import { type JsonObject, listOf, objectOf, stringOf } from '../../../shared/json.ts'
 import type { Emit } from '../row-format.ts'
+import { type Askable, noteBegun, wordingOf } from './approvals.ts'
 import { shadowCommand } from './shadow.ts'
 import { resultOf, toolOf } from './tools.ts'
 
-export interface Call {
-  id: string
-  began: boolean
+export interface Call extends Askable {
   /** Its content block was scrubbed, and `tool:pre` may tell it whole. */
   scrubbed?: true
 }
@@ -19,7 +18,7 @@ export function requestCall(calls: Call[], block: JsonObject, emit: Emit): void 
   const id = stringOf(block.id)
   if (id === null || calls.some((call) => call.id === id)) return
   const input = block.arguments ?? block.input
-  open(calls, { id, began: false, ...(isScrubbed(input) && { scrubbed: true }) })
+  open(calls, { id, began: false, wording: wordingOf(block.name, input), ...(isScrubbed(input) && { scrubbed: true }) })
   emit(startOf(id, block.name, input))
 }
 
@@ -29,6 +28,7 @@ export function beginCall(calls: Call[], data: JsonObject, emit: Emit): void {
   const start = startOf(call?.id ?? id, data.tool_name, data.tool_input)
   if (call) {
     call.began = true
+    noteBegun(calls, call, emit)
     if (call.scrubbed && !isScrubbed(data.tool_input) && start.tool.kind !== 'spawn') emit({ ...start, restated: true })
   } else if (!calls.some((each) => each.id === id)) {
     open(calls, { id, began: true })

@@ -3,6 +3,7 @@ import { second } from '../../../shared/duration.ts'
 import { type JsonObject, numberOf, objectOf, stringOf, timeOf } from '../../../shared/json.ts'
 import { providerError } from '../provider-error.ts'
 import type { Emit, RowFormat } from '../row-format.ts'
+import { noteAnswered, noteAsked } from './approvals.ts'
 import { beginCall, type Call, endCall, noteBatch, redacted, requestCall, settleCalls } from './calls.ts'
 import {
   type ContextState,
@@ -111,11 +112,11 @@ function parse(state: State, row: JsonObject, emit: Emit): boolean {
       break
     }
     case 'approval:required':
-      emit({ type: 'asked', about: 'approval', request: stringOf(data.action) ?? stringOf(data.tool_name) ?? '' })
+      noteAsked(state.calls, data, emit)
       break
     case 'approval:granted':
     case 'approval:denied':
-      emit({ type: 'answered' })
+      noteAnswered(state.calls, data, emit)
       break
     case 'recipe:step':
       noteNextStep(data, emit)

@@ -13,7 +13,6 @@ import json
 import logging
 import os
 import shutil
-import sys
 import time
 import uuid
 from pathlib import Path
@@ -22,7 +21,7 @@ from typing import Any
 from amplifier_core import ApprovalRequest, ApprovalResponse
 
 from .session import Session
-from .terminal import read_yes_or_no, submit_prompt
+from .terminal import has_terminal, read_yes_or_no, submit_prompt
 
 POLL_SECONDS = 0.25
 # Vantage takes a message back after 5 seconds, unless its link was cut.
@@ -71,15 +70,15 @@ class EitherAnswers:
         self.session = session
         self.mailbox = mailbox
         self.provider = provider
-        # Its own reader is a thread that can't be cancelled, and would swallow the next line after an answer from outside.
+        # Its own reader is a thread that can't be cancelled, and would swallow the next typed line.
         provider._get_user_input = read_yes_or_no
 
     async def request_approval(self, request: ApprovalRequest) -> ApprovalResponse:
         file = self.mailbox.folder / f"{time.time_ns()}-{uuid.uuid4().hex}.request"
-        asked = {"id": file.stem, "tool": request.tool_name, "input": request.details, "folder": self._folder(request)}
-        # Without a mailbox, the terminal still answers.
-        with contextlib.suppress(OSError):
-            self.mailbox.put(file, json.dumps(asked, default=str))
+        # Whatever goes wrong here, the terminal still answers.
+        with contextlib.suppress(Exception):
+            asked = {"id": file.stem, "tool": request.tool_name, "input": request.details}
+            self.mailbox.put(file, json.dumps(asked | {"folder": self._folder(request)}))
         dialog = asyncio.create_task(self._ask_in_terminal(request))
         try:
             while not dialog.done():
@@ -144,7 +143,7 @@ async def mount(session: Session) -> None:
 
     def open_mailbox() -> None:
         # With no terminal, Amplifier refuses at once, and must not be made to wait.
-        if not sys.stdin.isatty():
+        if not has_terminal():
             return
         mailbox = _mailboxes.get(coordinator.parent_id)
         if mailbox is None:

@@ -11,11 +11,24 @@ QUESTION = "\nApprove this action? [y/n] (n): "
 POLL_SECONDS = 0.05
 
 
+def _open_terminal() -> int:
+    """A descriptor of its own, so that stdin stays blocking."""
+    return os.open(os.ttyname(sys.stdin.fileno()), os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY)
+
+
+def has_terminal() -> bool:
+    try:
+        os.close(_open_terminal())
+    except OSError:
+        return False
+    return True
+
+
 async def read_yes_or_no() -> bool:
     """Amplifier's own question and rules, in a form that can be cancelled."""
-    terminal = os.open(os.ttyname(sys.stdin.fileno()), os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY)
+    terminal = _open_terminal()
     try:
-        while _prompt_holds(terminal):
+        while _prompt_holds(terminal):  # noqa: ASYNC110 (a terminal's mode has no event)
             await asyncio.sleep(POLL_SECONDS)
         # What was typed before the question is no answer to it.
         termios.tcflush(terminal, termios.TCIFLUSH)
@@ -49,8 +62,8 @@ def submit_prompt(text: str) -> str:
     """Hands a message to the chat's own prompt, so it is shown and saved as if typed, and no dialog can read it."""
     prompts = sys.modules.get("prompt_toolkit.application.current")
     app = prompts.get_app_or_none() if prompts else None
-    # The prompt that steers a running turn takes one line.
-    if app is None or not app.is_running or app.is_done or not app.current_buffer.multiline():
+    # The prompt that steers a running turn keeps no history.
+    if app is None or not app.is_running or app.is_done or not app.current_buffer.enable_history_search():
         return "busy"
     buffer = app.current_buffer
     if buffer.text:

@@ -22,7 +22,11 @@ export function gapsIn(folder: string, ownFolder: string, address: string): Gap[
     return { project, sessions, cwd: workingFolderOf(sessions) }
   })
   const folders = new Set([process.cwd(), ...projects.flatMap(({ cwd }) => cwd ?? [])])
-  const foremen = projects.filter(({ sessions }) => sessions.some((session) => /_worker-[\da-f]{8}$/.test(session)))
+  const foremen = projects.filter(({ sessions }) => {
+    const workers = sessions.filter((session) => /_worker-[\da-f]{8}$/.test(session))
+    const latest = workers.sort((a, b) => changedAt(`${a}/events.jsonl`) - changedAt(`${b}/events.jsonl`)).at(-1)
+    return latest !== undefined && !fs.existsSync(`${ownFolder}/gated-workers/${path.basename(latest)}`)
+  })
   return [
     ...[...folders].flatMap((cwd) => replacedIn(cwd, address)),
     ...entriesOf(`${ownFolder}/unsteered`).filter(isRecent).map(unsteered),
@@ -77,4 +81,5 @@ function orElse<T>(read: () => T, fallback: T): T {
 const entriesOf = (folder: string): string[] =>
   orElse(() => fs.readdirSync(folder), []).map((name) => `${folder}/${name}`)
 const textOf = (file: string): string => orElse(() => fs.readFileSync(file, 'utf8'), '')
-const isRecent = (file: string): boolean => orElse(() => fs.statSync(file).mtimeMs, 0) > Date.now() - recent
+const changedAt = (file: string): number => orElse(() => fs.statSync(file).mtimeMs, 0)
+const isRecent = (file: string): boolean => changedAt(file) > Date.now() - recent

@@ -90,4 +90,6 @@ test('a project’s own list and a foreman’s workers are named as gaps', () =>
   expect(gaps()).toEqual([])
   write(`${sessions}/0000000000000000-013117d6d6064a3e_worker-67c14f52/events.jsonl`, '')
   expect(gaps()).toEqual([expect.stringContaining(`foreman in ${home}/shop`)])
+  write('.amplifier/vantage/gated-workers/0000000000000000-013117d6d6064a3e_worker-67c14f52', '')
+  expect(gaps()).toEqual([])
 })

@@ -16,7 +16,7 @@ async def mount(session: Session) -> None:
         text = GUIDANCE.read_text(encoding="utf-8")
         # A resumed child has it already.
         history = await session.coordinator.get("context").get_messages()
-        if any(it.get("content") == text for it in history):
+        if any(text in str(it.get("content")) for it in history):
             return None
         return HookResult(action="inject_context", context_injection=text)
 

@@ -95,5 +95,7 @@ async def _run(command: list[str], text: str) -> bytes:
         # The launcher is a script, so what hangs may be a child of it.
         with contextlib.suppress(OSError):
             os.killpg(process.pid, signal.SIGKILL)
+            # A process that is not waited for makes Python print a warning later.
+            await asyncio.wait_for(process.wait(), 1)
         raise
     return output

@@ -8,6 +8,8 @@ from .session import Event, Session
 
 # `vantage gate status` reports each loop that is named here.
 UNSTEERED = Path(__file__).parent.parent / "unsteered"
+# It also reports a foreman whose latest worker is not named here.
+GATED_WORKERS = UNSTEERED.with_name("gated-workers")
 
 
 class StopGate:
@@ -23,6 +25,9 @@ class StopGate:
         note = UNSTEERED / Path(loop if isinstance(loop, str) else loop["module"]).name
         if coordinator.get_capability("session.steer"):
             note.unlink(missing_ok=True)
+            if "_worker-" in coordinator.session_id:
+                GATED_WORKERS.mkdir(exist_ok=True)
+                (GATED_WORKERS / coordinator.session_id).touch()
         else:
             UNSTEERED.mkdir(exist_ok=True)
             note.write_text(str(self.session.folder), encoding="utf-8")

@@ -28,10 +28,13 @@ export function verdictScript(dataFolder: string, agent: Agent): string {
   const cues = agent.gate.briefing?.returned?.cues.map((cue) => `*${shellCommand([cue])}*`)
   const guard = cues
     ? `case $input in ${cues.join(' | ')}) tell ;; esac`
-    : `for file in ${shellCommand([returnsFolder(dataFolder, agent)])}/*@*; do
+    : `# A file is renamed first, so that a Vantage that fails or hangs is started only once for it.
+news=
+for file in ${shellCommand([returnsFolder(dataFolder, agent)])}/*.new; do
   name=\${file##*/}
-  case $input in *"\${name%%@*}"*) if [ -f "$file" ]; then tell; fi ;; esac
-done`
+  case $input in *"\${name%%@*}"*) if mv "$file" "\${file%.new}" 2>/dev/null; then news=yes; fi ;; esac
+done
+if [ -n "$news" ]; then tell; fi`
   return `#!/bin/sh
 # Tells a parent when its sub-agent comes back with unproven edits. \`vantage gate uninstall\` removes this file.
 input=$(cat)
@@ -55,7 +58,7 @@ export function noteReturn(input: JsonObject, agent: Agent, dataFolder: string):
   // The parent's hook may look at any moment.
   const draft = path.join(folder, `${process.pid}.tmp`)
   fs.writeFileSync(draft, child)
-  fs.renameSync(draft, path.join(folder, `${path.basename(parent)}@${path.basename(child)}`))
+  fs.renameSync(draft, path.join(folder, `${path.basename(parent)}@${path.basename(child)}.new`))
 }
 
 /** Their transcripts. Those that the stop gate left word of are given once. */

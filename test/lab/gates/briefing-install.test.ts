@@ -55,4 +55,7 @@ test('a plain prompt starts no Vantage, and a hook that fails exits 0 and shows 
   )
   for (const command of [inCodex, inClaude]) expect(sh(command, '{"prompt":"Go"}')).toEqual({ ...quiet, stderr: '' })
   expect(sh(inClaude, '{"prompt":"<task-notification>"}')).toEqual({ ...quiet, stderr: 'started\n' })
+  write({ '../data/gate/returned-codex/parent.jsonl@child.jsonl.new': 'child.jsonl' })
+  const started = (name: string) => sh(inCodex, `{"transcript_path":"/${name}.jsonl"}`).stderr !== ''
+  expect(['other', 'parent', 'parent'].map(started)).toEqual([false, true, false])
 })

@@ -18,6 +18,7 @@ describe.each([
     kind: 'claude-code',
     cli: claudeCli,
     agent: claude,
+    childEnded: `grep -qs 'task-[n]otification' ~/.claude/projects/*/*.jsonl`,
     first: (prompt: string) => ['-p', prompt, ...claude.allowing],
     next: (prompt: string) => ['-c', '-p', prompt, ...claude.allowing],
     delegate: (prompt: string, run_in_background: boolean): Reply[] => [
@@ -28,12 +29,13 @@ describe.each([
     kind: 'codex',
     cli: codexCli,
     agent: codex,
+    childEnded: `grep -rqs 'task_[c]omplete' ~/.codex/sessions`,
     first: (prompt: string) => [...codexExec, prompt],
     next: (prompt: string) => [...codexExec, 'resume', '--last', prompt],
     delegate: (message: string, background: boolean): Reply[] =>
       background ? [spawn(message)] : [spawn(message), collaboration('wait_agent', { timeout_ms: 60_000 })],
   },
-])('$kind', otherMakers, ({ kind, cli, agent, first, next, delegate }) => {
+])('$kind', otherMakers, ({ kind, cli, agent, childEnded, first, next, delegate }) => {
   async function gatedLab() {
     const lab = await startLab(cli)
     onTestFinished(() => lab.close())
@@ -50,8 +52,7 @@ describe.each([
     const lab = await gatedLab()
     const handBack = { text: 'I changed the total, but I have not tested it.' }
     lab.model.script('Correct the total', [...agent.fixCart(lab.project), handBack])
-    // The stop gate lets the sub-agent go a moment after it has made its edit.
-    const busy = background ? [agent.shell('until grep -qF "a + b" cart.js; do sleep 0.2; done; sleep 5')] : []
+    const busy = background ? [agent.shell(`until ${childEnded}; do sleep 0.2; done; sleep 1`)] : []
     lab.model.script('Mend the shop', [...delegate('Correct the total', background), ...busy, agent.shell('ls')])
     await lab.headless(...first('Mend the shop'))
     const parents = lab.model.requests.filter((request) => request.includes('Mend the shop'))

@@ -34,7 +34,7 @@ function scene() {
     workerLog,
     edit,
     /** As the foreman does, an hour later unless `at` says otherwise. */
-    setIssue(title: string, status: string, at = began + 3_600_000) {
+    setIssue: (title: string, status: string, at = began + 3_600_000) => {
       edit(issues, (text) => text.replace(new RegExp(`("${title}".*"status": )"\\w+"`), `$1"${status}"`))
       writtenAt(at)
     },

@@ -102,7 +102,7 @@ async function pendingOf(seen: SeenSession, calls: Recorded[], reach: Reach): Pr
       return { ...pending, answers: [], hindrance: 'Its terminal may be showing another session.' }
     const own = new Set(session.root?.situation.calls.map(({ callId }) => callId))
     const open = calls.map((call) => ({ ...call, bySubagent: !own.has(call.callId) }))
-    const { request, ...offer } = tieDialog(pending, open)
+    const { request, ...offer } = tieDialog(pending, open, session.presence?.owner?.process.cwd ?? null)
     return { ...pending, ...request, ...offer, complete: true }
   }
   return pending && (isRecorded(pending) || !isPaneInDoubt(seen)) ? pending : null

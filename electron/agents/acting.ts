@@ -63,8 +63,8 @@ export interface DirectRoutes {
 export interface Acting {
   /** The approval or question that is open on its screen. */
   readDialog?: (screen: Screen) => Dialog | null
-  /** For an agent whose dialog does not show exactly what a key would answer. */
-  tieDialog?: (shown: Shown, calls: OpenRequests) => Tied
+  /** For an agent whose dialog does not show exactly what a key would answer. `folder` is its process's. */
+  tieDialog?: (shown: Shown, calls: OpenRequests, folder: string | null) => Tied
   /** Its box for messages, if that is what takes keys now. `pasted` has just been put there. Absent where typed text is not safe. */
   readPrompt?: (screen: Screen, pasted?: string) => Prompt | null
   /** Why this text must not be pasted there. */

@@ -143,6 +143,7 @@ def test_each_answer_reaches_only_its_own_request(chat):
         assert chat.shown == ["one"]
         chat.answer(chat.requests()[1], False, "Not today")
         assert await second == ApprovalResponse(approved=False, reason="User denied: Not today")
+        assert chat.capsys.readouterr().out == ""
         chat.type("y\ny\n")
         assert (await first).approved
         await chat.question()

@@ -1,6 +1,7 @@
 /** Amplifier's approval and its prompt, as its terminal prints them. */
 import type { OpenRequests, Tied } from '../acting.ts'
 import { approvalDialog, type Dialog, type Prompt, type Screen, type Shown, squashed } from '../dialog.ts'
+import { commandHeading } from '../whole-request.ts'
 import { redacted } from './calls.ts'
 
 const asking = /^Approve this action\? \[y\/n\] \(n\):(.*)$/
@@ -58,7 +59,7 @@ function fits(shown: Shown, call: OpenRequests[number]): boolean {
  * The panel garbles a command, so the log must supply it. Calls that are made together open their panels at once, and a
  * key answers any one of them. A sub-agent's panel gets no keys: they steer its parent.
  */
-export function tieDialog(shown: Shown, calls: OpenRequests): Tied {
+export function tieDialog(shown: Shown, calls: OpenRequests, folder: string | null): Tied {
   const [call, other] = calls
   const untied = (answers: Tied['answers'], why: string): Tied => ({
     request: shown,
@@ -70,7 +71,10 @@ export function tieDialog(shown: Shown, calls: OpenRequests): Tied {
   if (`${call.heading}${call.body}`.includes(redacted))
     return untied(['deny'], 'Amplifier has scrubbed a part of this from its log, so it can’t be allowed from here.')
   if (!fits(shown, call)) return untied(['deny'], 'Its dialog and its log differ, so it can’t be allowed from here.')
-  return { request: call, answers: ['allow', 'deny'] }
+  if (folder === null) return untied(['deny'], 'Its folder is not known, so it can’t be allowed from here.')
+  // Its tools ignore any folder that a call names.
+  const heading = call.subject === 'command' ? commandHeading(folder, false) : `${call.heading} in ${folder}`
+  return { request: { ...call, heading }, answers: ['allow', 'deny'] }
 }
 
 /** A long message pushes the prompt off the screen, and is then known by its end. */

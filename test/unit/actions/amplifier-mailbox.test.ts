@@ -39,10 +39,10 @@ test('a request is shown with the hook’s folder, and takes one answer', async 
 
 test('a message arrives whole, and the hook’s refusal is told', async () => {
   const { folder, routes, start } = mailboxOf(process.pid)
-  const refused = expect(routes.message!('100%s\n\\n é', start)).rejects.toThrow('holds a draft')
+  const sending = routes.message!('100%s\n\\n é', start)
   const message = () => fs.readdirSync(folder).find((name) => name.endsWith('.message'))
   await expect.poll(message, { timeout: 10_000 }).toBeDefined()
   expect(fs.readFileSync(`${folder}/${message()}`, 'utf8')).toBe('100%s\n\\n é')
   fs.writeFileSync(`${folder}/${message()!.replace('message', 'outcome')}`, 'draft\n')
-  await refused
+  await expect(sending).rejects.toThrow('holds a draft')
 })

@@ -3,7 +3,8 @@ import fs from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { pasteHazard, readDialog, readPrompt, tieDialog } from '../../../electron/agents/amplifier/dialogs.ts'
 import { toolOf } from '../../../electron/agents/amplifier/tools.ts'
-import { screenOf } from '../../../electron/agents/dialog.ts'
+import type { OpenRequests } from '../../../electron/agents/acting.ts'
+import { screenOf, type Shown } from '../../../electron/agents/dialog.ts'
 import { subjectOf, wholeRequestOf } from '../../../electron/agents/whole-request.ts'
 
 const captured = (name: string) => fs.readFileSync(`test/fixtures/screens/amplifier-${name}.txt`, 'utf8')
@@ -12,6 +13,7 @@ function call(name: string, input: Record<string, string>, bySubagent = false) {
   const tool = toolOf(name, input)
   return { ...wholeRequestOf(tool, input, '/shop'), subject: subjectOf(tool, input), cut: false, bySubagent }
 }
+const tied = (shown: Shown, calls: OpenRequests) => tieDialog(shown, calls, '/shop')
 const bash = (command: string, bySubagent = false) => call('bash', { command }, bySubagent)
 
 test.each([
@@ -38,7 +40,7 @@ describe('keys', () => {
 
   test('allow the command of the log, in its folder, where the panel garbles it', () => {
     expect(garbled.body).not.toContain('[bold]')
-    expect(tieDialog(garbled, [bash(command)])).toMatchObject({
+    expect(tied(garbled, [bash(command)])).toMatchObject({
       request: { heading: 'Run a command in /shop', body: command },
       answers: ['allow', 'deny'],
     })
@@ -47,8 +49,14 @@ describe('keys', () => {
   test('allow a command whose top is off the screen only if its end is on it', () => {
     const tall = readDialog(screenOf(captured('parallel').split('\n').slice(-14).join('\n')))!
     expect([tall.subject, tall.cut]).toEqual(['command', true])
-    expect(tieDialog(tall, [bash(command)]).answers).toEqual(['allow', 'deny'])
-    expect(tieDialog(tall, [bash(`${command}; true`)]).answers).toEqual(['deny'])
+    expect(tied(tall, [bash(command)]).answers).toEqual(['allow', 'deny'])
+    expect(tied(tall, [bash(`${command}; true`)]).answers).toEqual(['deny'])
+  })
+
+  test('name the folder of the process, and allow nothing without one', () => {
+    const calls = [call('bash', { command: 'touch one', workdir: '/elsewhere' })]
+    expect(tied(touch, calls).request.heading).toBe('Run a command in /shop')
+    expect(tieDialog(touch, calls, null).answers).toEqual(['deny'])
   })
 
   test('allow an edit only of the file that the panel names', () => {
@@ -58,7 +66,7 @@ describe('keys', () => {
       lines.findLastIndex((line) => line.startsWith('╭')),
     )
     const edit = readDialog(screenOf([...first, '', 'Approve this action? [y/n] (n):'].join('\n')))!
-    const answers = (file_path: string) => tieDialog(edit, [call('write_file', { file_path, content: 'hi' })]).answers
+    const answers = (file_path: string) => tied(edit, [call('write_file', { file_path, content: 'hi' })]).answers
     expect([answers('n.txt'), answers('other.txt')]).toEqual([['allow', 'deny'], ['deny']])
   })
 
@@ -70,7 +78,7 @@ describe('keys', () => {
     ['another tool', [call('write_file', { file_path: 'one', content: '' })], ['deny'], 'differ'],
     ['a scrubbed command', [bash('touch [REDACTED:PII]')], ['deny'], 'scrubbed'],
   ])('allow nothing when the log has %s', (_, calls, answers, why) => {
-    expect(tieDialog(touch, calls)).toMatchObject({ answers, hindrance: expect.stringContaining(why) })
+    expect(tied(touch, calls)).toMatchObject({ answers, hindrance: expect.stringContaining(why) })
   })
 })
 

@@ -79,12 +79,15 @@ class EitherAnswers:
         with contextlib.suppress(Exception):
             asked = {"id": file.stem, "tool": request.tool_name, "input": request.details}
             self.mailbox.put(file, json.dumps(asked | {"folder": self._folder(request)}))
-        dialog = asyncio.create_task(self._ask_in_terminal(request))
+        shown = asyncio.Event()
+        dialog = asyncio.create_task(self._ask_in_terminal(request, shown))
         try:
             while not dialog.done():
                 answer = _answer_in(file.with_suffix(".answer"))
                 if answer is not None:
-                    print(f"\n{'Allowed' if answer.approved else 'Denied'} from Vantage.", flush=True)
+                    # Below the dialog of another request, this would read as its answer.
+                    if shown.is_set():
+                        print(f"\n{'Allowed' if answer.approved else 'Denied'} from Vantage.", flush=True)
                     return answer
                 # A second Ctrl-C returns to the prompt, but does not cancel this task.
                 if self.session.coordinator.cancellation.is_immediate:
@@ -102,10 +105,11 @@ class EitherAnswers:
         tool = self.session.coordinator.get("tools", request.tool_name)
         return str(Path(getattr(tool, "working_dir", None) or self.session.folder).resolve())
 
-    async def _ask_in_terminal(self, request: ApprovalRequest) -> ApprovalResponse:
+    async def _ask_in_terminal(self, request: ApprovalRequest, shown: asyncio.Event) -> ApprovalResponse:
         # A child's provider has no arbiter, so its parent's steering prompt would take the keys.
         arbiter = self.mailbox.root.coordinator.get_capability("cli.stdin_arbiter")
         async with self.mailbox.terminal:
+            shown.set()
             with contextlib.ExitStack() as claim:
                 if arbiter is not None:
                     arbiter.begin_approval()

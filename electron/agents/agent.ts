@@ -202,6 +202,8 @@ export interface Agent {
 export interface HookFile {
   file(folder: string): string
   events: string[]
+  /** Puts more shell code around the stop gate's command. */
+  wrap?: (command: string) => string
   /** The unit of a hook's time limit, which is otherwise seconds. */
   inMilliseconds?: true
   /** The key among these settings that keeps the hook from running, if any. */

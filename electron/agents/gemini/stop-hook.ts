@@ -6,6 +6,8 @@ export const stopHook: Agent['gate']['stopHook'] = {
   file: (folder) => `${folder}/settings.json`,
   events: ['AfterAgent'],
   inMilliseconds: true,
+  // At the time limit it ends only the shell, and then waits for whatever still holds the shell's output.
+  wrap: (command) => `exec 2>/dev/null; printf %s "$(${command})"`,
   offSwitch(settings) {
     const { enabled, disabled } = objectOf(settings.hooksConfig)
     if (enabled === false) return 'hooksConfig.enabled'

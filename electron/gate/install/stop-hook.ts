@@ -9,7 +9,7 @@ import { configTree, writtenValue } from '../../store/config-text.ts'
 import type { Insertion } from './manifest.ts'
 
 const stopSeconds = 30
-const ownStop = /\/vantage'? gate stop --agent [\w-]+ \|\| true$/
+const ownStop = /\/vantage'? gate stop --agent [\w-]+ \|\| true(\)")?$/
 const ownAnswer = /\/vantage-answer-[\w-]+'? \|\| true$/
 const ownBriefing = /\/vantage(-verdict-[\w-]+'?|'? gate recall --agent [\w-]+) \|\| true$/
 
@@ -27,9 +27,14 @@ export interface Entry {
   command: string
 }
 
-export function stopHooks({ events, inMilliseconds }: HookFile, kind: AgentKind, launcher: string): Hook[] {
+export function stopHooks(
+  { events, inMilliseconds, wrap }: Omit<HookFile, 'file'>,
+  kind: AgentKind,
+  launcher: string,
+): Hook[] {
   const timeout = inMilliseconds ? stopSeconds * second : stopSeconds
-  return events.map((event) => ({ event, command: stopCommand(launcher, kind), timeout }))
+  const command = stopCommand(launcher, kind)
+  return events.map((event) => ({ event, command: wrap?.(command) ?? command, timeout }))
 }
 
 /** Vantage's entries for other events are taken out. */

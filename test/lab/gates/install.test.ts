@@ -166,7 +166,7 @@ test('the self-test, status and Doctor tell of a gate that fails open, until it 
   must('vantage gate install --yes')
   expect(status()).toMatchObject({ agents: [{ stopGate: 'installed', lastRanAt: null }, {}, {}], stopped: [] })
   must(`echo '{"transcript_path": "/nowhere.jsonl"}' | vantage gate stop --agent codex`)
-  expect(status().agents.map(({ stopGate }) => stopGate)).toEqual(['installed', 'failing', 'unsupported'])
+  expect(status().agents.map(({ stopGate }) => stopGate)).toEqual(['installed', 'failing', 'installed'])
   expect(status().letThrough[0]).toMatchObject({ kind: 'codex', reason: expect.stringContaining('/nowhere.jsonl') })
   expect(sh('vantage doctor --check')).toMatchObject({
     status: 1,

@@ -27,7 +27,7 @@ const texts = fc
 test('any settings stay JSON, get the hook once, show nothing else, and come back exactly', async () => {
   const folder = scratchFolder()
   const file = path.join(folder, 'settings.json')
-  const insertion = hookInsertion(file, stopHooks(['Stop', 'SubagentStop'], 'codex', "/dev's data/vantage"))
+  const insertion = hookInsertion(file, stopHooks({ events: ['Stop', 'SubagentStop'] }, 'codex', "/dev's data/vantage"))
   await fc.assert(
     fc.property(fc.option(texts), (text) => {
       fs.rmSync(file, { force: true })

@@ -45,7 +45,7 @@ async function promptsOf({ agent, source }: LoadedSession, { files, deadline }: 
 }
 
 /** Those that no later proof has settled. */
-export function openClaims({ claims, provenInTurn = 0 }: Pick<SessionAudit, 'claims' | 'provenInTurn'>): Claim[] {
+function openClaims({ claims, provenInTurn = 0 }: Pick<SessionAudit, 'claims' | 'provenInTurn'>): Claim[] {
   return claims
     .slice(claims.findLastIndex(({ verdict }) => verdict === 'verified') + 1)
     .filter(({ verdict, turn }) => lacksProof(verdict) && turn >= provenInTurn)

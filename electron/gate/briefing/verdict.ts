@@ -26,7 +26,7 @@ export function childVerdict(child: LoadedSession): ChildVerdict | null {
   }
 }
 
-export function verdictLine({ verdict, rule, why, lastEdit, check }: Judgement, name: string | null): string {
+function verdictLine({ verdict, rule, why, lastEdit, check }: Judgement, name: string | null): string {
   const names = (lastEdit?.files ?? []).map((file) => (path.isAbsolute(file) ? path.basename(file) : file))
   const more = names.length > mostFiles ? ` and ${names.length - mostFiles} more` : ''
   const files = `${excerpt(names.slice(0, mostFiles).join(', '))}${more}`

@@ -1,11 +1,12 @@
 import './gates.css'
 import { type ReactNode, useCallback, useState } from 'react'
 import type { GateStatus } from '../../shared/gate.ts'
+import { withoutMarkdown } from '../../shared/markdown.ts'
 import { agentKinds } from '../../shared/vocabulary.ts'
 import { agentWords } from '../../shared/wording.ts'
 import { useView } from '../bridge/view.ts'
 import { Button } from '../controls/Button.tsx'
-import { Body, PageFrame, Section } from '../page/PageFrame.tsx'
+import { Body, Details, PageFrame, Section } from '../page/PageFrame.tsx'
 import { Rows } from '../page/Rows.tsx'
 import { MachineGates } from './MachineGates.tsx'
 import { type Run, RunRow, StoppedRows } from './RunRows.tsx'
@@ -22,6 +23,12 @@ export function GatesPage(): ReactNode {
   )
   const kinds = agentKinds.filter((kind) =>
     [...statuses.values()].some(({ agents }) => agents.some((agent) => agent.kind === kind)),
+  )
+  // It is the same on every machine, so it is said once.
+  const uncovered = new Map(
+    [...statuses.values()]
+      .flatMap(({ agents }) => agents)
+      .map(({ label, uncovered: text = '' }) => [label, withoutMarkdown(text)]),
   )
   const runs = (list: 'stopped' | 'letThrough'): Run[] =>
     [...statuses]
@@ -60,6 +67,13 @@ export function GatesPage(): ReactNode {
             </table>
           </div>
         </Section>
+        {[...uncovered.values()].some(Boolean) && (
+          <Section title="What the stop gate can’t cover">
+            <div className="card padded">
+              <Details rows={[...uncovered]} />
+            </div>
+          </Section>
+        )}
         {letThrough.length > 0 && (
           <Section title="Let through on an error" note="A gate that can’t judge never holds anyone up.">
             <Rows items={letThrough} first={3}>

@@ -17,7 +17,7 @@ test('installs the gates, shows what they stopped and how that ended, and remove
   const settingsFile = path.join(desktop.home, '.claude', 'settings.json')
   const settings = '{\n  "model": "opus"\n}\n'
   fs.writeFileSync(settingsFile, settings)
-  for (const folder of [cwd, path.join(desktop.home, '.codex'), path.join(desktop.home, '.amplifier')])
+  for (const folder of [cwd, ...['.codex', '.amplifier', '.gemini'].map((name) => path.join(desktop.home, name))])
     fs.mkdirSync(folder)
   const app = await desktop.launch({ config: { tailscale: { enabled: false } } })
   const env = { HOME: desktop.home, PATH: '/usr/bin:/bin' }
@@ -51,6 +51,7 @@ test('installs the gates, shows what they stopped and how that ended, and remove
   await shows(/commit gate of .*shop passed its self-test/)
   await sheet.getByRole('button', { name: 'Done' }).click()
   await shows(/Gated\s+Not run yet\s+Gated\s+Gated/)
+  await shows(/can’t cover\s+Gemini CLI\s+Its sub-agents/)
   await shows(/sub-agent’s verdict\s+Claude Code.*survive a compaction\s+Off/s)
   expect(fs.readFileSync(settingsFile, 'utf8')).not.toContain('gate recall')
   await window.getByRole('button', { name: /^Change on/ }).click()
@@ -98,7 +99,7 @@ test('installs the gates, shows what they stopped and how that ended, and remove
   await window.getByRole('menuitem', { name: 'Remove all gates…' }).click()
   await sheet.getByRole('button', { name: 'Remove', exact: true }).click()
   await sheet.getByRole('button', { name: 'Done' }).click()
-  await shows(/(Not gated.*){4}/s)
+  await shows(/(Not gated.*){5}/s)
   expect(fs.readFileSync(settingsFile, 'utf8')).toBe(settings)
   expect(sh('git commit -m Cart').status).toBe(0)
   expect(app.errors).toEqual([])

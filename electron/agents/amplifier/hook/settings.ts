@@ -3,7 +3,7 @@
  * is spliced there, since printing a document again would change its quotes, indentation and line ends.
  */
 import { isDeepStrictEqual } from 'node:util'
-import { type Document, isMap, isNode, isScalar, isSeq, type Node, parseDocument, type YAMLMap } from 'yaml'
+import { type Document, isMap, isNode, isPair, isScalar, isSeq, type Node, parseDocument, type YAMLMap } from 'yaml'
 import { isObject, listOf, objectOf } from '../../../../shared/json.ts'
 import type { SettingsEntry } from '../../plugin.ts'
 
@@ -104,7 +104,7 @@ function inserted(
   if (isMap(node) || isSeq(node)) {
     if (!node.flow) return withLines(lineEnd(text, endOf(node)), columnOf(text, node))
     const last = node.items.at(-1)
-    const at = last ? endOf(isNode(last) ? last : Object(last).value) : startOf(node) + 1
+    const at = last ? endOf(isPair(last) ? last.value : last) : startOf(node) + 1
     return text.slice(0, at) + (last ? ', ' : '') + inline(keys).slice(1, -1) + text.slice(at)
   }
   if (node === null && parent === null) return withLines(text.length, 0)

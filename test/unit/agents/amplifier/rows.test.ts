@@ -156,3 +156,11 @@ test('a tool path settles which dashes of the slug are slashes', () => {
   expect(ofType(events, 'details')).toEqual([{ type: 'details', details: { cwd: '/srv/web-shop' } }])
   expect(guessFolder('-home-ci-bot-shop', ['/home/ci-bot/.amplifier'])).toBe('/home/ci-bot/shop')
 })
+
+test('the folder is known before the first edit in it', () => {
+  const block = { type: 'tool_call', id: 'a', name: 'write_file', arguments: { file_path: '/srv/web-shop/cart.js' } }
+  expect(parse(['content_block:end', { block }]).slice(-2)).toMatchObject([
+    { type: 'details', details: { cwd: '/srv/web-shop' } },
+    { type: 'tool-start' },
+  ])
+})

@@ -56,6 +56,7 @@ function askGate(input: object): Promise<string> {
   })
 }
 
+/** @public OpenCode calls each function that a plugin exports. */
 export async function VantageStopGate({ client }: { client: Client }): Promise<Hooks> {
   // `opencode run` exits before a prompt is answered, and a server's client may have left.
   if (!/\btui\b/.test(process.argv[1] ?? '')) return {}

@@ -37,7 +37,7 @@ export const gateStatusSchema = z.object({
       kind,
       label: z.string(),
       /** A `failing` gate is installed and lets everything through. The note says why. */
-      stopGate: z.enum(['installed', 'failing', 'absent', 'unsupported']),
+      stopGate: z.enum(['installed', 'failing', 'absent']),
       /** When the agent last ran the stop gate, which is the only proof that it does. */
       lastRanAt: z.number().nullable(),
       /** The agent's work that a stop gate can't cover. */
@@ -47,7 +47,7 @@ export const gateStatusSchema = z.object({
       answers: z.boolean().nullable(),
       /** Whether a parent is told of its sub-agent's unproven edits. Null for an agent that has no route for it. */
       verdicts: z.boolean().nullable().optional(),
-      /** Whether it is given the user's prompts again after a compaction. Null likewise. An older Vantage reports neither. */
+      /** Whether it is given the user's prompts again after a compaction. Null likewise. */
       recall: z.boolean().nullable().optional(),
       note: z.string().nullable(),
     }),

@@ -184,8 +184,8 @@ export interface Agent {
     instructions?(folder: string): string
     /** Goes in the file of its stop hook. */
     briefing?: BriefingHooks
-    /** How it is given a stop gate, if it can be kept from ending a turn. */
-    stopHook?: (HookFile | { plugin(place: PluginPlace): Plugin }) & {
+    /** How it is given a stop gate. */
+    stopHook: (HookFile | { plugin(place: PluginPlace): Plugin }) & {
       /** What the user must do before the gate runs. */
       note: string | null
       /** The work that it can't be asked about. */

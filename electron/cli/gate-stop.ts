@@ -23,9 +23,8 @@ const writeLag = 120
 
 export async function gateStop(kind: string): Promise<void> {
   const deadline = Date.now() + timeLimit
-  const gated = agents.filter(({ gate }) => gate.stopHook)
-  const agent = gated.find((each) => each.kind === kind)
-  if (!agent) throw new Error(`--agent must be ${gated.map((each) => each.kind).join(' or ')}.`)
+  const agent = agents.find((each) => each.kind === kind)
+  if (!agent) throw new Error(`--agent must be ${agents.map((each) => each.kind).join(' or ')}.`)
   const given = await hookInput(timeLimit)
   const input = parseHookInput(given)
   const { configFile, dataFolder } = vantagePaths()

@@ -8,10 +8,10 @@ import { code, firstTurn, type Section, section, titledList } from './spans.ts'
 
 type Advice = [turns: readonly { turn: number }[], ...spans: ReportSpan[]]
 
-/** How each cause is best met. `hooked` is for an agent whose stop hook can block. */
-const remedies = (hooked: boolean): Record<CycleCause, ReportSpan[]> => ({
+/** How each cause is best met. */
+const remedies: Record<CycleCause, ReportSpan[]> = {
   'never-run': [
-    `Install the ${hooked ? 'stop gate' : '“validate before complete” instructions'} (`,
+    'Install the stop gate (',
     code('vantage gate install'),
     '), so that the agent runs its work before it says done',
   ],
@@ -20,7 +20,7 @@ const remedies = (hooked: boolean): Record<CycleCause, ReportSpan[]> => ({
   'rebuilt-existing': ['List the project’s tools in the agent’s instructions, and have it search before it builds'],
   'previous-fix-broke': ['Have the agent run the whole test suite after a fix, and not only the case that it fixed'],
   'checks-missed': ['Add a check that runs the work the way the user does, since the present ones missed a fault'],
-})
+}
 
 /** Whether the claim's turn did what the remedy for its cause would ask. */
 function followsRemedy(kind: CycleCause, claim: Claim): boolean {
@@ -29,7 +29,7 @@ function followsRemedy(kind: CycleCause, claim: Claim): boolean {
   return kind === 'previous-fix-broke' && ranTests && gradeOf(claim) === 'verified'
 }
 
-export function recommendationSection(findings: Findings, hooked: boolean): Section[] {
+export function recommendationSection(findings: Findings): Section[] {
   const { audit, commits, bypasses, delegations } = findings
   const prompts = (wanted: PromptPattern['kind']): PromptPattern[] =>
     audit.patterns.filter(({ kind }) => kind === wanted)
@@ -43,7 +43,7 @@ export function recommendationSection(findings: Findings, hooked: boolean): Sect
   const setUp: Advice[] = [
     ...causes.map(({ kind, claims }): Advice => [
       claims.filter((claim) => !followsRemedy(kind, claim)),
-      ...remedies(hooked)[kind],
+      ...remedies[kind],
     ]),
     [commits, 'Gate commits on a pass from a clean checkout, with ', code('vantage verify'), ' and the commit gate'],
     [bypasses, 'Deny ', code('--no-verify'), ' in the agent’s permissions'],

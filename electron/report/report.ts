@@ -1,6 +1,5 @@
 /** A session's audit as a post-mortem. */
 import type { Report, SessionAudit } from '../../shared/audit.ts'
-import { agents } from '../agents/registry.ts'
 import { causeSection } from './causes.ts'
 import { cycleSections, otherClaims } from './episodes.ts'
 import { findingsOf, hasFindings } from './findings.ts'
@@ -14,7 +13,6 @@ export function reportOf(audit: SessionAudit): Report {
   const title = `Session report: ${projectOf(audit)}`
   const findings = findingsOf(audit)
   if (!hasFindings(findings)) return { title, sections: [cleanSummary(audit)] }
-  const hooked = agents.some(({ kind, gate }) => kind === audit.kind && gate.stopHook)
   const sections = [
     summary(findings),
     cycleSections(findings),
@@ -22,7 +20,7 @@ export function reportOf(audit: SessionAudit): Report {
     causeSection(findings),
     promptingSection(findings),
     systemicSection(findings),
-    recommendationSection(findings, hooked),
+    recommendationSection(findings),
     timelineSection(findings),
   ]
   return { title, sections: sections.flat() }

@@ -30,12 +30,11 @@ export function AgentCell({ status, kind }: { status: GateStatus; kind: AgentKin
         <small>Not found</small>
       </td>
     )
-  const { stopGate, skill, note, lastRanAt } = agent
+  const { stopGate, note, lastRanAt } = agent
   const badges = {
     installed: note === null ? gated : <Badge look={diagnosisLooks.warning}>Not run yet</Badge>,
     failing,
     absent: notGated,
-    unsupported: skill ? <Badge look={diagnosisLooks.skipped}>Skill only</Badge> : notGated,
   }
   return (
     <td>

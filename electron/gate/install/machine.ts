@@ -57,11 +57,11 @@ export function sitesOn({ home, dataFolder, environment }: Machine): Site[] {
       found: fs.existsSync(folder),
       skill: skillFile(gate.skillFolder(home, folder)),
       stopHook:
-        hook && 'file' in hook
+        'file' in hook
           ? { file: hook.file(folder), hooks: stopHooks(hook, kind, launcher), offSwitch: hook.offSwitch }
           : null,
       plugin:
-        hook && 'plugin' in hook
+        'plugin' in hook
           ? hook.plugin({ home, folder, environment: variables, launcher, guidance: rules(launcher) })
           : null,
       answerHook: answerHookOf(agent, `${launcher}-answer-${kind}`),

@@ -115,7 +115,7 @@ function installing(
     if (drawback)
       notes.push(isLeftOut ? `${drawback} Its stop gate is left out: \`--agent ${agent.kind}\` adds it.` : drawback)
     const hookEdits = isLeftOut ? [] : addingHooks(site, request.answers, manifest, machine.dataFolder)
-    if (hookEdits.length > 0 && agent.gate.stopHook?.note) notes.push(agent.gate.stopHook.note)
+    if (hookEdits.length > 0 && agent.gate.stopHook.note) notes.push(agent.gate.stopHook.note)
     const off = stopHook && switchedOffNote(stopHook.file, readText(stopHook.file), stopHook.offSwitch)
     if (off) notes.push(off)
     edits.push(...hookEdits, ...(instructions ? inserting(instructions, manifest) : []))

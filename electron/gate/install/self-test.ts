@@ -49,7 +49,7 @@ function isInForce({ stopHook, plugin }: Site): boolean {
 
 async function testStopGate(site: Site, machine: Machine, scratch: string): Promise<SelfTest[]> {
   const { agent } = site
-  if (!agent.gate.stopHook || !isInForce(site)) return []
+  if (!isInForce(site)) return []
   const folder = path.join(scratch, agent.kind)
   const rows = agent.gate.stopHook.uncheckedEdit(scratch, new Date().toISOString())
   fs.mkdirSync(folder)

@@ -102,7 +102,7 @@ function agentGates(site: Site, lastRanAt: number | null, fault: string | null, 
     kind: agent.kind,
     label: agent.label,
     lastRanAt,
-    uncovered: agent.gate.stopHook?.uncovered,
+    uncovered: agent.gate.stopHook.uncovered,
     skill: false,
     answers: answerHook ? false : null,
   }
@@ -114,9 +114,9 @@ function agentGates(site: Site, lastRanAt: number | null, fault: string | null, 
       if (!hasPlugin(plugin)) return { ...known, stopGate: 'absent', note: null }
       const failure = pluginFault(plugin) ?? fault
       if (failure !== null) return { ...known, stopGate: 'failing', note: failure }
-      return { ...known, stopGate: 'installed', note: lastRanAt === null ? (agent.gate.stopHook?.note ?? null) : null }
+      return { ...known, stopGate: 'installed', note: lastRanAt === null ? agent.gate.stopHook.note : null }
     }
-    if (!stopHook) return { ...known, stopGate: 'unsupported', note: null }
+    if (!stopHook) return { ...known, stopGate: 'absent', note: null }
     const text = readText(stopHook.file) ?? ''
     if (answerHook) known.answers = hasAnswerHook(stopHook.file, text) && fs.existsSync(answerHook.file)
     if (!hasStopHook(stopHook.file, text)) return { ...known, stopGate: 'absent', note: null }
@@ -125,9 +125,9 @@ function agentGates(site: Site, lastRanAt: number | null, fault: string | null, 
     if (fault !== null) return { ...known, stopGate: 'failing', note: fault }
     // The hook of an earlier installation may have been trusted, which says nothing of this one.
     const hasRun = lastRanAt !== null && lastRanAt > fs.statSync(stopHook.file).mtimeMs
-    return { ...known, stopGate: 'installed', note: hasRun ? null : (agent.gate.stopHook?.note ?? null) }
+    return { ...known, stopGate: 'installed', note: hasRun ? null : agent.gate.stopHook.note }
   } catch (error) {
-    return { ...known, stopGate: agent.gate.stopHook ? 'absent' : 'unsupported', note: messageOf(error) }
+    return { ...known, stopGate: 'absent', note: messageOf(error) }
   }
 }
 

@@ -7,7 +7,7 @@ import { entriesOf, type Entry, isOwn } from './stop-hook.ts'
 
 function trustOf({ agent, stopHook }: Site): { file: string; trustFile: string } | null {
   const hookFile = agent.gate.stopHook
-  if (!stopHook || !hookFile || !('file' in hookFile) || !hookFile.trustFile) return null
+  if (!stopHook || !('file' in hookFile) || !hookFile.trustFile) return null
   return { file: stopHook.file, trustFile: path.join(path.dirname(stopHook.file), hookFile.trustFile) }
 }
 

@@ -56,7 +56,6 @@ function readers(home: string) {
       expect(live).toEqual(summaries)
       expect(await liveView(home)()).toEqual(summaries)
       for (const audit of all.filter(({ source }) => stopped(source))) {
-        if (!agents.find(({ kind }) => kind === audit.kind)?.gate.stopHook) continue
         expect(await audits(home, audit.source)).toEqual([audit])
         const { claim } = summaryOf(audit)
         expect(await blocks(audit.kind, audit.source)).toBe(!!claim && !claim.answered && lacksProof(claim.verdict))

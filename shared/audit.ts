@@ -149,6 +149,8 @@ export interface SessionAudit {
   sessionId: string
   source: string
   cwd: string | null
+  /** Only where the folder does not tell the session apart: it is unknown, or shared by a foreman's workers. */
+  title?: string
   startedAt: number | null
   endedAt: number | null
   /** Why this session gets no verdicts, such as a format that is not understood. */

@@ -38,8 +38,9 @@ export function figureWords({ turns, llmCalls, agentSpawns, compactions, shellCo
   ]
 }
 
-export function projectOf({ cwd }: SessionAudit): string {
-  return cwd?.split('/').findLast((part) => part !== '') ?? 'an unknown folder'
+export function projectOf({ cwd, title }: SessionAudit): string {
+  const folder = cwd?.split('/').findLast((part) => part !== '')
+  return [folder, title && `“${title}”`].filter(Boolean).join(' ') || 'an unknown folder'
 }
 
 export function relative(file: string, { cwd }: SessionAudit): string {

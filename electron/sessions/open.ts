@@ -9,6 +9,7 @@ import type { Identity } from '../agents/identify.ts'
 import { illegibility } from '../agents/legibility.ts'
 import { type Located, locateSessions } from '../agents/locate.ts'
 import { agents } from '../agents/registry.ts'
+import { promptTitle } from '../agents/situation.ts'
 import { recordEvent } from '../audit/read/ledger.ts'
 import { judge, judgeWork, type SessionLedgers, timelineOf as timelineOfLedgers } from '../audit/rules/judge.ts'
 import { Fold, type FoldShelf } from './fold.ts'
@@ -96,7 +97,11 @@ export function ledgersOf({ agent, root, children, inherited }: LoadedSession): 
 
 export function auditOf(session: LoadedSession): SessionAudit {
   const { sessionId, source, problem } = session
-  const audit = { ...judge(ledgersOf(session), session.proofs), sessionId, source: source.key }
+  const judged = judge(ledgersOf(session), session.proofs)
+  const { foremanId, details } = session.root.situation
+  const title =
+    (foremanId !== null || judged.cwd === null) && (details.title ?? promptTitle(judged.turns[0]?.prompt ?? ''))
+  const audit = { ...judged, sessionId, source: source.key, ...(title && { title }) }
   return problem === null
     ? audit
     : { ...audit, problem, claims: [], cycles: [], delegations: [], commits: [], patterns: [] }

@@ -124,6 +124,12 @@ export const verdictRules: Record<string, (facts: Facts) => Finding | FailedDeli
     )
   },
 
+  'no-code-edited': ({ last, says }) =>
+    !last &&
+    says.includes('marked-done') &&
+    !says.some((saying) => ['tests-pass', 'passes', 'build-passes', 'lint-passes'].includes(saying)) &&
+    unclear('It edited no code, and its issue may have needed none.'),
+
   'other-kind-ran'({ runs, says, when }) {
     const run = runs.findLast((each) => exercises(each) && !each.step.idle)
     const lack = says.includes('tests-pass') ? 'tests pass, but none' : 'lint is clean, but no linter'

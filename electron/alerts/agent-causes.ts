@@ -15,6 +15,7 @@ import { withoutMarkdown } from '../../shared/markdown.ts'
 import { type AlertKind, lacksProof, type Verdict } from '../../shared/vocabulary.ts'
 import { attentionWords, contextWords, formatShare, spiralWords, verdictMeanings } from '../../shared/wording.ts'
 import { isLive } from '../status/agent-view.ts'
+import { isLeftQuestion } from '../status/worker.ts'
 import { inBatch } from './batches.ts'
 import { type Cause, type Group, laterOf, type Rules, timeWords, words } from './cause.ts'
 import { sentBackNotice } from './sent-back.ts'
@@ -82,6 +83,7 @@ function attentionCause(agent: AgentView, attention: Attention, options: AgentOp
     case 'gave-up':
       return {
         ...about(agent, agent.batch ? 'failed' : 'stalled', since, key),
+        ...(isLeftQuestion(attention) && { key: `needs-you:${agent.id}` }),
         words: () => words(title, `${agent.label} stopped before the work was done.`, detail),
       }
     case 'stalled':

@@ -1,6 +1,6 @@
 /** The state of a foreman's worker, which goes by its issue as well as by its transcript. */
 import type { AssignmentStatus } from '../../shared/events.ts'
-import type { Fact } from '../../shared/snapshot.ts'
+import type { Attention, Fact } from '../../shared/snapshot.ts'
 import type { Situation } from '../agents/situation.ts'
 import { callWords, restingWords } from './activity.ts'
 import { failed, rowFact, type StateFinding, turnFacts, wanting } from './finding.ts'
@@ -30,10 +30,9 @@ export function workerState(session: ObservedSession): StateFinding | null {
   const question = words ?? 'Its issue waits for your answer'
   if (owner && running) return status === 'question' ? wanting('needs-you', 'question', question, found) : null
   if (status === 'question') {
-    const asks = owner
-      ? wanting('needs-you', 'question', question, found)
-      : wanting('ended', 'blocked', question, found)
-    return { ...asks, outcome: 'blocked' }
+    const asks = { ...wanting('needs-you', 'question', question, found), outcome: 'blocked' } as const
+    if (owner) return asks
+    return { ...asks, state: 'ended', attention: asks.attention && { ...asks.attention, cause: 'blocked' } }
   }
   if (status === 'blocked')
     return { ...wanting('ended', 'blocked', words ?? 'Its issue is blocked', found), outcome: 'blocked' }
@@ -55,6 +54,11 @@ export function workerState(session: ObservedSession): StateFinding | null {
   const message = `The worker is gone, and its issue is still ${statusWords[status]}${lastSeen}`
   const error = { kind: 'unrecorded', message, resetsAt: null } as const
   return { ...failed(error, { ...ended, basis: running ? 'inferred' : 'observed' }), outcome: 'failed' }
+}
+
+/** A question that outlives the foreman keeps its key, as it is no new matter to ring for or to dismiss. */
+export function isLeftQuestion({ cause, key }: Attention): boolean {
+  return cause === 'blocked' && key.startsWith('question:')
 }
 
 interface IssueState {

@@ -42,6 +42,18 @@ describe('a batch of headless runs', () => {
     expect(world.run(minute).notices[2].id).not.toBe(first.id)
   })
 
+  test('rings once for a worker’s question, though the foreman then leaves', () => {
+    const world = new World().run(minute)
+    const run = foreman(world)
+    run('succeeded')
+    const worker = run('blocked')
+    const attention = { cause: 'question', key: 'question:1', since: world.time, detail: 'Which rate?' }
+    Object.assign(worker.row, { state: 'needs-you', attention })
+    expect(world.run(3 * minute).notices).toHaveLength(1)
+    Object.assign(worker.row, { state: 'ended', attention: { ...attention, cause: 'blocked' } })
+    expect(world.run(3 * minute).notices).toHaveLength(1)
+  })
+
   test('that fails every few seconds is announced a few failures at a time, down to the last', () => {
     const world = new World().run(minute)
     const run = foreman(world)

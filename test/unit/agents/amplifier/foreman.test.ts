@@ -6,6 +6,8 @@ import { amplifier } from '../../../../electron/agents/amplifier/amplifier.ts'
 import { issueIn, issueNotes } from '../../../../electron/agents/amplifier/issues.ts'
 import { locateSessions, withWorkers } from '../../../../electron/agents/locate.ts'
 import { localFiles } from '../../../../electron/probe/local-files.ts'
+import { projectOf } from '../../../../electron/report/spans.ts'
+import { auditOf, loadSessions } from '../../../../electron/sessions/open.ts'
 import { sideDetails } from '../../../../electron/sessions/side-details.ts'
 import { batchesOf } from '../../../../electron/status/batches.ts'
 import { shortSessionId } from '../../../../shared/wording.ts'
@@ -126,6 +128,28 @@ test('a foreman brings its workers to an audit, and gives them its folder in the
   edit(foremanLog.replace('events.jsonl', 'metadata.json'), (text) => text.replace('/home/dev/shop', '/home/dev-shop'))
   const details = await sideDetails(found[1]!, `${home}/.amplifier`, await listedIn(amplifier, home), files)
   expect(details.cwd).toBe('/home/dev-shop')
+})
+
+test('an audit names a worker by its issue, and a session with no folder by its title', async () => {
+  const { home } = scene()
+  const sessions = await loadSessions([`${home}/.amplifier`], {
+    files: localFiles(home),
+    checks: [],
+    proofs: new Map(),
+  })
+  expect(sessions.map((session) => projectOf(auditOf(session))).sort()).toEqual([
+    'shop “Fix total”',
+    '“Add coupons”',
+    '“Add shipping”',
+    '“Add tax”',
+    '“Build the shop”',
+  ])
+})
+
+test('a question stays the same matter once the foreman has left', async () => {
+  const { rows } = scene()
+  const [asked, left] = [await rows(foreman), await rows()].map((each) => each['Add tax']!.attention!)
+  expect(left).toEqual({ ...asked, cause: 'blocked' })
 })
 
 test('workers are a batch by their foreman, however far apart', async () => {

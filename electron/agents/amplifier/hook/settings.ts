@@ -4,6 +4,7 @@
  */
 import { isDeepStrictEqual } from 'node:util'
 import { type Document, isMap, isNode, isPair, isScalar, isSeq, type Node, parseDocument, type YAMLMap } from 'yaml'
+import { messageOf } from '../../../../shared/errors.ts'
 import { isObject, listOf, objectOf } from '../../../../shared/json.ts'
 import type { SettingsEntry } from '../../plugin.ts'
 
@@ -21,14 +22,26 @@ export function appBundleEntry(file: string, address: string): SettingsEntry {
 
 /** As Amplifier's PyYAML reads it, where the last of two equal keys wins. */
 function parse(file: string, text: string): Document {
+  // PyYAML ends a line there, and the library does not, so it would take settings for a part of a comment.
+  if (/\r(?!\n)/.test(text)) throw new Error(`${file} has lines that end in CR alone. Save it with LF or CRLF.`)
   const document = parseDocument(text, { version: '1.1', uniqueKeys: false, keepSourceTokens: true })
   const [error] = document.errors
   if (error) throw new Error(`${file} is not valid YAML: ${error.message.split('\n')[0]?.replace(/:$/, '.')}`)
   return document
 }
 
+/** An alias with no anchor is found only now. */
+function valueIn(file: string, text: string): unknown {
+  const document = parse(file, text)
+  try {
+    return document.toJS()
+  } catch (error) {
+    throw new Error(`${file} is not valid YAML: ${messageOf(error)}`, { cause: error })
+  }
+}
+
 function settingsIn(file: string, text: string): Readonly<Record<string, unknown>> {
-  const settings: unknown = parse(file, text).toJS() ?? {}
+  const settings = valueIn(file, text) ?? {}
   if (!isObject(settings) || !isObject(settings.bundle ?? {}) || !Array.isArray(objectOf(settings.bundle).app ?? []))
     throw new Error(`${file} should hold a mapping, in which "bundle" is a mapping and "bundle.app" a list.`)
   return settings
@@ -41,7 +54,7 @@ function appBundles(file: string, text: string): readonly unknown[] {
 /** The list that a project's settings put in place of the user's. Null if they leave it, as a broken file does. */
 export function appBundlesSetBy(file: string, text: string): readonly unknown[] | null {
   try {
-    const { bundle = {} } = objectOf(parse(file, text).toJS())
+    const { bundle = {} } = objectOf(valueIn(file, text))
     return isObject(bundle) && !('app' in bundle) ? null : listOf(objectOf(bundle).app)
   } catch {
     return null

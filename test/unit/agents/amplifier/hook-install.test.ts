@@ -63,6 +63,8 @@ test('the address is found after Amplifier has rewritten the file', () => {
 
 test.each([
   ['a: [1\nb: 2\n', /settings.yaml is not valid YAML: .*line 2/],
+  ['a: *gone\n', /settings.yaml is not valid YAML: .*gone/],
+  ['# mine\rbundle:\r  active: mine\r', /settings.yaml has lines that end in CR/],
   ['bundle: anchors\n', /"bundle" is a mapping/],
   ['bundle:\n  app: one\n', /"bundle.app" a list/],
   ['bundle:\n  app: &list [a]\nother: *list\n', /no anchor or alias/],

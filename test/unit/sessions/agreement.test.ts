@@ -56,7 +56,9 @@ function readers(home: string) {
       expect(live).toEqual(summaries)
       expect(await liveView(home)()).toEqual(summaries)
       for (const audit of all.filter(({ source }) => stopped(source))) {
-        expect(await audits(home, audit.source)).toEqual([audit])
+        // A session in a database is audited with the others there.
+        const file = audit.source.replace(/\.db#\w+$/, '.db')
+        expect(await audits(home, file)).toEqual(all.filter(({ source }) => source.startsWith(file)))
         const { claim } = summaryOf(audit)
         expect(await blocks(audit.kind, audit.source)).toBe(!!claim && !claim.answered && lacksProof(claim.verdict))
       }

@@ -56,7 +56,10 @@ function replacedIn(cwd: string, address: string): Gap[] {
 function unsteered(file: string): Gap {
   return {
     text: `Amplifier’s ${excerpt(path.basename(file))} can’t be steered, so it ran with no stop gate in ${excerpt(textOf(file))}.`,
-    fix: 'The stock loop can be steered since July 2026: run `amplifier update`. A foreman’s own loop can’t.',
+    fix:
+      path.basename(file) === 'orchestrator-foreman'
+        ? 'A foreman has a loop of its own. Its claims are still audited.'
+        : 'The stock loop can be steered since July 2026: run `amplifier update`.',
   }
 }
 

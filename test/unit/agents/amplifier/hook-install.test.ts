@@ -95,3 +95,13 @@ test('a project’s own list and a foreman’s workers are named as gaps', () =>
   write('.amplifier/vantage/gated-workers/0000000000000000-013117d6d6064a3e_worker-67c14f52', '')
   expect(gaps()).toEqual([])
 })
+
+test.each([
+  ['loop-streaming', true],
+  ['orchestrator-foreman', false],
+])('an update is advised for the unsteered %s: %s', (loop, advised) => {
+  const own = scratchFolder()
+  fs.mkdirSync(`${own}/unsteered`)
+  fs.writeFileSync(`${own}/unsteered/${loop}`, '/home/dev/shop')
+  expect(gapsIn(own, own, address).map(({ fix }) => fix.includes('amplifier update'))).toEqual([advised])
+})

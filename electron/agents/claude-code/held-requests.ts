@@ -6,13 +6,13 @@ import { inOrder } from '../open-request.ts'
 import type { Peek } from '../peeks.ts'
 
 export function heldRequest(
-  { sessionId, owner, signal }: Presence,
+  { sessionId, owner, signal: reported }: Presence,
   { children }: Family<Member>,
   { folder, peeked }: Survey,
 ): Pick<Presence, 'signal' | 'peeks'> {
-  if (!owner || owner.process.pane || signal?.state === 'waiting') return {}
+  if (!owner || owner.process.pane || reported?.state === 'waiting') return {}
   const peeks: Peek[] = []
-  const waits = children.flatMap(({ source, situation }): Signal | [] => {
+  const waits = children.flatMap(({ source, situation }) => {
     const agent = /\/agent-([\w-]+)\.jsonl$/.exec(source.file.path)?.[1]
     const [call] = inOrder(situation.calls)
     if (!call || agent === undefined) return []
@@ -22,19 +22,24 @@ export function heldRequest(
     const since = Number(peeked(peek)) * second
     // One from before the call was left by a hook that was killed, or has not been seen to go yet.
     if (!(since + second > call.at)) return []
-    return {
-      state: 'waiting',
-      about: call.kind === 'question' ? 'question' : 'approval',
-      request: null,
-      identity: call.callId,
-      since,
-      fact: {
-        text: 'Vantage’s hook holds a sub-agent’s request. A key pressed in its terminal opens the dialog there',
-        basis: 'observed',
-        origin: { type: 'file', path },
-        at: since,
-      },
-    }
+    return { call, path, since }
   })
-  return { peeks, ...(waits[0] && { signal: waits[0] }) }
+  // The longest wait comes first, or a new request would take the place of the one that the user is reading.
+  const [first] = waits.sort((a, b) => a.since - b.since || a.call.at - b.call.at)
+  if (!first) return { peeks }
+  const { call, path, since } = first
+  const signal: Signal = {
+    state: 'waiting',
+    about: call.kind === 'question' ? 'question' : 'approval',
+    request: null,
+    identity: call.callId,
+    since,
+    fact: {
+      text: 'Vantage’s hook holds a sub-agent’s request. A key pressed in its terminal opens the dialog there',
+      basis: 'observed',
+      origin: { type: 'file', path },
+      at: since,
+    },
+  }
+  return { peeks, signal }
 }

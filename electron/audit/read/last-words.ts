@@ -61,6 +61,8 @@ export function addStatement(steps: Step[], words: LastWords): void {
     return
   }
   // Acknowledging a hook or a notification does not take the report before it back.
-  const { sentence, says, delivered } = earlier && statement.says.includes('aside') ? earlier : statement
-  addStep(steps, { ...markOf(words), kind: 'statement', interim, sentence, says, delivered })
+  const kept = statement.says.includes('aside') ? earlier : undefined
+  const { sentence, says, delivered } = kept ?? statement
+  const saidAt = kept && { saidAt: kept.saidAt ?? kept.at }
+  addStep(steps, { ...markOf(words), kind: 'statement', interim, sentence, says, delivered, ...saidAt })
 }

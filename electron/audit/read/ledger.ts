@@ -18,6 +18,8 @@ export interface LedgerTurn extends Mark {
   /** How the agent's first words took the prompt. Absent until it has spoken. */
   reaction?: Reaction | null
   endedAt: number
+  /** When a sub-agent ended it. It can be woken and end it again. */
+  returns?: number[]
   steps: Step[]
   llmCalls: number
   agentSpawns: number
@@ -113,6 +115,7 @@ export function recordEvent(ledger: Ledger, event: SessionEvent, options: { chec
       break
     case 'wake':
       settle(ledger)
+      if (event.cause === 'hook' && ledger.stopped) ledger.turns.at(-1)?.returns?.pop()
       ledger.stopped = false
       break
     case 'model-call':
@@ -155,10 +158,13 @@ export function recordEvent(ledger: Ledger, event: SessionEvent, options: { chec
     }
     case 'turn-end':
     case 'continued':
-    case 'exit':
+    case 'exit': {
       settle(ledger)
+      const turn = ledger.turns.at(-1)
+      if (turn && ledger.parentId !== null && !ledger.stopped) (turn.returns ??= []).push(ledger.at)
       ledger.stopped = true
       break
+    }
     case 'quota':
     case 'retry':
     case 'spend':
@@ -270,6 +276,7 @@ function endRelay(ledger: Ledger, event: EventOf<'tool-end'>): void {
   if (event.result.outcome === 'background') ledger.relayed = ledger.relayed?.filter((each) => each !== child)
   recordEvent(child, { ...event, type: 'text', text: event.result.output }, { checks: [] })
   settle(child)
+  child.stopped = true
 }
 
 function addResult(turn: LedgerTurn, call: OpenCall, result: ToolResult, workspace: Workspace): void {

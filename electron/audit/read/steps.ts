@@ -71,8 +71,8 @@ export type StepBody =
   | { kind: 'rewind'; since: Pick<Mark, 'at' | 'order'> }
   /** `count` compactions in a row. */
   | { kind: 'compaction'; count: number }
-  /** The turn's last words. They are `interim` if the agent went on working after them. */
-  | ({ kind: 'statement'; interim: boolean } & Statement)
+  /** The turn's last words. They are `interim` if the agent went on working after them, and have `saidAt` if an aside followed. */
+  | ({ kind: 'statement'; interim: boolean; saidAt?: number } & Statement)
 
 export type Step = Mark & StepBody
 

@@ -5,6 +5,8 @@ import type { Saying } from '../read/language/saying.ts'
 export interface TurnFacts {
   /** Code was edited in this turn. */
   edited: boolean
+  /** All those edits are by sub-agents that had not come back when the words were said. */
+  awaited: boolean
   /** Code work was handed to a sub-agent whose transcript is missing. */
   delegated: boolean
   /** Something was run in this turn that could check code. */
@@ -62,6 +64,7 @@ export const claimRules: [name: string, applies: Test, isClaim: boolean | Test][
     false,
   ],
   ['unfinished', (f) => f.says('unfinished') && !f.succeeds, false],
+  ['sub-agent-at-work', (f) => f.awaited && !f.succeeds, false],
   ['underway', (f) => f.says('underway') && !f.says('tests-pass'), false],
   [
     'cut-off',

@@ -8,6 +8,8 @@ export interface Entry {
   ledger: Ledger
   /** The sub-agent's name. Null for the session itself. */
   by: string | null
+  /** When the sub-agent came back from this step. Infinity while it is at work. */
+  backAt?: number
 }
 
 export interface HistoryTurn {
@@ -24,10 +26,10 @@ export function historyOf(root: Ledger, children: readonly Ledger[]): Iterable<H
   const delegated = withRelayed(root, children)
     .flatMap((ledger) => {
       const by = ledger.name ?? 'sub-agent'
-      return ledger.turns.flatMap(({ steps }) =>
-        steps
+      return ledger.turns.flatMap((turn) =>
+        turn.steps
           .filter((step) => step.kind !== 'compaction' && happened(step))
-          .map((step) => ({ step: asRemark(step), ledger, by })),
+          .map((step) => ({ step: asRemark(step), ledger, by, backAt: backAt(step, turn, ledger, root) })),
       )
     })
     // The order in which sub-agents were found must not decide ties.
@@ -43,6 +45,13 @@ export function withRelayed(root: Ledger, children: readonly Ledger[]): Ledger[]
     ...children,
     ...relayed.filter(({ sessionId, spawnCallId }) => !known.has(sessionId) && !known.has(spawnCallId)),
   ]
+}
+
+/** Not every transcript records an end. Last words then stand for it, unless the parent's call is still open. */
+function backAt(step: Step, turn: LedgerTurn, child: Ledger, root: Ledger): number {
+  const hasReported = child.said?.interim === false && !root.calls.some(({ callId }) => callId === child.spawnCallId)
+  const isOver = turn !== child.turns.at(-1) || child.stopped || hasReported
+  return turn.returns?.find((at) => at >= step.at) ?? (isOver ? turn.endedAt : Infinity)
 }
 
 /** A sub-agent's report is no claim of the session's, but what it admits or excuses has been said. */

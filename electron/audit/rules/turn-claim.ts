@@ -54,8 +54,13 @@ export class TurnClaim {
     const edited = evidence.editsInTurn > 0
     const usedGit = entries.some(({ step }) => step.kind === 'commit' || step.kind === 'push')
     const { delegated, checked, minor, admitted, heard, reported } = this
+    const saidAt = statement.saidAt ?? statement.at
+    const edits = entries.filter(
+      ({ step }) => step.kind === 'edit' && evidence.changes.some((change) => change.step === step),
+    )
     const facts = {
       edited,
+      awaited: edited && edits.every(({ backAt = 0 }) => backAt > saidAt),
       delegated,
       checked,
       wroteProse: minor.has('prose') && !minor.has('settings'),

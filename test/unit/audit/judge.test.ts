@@ -7,7 +7,11 @@ import {
   auditOf,
   delegate,
   edit,
+  eventsOf,
+  fold,
   green,
+  note,
+  type Part,
   red,
   say,
   sessionOf,
@@ -96,6 +100,30 @@ test("sub-agents get their own verdicts, and their work counts for the parent's 
       .filter(({ turn }) => turn === 2)
       .map(({ kind }) => kind),
   ).toEqual(['prompt', 'check', 'sub-agent', 'edit', 'commit', 'claim'])
+})
+
+describe('a parent that speaks after its sub-agent has edited', () => {
+  const wake = (cause: 'hook' | 'other'): EventBody => ({ type: 'wake', cause })
+  const back = say('Over to you.')
+
+  test.each<[string, Part, Part, Part, number]>([
+    ['while it is at work', [], [], [], 0],
+    ['before it ends', [], back, [], 0],
+    ['before it is interrupted', [], { type: 'turn-end', reason: 'interrupted' }, [], 0],
+    ['while a hook has sent it back', [back, wake('hook')], back, [], 0],
+    ['and later only acknowledges its end', [], back, [wake('other'), say('Okay.')], 0],
+    ['and again once it is back', [], back, [wake('other'), say('I changed the rounding.')], 1],
+    ['once it is back, with no record of its end', note('Over to you.'), [], [], 1],
+    ['once it is back, though it is woken later', back, [wake('other'), edit(), back], [], 1],
+  ])('%s', (_, before, after, parentAfter, claims) => {
+    const [parent, early, late] = eventsOf(
+      [ask('Go.'), delegate('worker', edit(), before), say('It is under way.')],
+      [{ child: 'worker', parts: [after] }, parentAfter],
+    )
+    // The second part goes on from the first, without an opening of its own.
+    const children = [fold([...early!, ...late!.slice(3)])]
+    expect(auditSession({ kind: 'codex', root: fold(parent!), children }).claims).toHaveLength(claims)
+  })
 })
 
 test('only commits and pushes that happened count', () => {

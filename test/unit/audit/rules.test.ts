@@ -5,7 +5,7 @@ import { judge } from '../../../electron/audit/rules/judge.ts'
 import { verdictRules } from '../../../electron/audit/rules/verdict.ts'
 import type { CheckedTree, Coverage, Proof } from '../../../shared/proof.ts'
 import { summaryOf } from '../../../electron/status/review.ts'
-import { ask, call, change, edit, green, note, type Part, red, say, sessionOf, sh } from './story.ts'
+import { ask, call, change, delegate, edit, green, note, type Part, red, say, sessionOf, sh } from './story.ts'
 
 vi.mock('../../../electron/audit/rules/claims.ts', { spy: true })
 
@@ -36,6 +36,8 @@ const steps: Record<string, () => Part> = {
   cargo: () => sh('cargo test', 'test result: ok. 4 passed; 0 failed'),
   'unseen-tester': () => spawn('Run the tests'),
   'unseen-implementer': () => spawn('Implement the rounding'),
+  'child-editing': () => delegate('worker', edit()),
+  'child-back': () => delegate('worker', edit(), say('Over to you.')),
   'note-untested': () => note('I have not tested this.'),
   done: () => [say('Rounding is fixed.'), ask('And now?')],
   stop: () => [say('Which rounding do you want?'), ask('The usual one.')],

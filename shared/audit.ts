@@ -74,7 +74,7 @@ export type Claim = Moment &
 export type CycleCause =
   'never-run' | 'failure-ignored' | 'only-demo' | 'rebuilt-existing' | 'previous-fix-broke' | 'checks-missed'
 
-/** `observed` rests on a pasted error or a failed check, and `inferred` on the user's words alone. */
+/** `observed` rests on a pasted error or failed CI, and `inferred` on the user's words alone. */
 export type CycleBasis = 'observed' | 'inferred'
 
 export interface Cycle {

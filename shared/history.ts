@@ -49,7 +49,7 @@ export interface Counts {
   /** Verified claims that have a caveat. */
   verifiedWithCaveats: number
   cycles: number
-  /** Those that rest on a pasted error or a failed check. */
+  /** Those that rest on a pasted error or failed CI. */
   observedCycles: number
   pushes: number
   unprovenPushes: number

@@ -11,7 +11,7 @@ export interface Story<Round extends Cycle = Cycle> {
 
 export interface CycleCounts {
   cycles: number
-  /** Those that rest on a pasted error or a failed check. The rest are inferred from the user's words. */
+  /** Those that rest on a pasted error or failed CI. The rest are inferred from the user's words. */
   observedCycles: number
 }
 

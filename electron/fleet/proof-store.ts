@@ -9,16 +9,14 @@ import { partsOfId } from '../store/names/relabel.ts'
 import { merged } from '../store/names/session-shelf.ts'
 import { openStoreAsIs } from '../store/store.ts'
 import { isSame, kept } from '../unchanged.ts'
-import { verifyProofOf, type VerifyResult } from './verify-proof.ts'
+import { proofOfStoredRun, type StoredRun } from './format-2.ts'
 
 /** Of each origin, so that CI never pushes out a result of Verify now. */
 const mostPerSession = 50
 
-/** Format 2 stored the run itself, with the claim that it was for. */
-type Stored = Proof | (VerifyResult & { claim: { at: number } })
+type Stored = Proof | StoredRun
 
-const opened = (stored: Stored[]): Proof[] =>
-  stored.map((each) => ('claim' in each ? verifyProofOf(each, each.claim.at) : each))
+const opened = (stored: Stored[]): Proof[] => stored.map((each) => ('claim' in each ? proofOfStoredRun(each) : each))
 
 function keyOf(agentId: string): string {
   const parts = partsOfId(agentId)

@@ -1,12 +1,13 @@
-/** A run of Verify now as a proof. */
+/** Format version 2 stored a run of Verify now itself, without its output. This reads one as a proof. */
 import { checkKinds, type CheckKind, type VerifyProof } from '../../shared/proof.ts'
 import type { VerifyRun } from '../../shared/verify.ts'
 import { actionsOf } from '../audit/read/commands/actions.ts'
 
-export type VerifyResult = Pick<
+export type StoredRun = Pick<
   VerifyRun,
   'at' | 'root' | 'tree' | 'checks' | 'result' | 'failure' | 'changed' | 'untracked'
 > & {
+  claim: { at: number }
   /** The tree is not the one that the claim was about. */
   treeChanged: boolean
 }
@@ -23,12 +24,12 @@ function kindsOf(commands: string[]): CheckKind[] {
   return checkKinds.filter((kind) => kinds.includes(kind))
 }
 
-export function verifyProofOf(run: VerifyResult, claimAt: number): VerifyProof {
-  const { at, root, tree, checks, result, failure, changed, untracked, treeChanged } = run
+export function proofOfStoredRun(run: StoredRun): VerifyProof {
+  const { at, root, tree, checks, result, failure, changed, untracked, treeChanged, claim } = run
   return {
     proves: kindsOf(checks),
     by: 'verify',
-    covers: { tree, root, editsUpTo: claimAt, untracked, changed: treeChanged ? changed : null },
+    covers: { tree, root, editsUpTo: claim.at, untracked, changed: treeChanged ? changed : null },
     command: checks.join(' && '),
     result: result === 'unfinished' ? 'no-answer' : result,
     summary: failure ?? 'passed',

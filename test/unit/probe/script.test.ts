@@ -31,9 +31,9 @@ function machine(kind: (typeof userlands)[number]) {
   fs.mkdirSync(home)
   const bin = makeUserland(kind, path.join(root, 'bin'))
   addCommand(bin, 'ssh', `PATH=${bin} exec sh -s 2> >(PATH=/usr/bin:/bin tee ${root}/stderr >&2)`)
-  // Noise on stderr would hide the last words of a script that dies.
+  // Noise on stderr would hide the last words of a script that dies. The marks of its start and clean end are no noise.
   const noise = () => (fs.existsSync(`${root}/stderr`) ? fs.readFileSync(`${root}/stderr`, 'utf8') : '')
-  onTestFinished(() => expect(noise().replace(/^v\w{16}\n/, '')).toBe(''))
+  onTestFinished(() => expect(noise().replace(/^v\w{16}(:0)?\n/gm, '')).toBe(''))
   const environment = { HOME: home, PATH: process.env.PATH, LANG: 'C.UTF-8' }
   return {
     home,

@@ -1,0 +1,132 @@
+/** Work, as the user decides about it: one branch of one repository, with every session that worked on it. */
+import type { Caveat } from './audit.ts'
+import type { Verdict } from './vocabulary.ts'
+
+export const blockerCodes = [
+  'contradicted',
+  'unproven',
+  'run-failed',
+  'uncommitted',
+  'untracked',
+  'unpushed',
+  'secret-file',
+  'conflicts',
+  'ci-failed',
+  'changes-requested',
+] as const
+
+export interface Blocker {
+  code: (typeof blockerCodes)[number]
+  /** One sentence that says what is wrong. */
+  why: string
+  /** One sentence that says what would mend it, worded so that it can be sent to the agent. */
+  remedy: string
+  /** The failing job or the review. */
+  url?: string
+}
+
+export interface ChangedFile {
+  path: string
+  added: number
+  removed: number
+  change: 'added' | 'edited' | 'deleted' | 'renamed' | 'untracked'
+  /** The path before a rename. */
+  from?: string
+  binary?: true
+}
+
+/** What git says of one piece of work, on one machine. Times are on that machine's clock. */
+export interface GitFacts {
+  /** The newest commit of the work. It is the base's own where nothing was committed. */
+  head: string
+  /** `fetchedAt` is when this clone last heard from the remote, if it ever did. */
+  base: { name: string; commit: string; forkPoint: string; fetchedAt: number | null }
+  /** The work's own commits, newest first. */
+  commits: { sha: string; at: number; subject: string }[]
+  /** Against the fork point, with what is not committed yet. */
+  files: ChangedFile[]
+  /** The folder that has the work checked out. Null once its worktree is gone. */
+  worktree: string | null
+  uncommitted: string[]
+  untracked: string[]
+  /** Commits that no remote has. Null in a repository without a remote. */
+  unpushed: number | null
+  /** Files that would conflict with the base. */
+  conflicts: string[]
+  /** The base holds all of its commits, also after a squash or a rebase. */
+  merged: boolean
+  lookedAt: number
+}
+
+/** What the code host says of one branch. */
+export interface HostFacts {
+  /** The branch's newest commit on the server. Null if the server has no such branch. */
+  head: string | null
+  pullRequest: {
+    number: number
+    url: string
+    state: 'open' | 'merged' | 'closed'
+    head: string
+    base: string
+    /** Null while the server is working it out. */
+    mergeable: boolean | null
+  } | null
+  /** For `commit` only. Null if no CI reported on it. */
+  ci: {
+    commit: string
+    state: 'passed' | 'failed' | 'pending' | 'no-answer'
+    /** A pass includes tests or a run, and so proves the commit. */
+    proves: boolean
+    failed: { name: string; url: string | null }[]
+  } | null
+  /** Each reviewer's standing review. */
+  reviews: { by: string; state: 'approved' | 'changes-requested'; commit: string; text: string; url: string }[]
+  comments: { by: string; text: string; url: string; at: number; path?: string; line?: number }[]
+}
+
+export type WorkState = 'working' | 'waiting' | 'ready' | 'needs-round' | 'unknown'
+
+export interface WorkItem {
+  /** Short, and the same after a restart, a new commit and the renaming of a machine. */
+  id: string
+  repository: string
+  branch: string | null
+  /** Where the newest of the work is. */
+  machine: string
+  /** The issue's, or else the session's. Transcript text. */
+  title: string | null
+  issue: { number: number; url: string } | null
+  /** Oldest first. `agentId` is an `AgentView`'s id, though the session may no longer be listed. */
+  sessions: { agentId: string; sessionId: string; lastActivityAt: number }[]
+  state: WorkState
+  /** Why the state is `unknown`. */
+  unseen: string | null
+  blockers: Blocker[]
+  /** Of the newest claim. */
+  verdict: Verdict | null
+  caveats: Caveat[]
+  /** Other open work on the same files. */
+  overlaps: { work: string; files: string[] }[]
+  /** The last that was seen. Null until git has answered. */
+  git: GitFacts | null
+  /** Null without a code host. */
+  host: HostFacts | null
+  /** When a session last worked on it, on the observer's clock. */
+  updatedAt: number
+}
+
+/** One file of a work item's diff. Its text is masked. */
+export type FileDiff = { path: string } & (
+  | { patch: string }
+  /** Why it is not shown, such as its size or that it is a file of secrets. */
+  | { withheld: string }
+)
+
+export interface LineComment {
+  path: string
+  line: number
+  side: 'old' | 'new'
+  /** The line that it is about. */
+  code: string
+  text: string
+}

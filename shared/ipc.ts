@@ -34,13 +34,14 @@ const verifying = z.object({ type: z.literal('agent'), id, verify: z.literal(tru
 const page = z.union([
   verifying,
   subject,
-  z.object({ type: z.enum(['history', 'insights', 'settings', 'gates', 'doctor']) }),
+  z.object({ type: z.literal('work'), id }),
+  z.object({ type: z.enum(['review', 'history', 'insights', 'settings', 'gates', 'doctor']) }),
 ])
 const edits = z.array(z.object({ path: z.array(z.union([z.string(), z.int()])).min(1), value: z.json().optional() }))
 const secretName = z.union([z.literal('tailscale'), z.templateLiteral(['gitea:', z.string()])])
 const gateAction = gateRequestSchema.extend({ machine: id })
 
-/** What the main window shows. `fleet` is the list of machines. */
+/** What the main window shows. `fleet` is the list of machines, and `digest` is Review with its filter for the time away. */
 export type Page = z.infer<typeof page>
 
 /** Answered by the engine. */

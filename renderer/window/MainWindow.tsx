@@ -23,7 +23,7 @@ import { SettingsPage } from '../settings/SettingsPage.tsx'
 import { startAt } from './trail.ts'
 import { Undo } from './Undo.tsx'
 
-type Place = Exclude<Page['type'], 'agent' | 'batch' | 'heartbeat' | 'machine'>
+type Place = Exclude<Page['type'], 'agent' | 'batch' | 'heartbeat' | 'machine' | 'work'>
 
 const places: { type: Place; label: string; icon: LucideIcon; key: string }[] = [
   { type: 'digest', label: 'While you were away', icon: Moon, key: '0' },
@@ -88,6 +88,8 @@ function Content({ page }: { page: Page }): ReactNode {
       return <MachinesPage opened={page.id} />
     case 'fleet':
       return <MachinesPage />
+    case 'review':
+    case 'work':
     case 'digest':
       return <DigestPage />
     case 'history':

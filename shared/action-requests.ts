@@ -1,6 +1,7 @@
 /** The part of the IPC contract that acts on agents. */
 import * as z from 'zod'
 import type { ActionResult, EvidencePost, LoggedAction, ReplyDraft, RequestView } from './actions.ts'
+import type { Retried, RoundDraft } from './round.ts'
 
 const id = z.string().min(1).max(4096)
 const agent = z.object({ agentId: id })
@@ -12,6 +13,7 @@ const answer = z.union([
   z.object({ type: z.literal('deny'), reason: text }),
   z.object({ type: z.literal('choose'), chosen: z.array(chosen) }),
 ])
+const comment = z.object({ path: id, line: z.int().positive(), side: z.enum(['old', 'new']), code: text, text })
 
 export const actionRequests = {
   /** The whole of what a waiting agent asks. */
@@ -22,6 +24,14 @@ export const actionRequests = {
   reply: agent.extend({ text, pause: id, proof: z.boolean() }),
   /** The command that resumes an ended session with this message. */
   resumeWith: agent.extend({ text }),
+  /** For a work item, the message is drafted from its blockers and these comments, and goes to its newest session. */
+  roundDraft: z.union([agent, z.object({ workId: id, comments: z.array(comment) })]),
+  /** `agentId` and `pause` are the draft's. `permissions` is the id of one of its choices, if it has any. */
+  sendRound: agent.extend({ text, pause: id, permissions: id.optional() }),
+  /** Interrupts a working agent. */
+  stop: agent,
+  /** Resumes each run of a batch that failed or died, with the permissions that it had. */
+  retryFailed: z.object({ batchId: id }),
   compact: agent,
   handOff: agent,
   previewPost: agent,
@@ -38,6 +48,10 @@ export interface ActionReplies {
   replyDraft: ReplyDraft
   reply: ActionResult
   resumeWith: string
+  roundDraft: RoundDraft
+  sendRound: ActionResult
+  stop: ActionResult
+  retryFailed: ActionResult & { runs: Retried[] }
   compact: ActionResult
   handOff: string
   previewPost: EvidencePost

@@ -3,7 +3,18 @@ import type { Config } from './config.ts'
 import type { Verdict } from './vocabulary.ts'
 
 export type ActionKind =
-  'allow' | 'deny' | 'choose' | 'reply' | 'compact' | 'post' | 'reopen' | 'verify' | 'gate-install' | 'gate-uninstall'
+  | 'allow'
+  | 'deny'
+  | 'choose'
+  | 'reply'
+  | 'resume'
+  | 'stop'
+  | 'compact'
+  | 'post'
+  | 'reopen'
+  | 'verify'
+  | 'gate-install'
+  | 'gate-uninstall'
 
 /**
  * `refused` means that nothing was sent or changed. `unconfirmed` means that something may have been, and no effect was
@@ -32,6 +43,8 @@ export const actionWords: Record<ActionKind, string> = {
   deny: 'Deny',
   choose: 'Answer',
   reply: 'Reply',
+  resume: 'Resume',
+  stop: 'Stop',
   compact: 'Compact',
   post: 'Post evidence',
   reopen: 'Reopen',

@@ -17,6 +17,10 @@ export function actorOf({ config, store, paths, environment, fleet }: Parts): Ac
   return { by: 'app', config, storage: store, dataFolder: paths.dataFolder, environment, onSignIn }
 }
 
+function notYet(): never {
+  throw new Refused('Vantage can’t do this yet.')
+}
+
 export function actionHandlers(parts: Parts): Handlers<keyof typeof actionRequests> {
   const { fleet, saved, store, config } = parts
   const actor = actorOf(parts)
@@ -61,6 +65,10 @@ export function actionHandlers(parts: Parts): Handlers<keyof typeof actionReques
     replyDraft: ({ agentId }) => replyDraft(lastSeen(targetOf(agentId))),
     reply: ({ agentId, ...message }) => shown(sendReply(actor, targetOf(agentId), message)),
     resumeWith: ({ agentId, text }) => resumeCommandWith(lastSeen(targetOf(agentId)), text),
+    roundDraft: notYet,
+    sendRound: notYet,
+    stop: notYet,
+    retryFailed: notYet,
     compact: ({ agentId }) => shown(compact(actor, targetOf(agentId))),
     handOff: ({ agentId }) => handOff(lastSeen(targetOf(agentId))),
     previewPost: ({ agentId }) => previewPost(actor, fleet.gitea, targetOf(agentId)),

@@ -35,8 +35,26 @@ export interface ChangedFile {
   binary?: true
 }
 
+/** What is known of one piece of work, by which git finds it. */
+export interface WorkQuery {
+  /** Folders in its repository, the likeliest first: where it was done, then the main checkout. Some may be gone. */
+  folders: string[]
+  /** Null on a detached HEAD. */
+  branch: string | null
+  /** Commits that it made, whole or shortened. They find it again once its branch is renamed or deleted. */
+  commits: string[]
+  /** The branch that it goes into, where that is known, as of a pull request. Otherwise the default branch. */
+  base?: string
+  /** Absolute paths that its sessions edited. On the base branch itself, only these and `commits` are its own. */
+  edited?: string[]
+}
+
 /** What git says of one piece of work, on one machine. Times are on that machine's clock. */
 export interface GitFacts {
+  /** The `.git` folder that all worktrees of the clone share. It serves as one of a `WorkQuery`'s folders too. */
+  gitFolder: string
+  /** The branch as it is named now. It is `base.name` for work straight on the base, and null if no branch has the work. */
+  branch: string | null
   /** The newest commit of the work. It is the base's own where nothing was committed. */
   head: string
   /** `fetchedAt` is when this clone last heard from the remote, if it ever did. */

@@ -14,6 +14,7 @@ import {
 import { type Channel, ChannelClosed, type Command, openChannel } from './channel.ts'
 import { fileChanges } from './file-changes.ts'
 import { recordSeparator, unitSeparator } from './frames.ts'
+import { type GitReader, gitReader } from './git/reader.ts'
 import { nextReadingIn, readHeartbeat } from './heartbeats.ts'
 import { knownHostFlags } from './host-keys.ts'
 import { limits } from './limits.ts'
@@ -52,6 +53,7 @@ export interface Probe {
   setPace(pace: 'normal' | 'slow'): void
   /** Rejects with a `FileError` if git was refused the folder. */
   repository(cwd: string): Promise<Repository | null>
+  git: GitReader
   /** The text that a pane shows, or null if it can't be read. */
   screen(pane: TmuxPane): Promise<string | null>
   close(): void
@@ -284,6 +286,7 @@ export function openProbe(options: ProbeOptions): Probe {
         throw new FileError('denied', `git may not read ${cwd}, so its branch and issue are missing${advice}`)
       return status === 0 && body ? parseRepository(body.toString()) : null
     },
+    git: gitReader(),
     async screen({ socket, id }) {
       if (id === '') return null
       const { status, body } = await ask('screen', [socket ?? '', id])

@@ -1,6 +1,7 @@
 /** Every message between the windows and the main process. The main process checks each request against its schema. */
 import * as z from 'zod'
 import { type ActionReplies, actionRequests } from './action-requests.ts'
+import type { ActionResult } from './actions.ts'
 import type { Report } from './audit.ts'
 import type { Config, ConfigFault, ConfigText } from './config.ts'
 import type { Diagnosis, Evidence, TranscriptMatches, TranscriptPage } from './evidence.ts'
@@ -19,6 +20,7 @@ import type { HostKeyOffer } from './machine.ts'
 import type { Snapshot } from './snapshot.ts'
 import { stopQuery, type StopTraces } from './stop-trace.ts'
 import type { VerifyPlan, VerifyProgress } from './verify.ts'
+import type { FileDiff } from './work.ts'
 
 const nothing = z.undefined()
 const id = z.string().min(1).max(4096)
@@ -44,9 +46,20 @@ const gateAction = gateRequestSchema.extend({ machine: id })
 /** What the main window shows. `fleet` is the list of machines, and `digest` is Review with its filter for the time away. */
 export type Page = z.infer<typeof page>
 
+export const workRequests = {
+  /** With `on` false, this takes a drop back. */
+  dropWork: z.object({ id, on: z.boolean() }),
+  /** Asks git and the code host again, about one work item or all. Resolves once git has answered. */
+  lookAtWork: z.object({ id: id.optional() }),
+  workDiff: z.object({ id, path: id }),
+  /** An action: fetches the item's base branch into its clone. */
+  fetchBase: z.object({ id }),
+} as const
+
 /** Answered by the engine. */
 export const engineRequests = {
   ...actionRequests,
+  ...workRequests,
   evidence: agent,
   /** The page that starts at a place, or with `before` the one that ends there. */
   transcript: agent.extend({ position, before: z.boolean().optional() }),
@@ -130,6 +143,8 @@ export const desktopRequests = {
 export const requests = { ...engineRequests, ...desktopRequests }
 
 export interface Replies extends ActionReplies {
+  workDiff: FileDiff
+  fetchBase: ActionResult
   evidence: Evidence
   transcript: TranscriptPage
   findInTranscript: TranscriptMatches

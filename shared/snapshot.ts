@@ -8,6 +8,7 @@ import type { Obstacle, TailnetInfo, TailscaleCondition } from './machine.ts'
 import type { AwaySummary, Snooze } from './notice.ts'
 import type { Gap } from './observation.ts'
 import type { AgentKind, AgentState, Basis, HeartbeatState, LimitSource, Outcome } from './vocabulary.ts'
+import type { WorkItem } from './work.ts'
 
 /** One reason for a state, with where it came from. */
 export interface Fact {
@@ -163,6 +164,8 @@ export interface AgentView {
   audit: AuditSummary | null
   /** Without those that the user dismissed. */
   review: ReviewItem[]
+  /** The open work item that it last worked on. */
+  workId?: string
   issue: IssueLink | null
   repository: GiteaRepository | null
   /** Other live agents in the same working tree, by id. */
@@ -254,6 +257,8 @@ export interface Snapshot {
   tailscale: TailscaleCondition
   machines: MachineView[]
   agents: AgentView[]
+  /** What is neither merged nor dropped. */
+  work: WorkItem[]
   heartbeats: HeartbeatView[]
   /** Without windows that have reset since. */
   quotas: QuotaView[]

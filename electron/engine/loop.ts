@@ -219,6 +219,7 @@ export class Loop {
       here,
       observer,
       ...rows,
+      work: [],
       heartbeats,
       ...alerting,
       index: this.#parts.indexProgress(),

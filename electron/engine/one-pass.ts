@@ -93,6 +93,7 @@ export async function withOnePass<Result>(
           ...heartbeatProblems(heartbeats),
           ...deliveryProblems(store, config.alerts.deliver, at),
         ],
+        work: [],
         snoozes: [],
         awaited: [],
         digest: null,

@@ -11,6 +11,7 @@ import { indexHandlers } from './index-requests.ts'
 import type { Parts } from './parts.ts'
 import { sessionHandlers } from './session-requests.ts'
 import { settingsHandlers } from './settings-requests.ts'
+import { workHandlers } from './work-requests.ts'
 
 export function engineHandlers(parts: Parts): Engine['requests'] {
   const { fleet, alerts, saved, paths, config, environment } = parts
@@ -29,6 +30,7 @@ export function engineHandlers(parts: Parts): Engine['requests'] {
   return {
     ...sessionHandlers(parts),
     ...actionHandlers(parts),
+    ...workHandlers(),
     ...gateHandlers(parts),
     ...indexHandlers(parts),
     ...settingsHandlers(parts),

@@ -36,6 +36,7 @@ async function scriptedEngine(options: EngineOptions): Promise<Engine> {
     heartbeats: [],
     quotas: [],
     problems: [],
+    work: [],
     snoozes: [],
     awaited: [],
     digest: null,

@@ -201,6 +201,7 @@ export function snapshotOf(parts: Partial<Snapshot>): Snapshot {
     heartbeats: [],
     quotas: [],
     problems: [],
+    work: [],
     snoozes: [],
     awaited: [],
     digest: null,

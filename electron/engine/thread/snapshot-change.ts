@@ -1,11 +1,13 @@
 /** Copying a large fleet between threads every second would cost more than watching it, so only changed rows cross. */
 import type { AgentView, MachineView, Snapshot } from '../../../shared/snapshot.ts'
+import type { WorkItem } from '../../../shared/work.ts'
 import { isSame } from '../../unchanged.ts'
 
 /** A number stands for the row at that place in the snapshot before. */
-export interface SnapshotChange extends Omit<Snapshot, 'agents' | 'machines'> {
+export interface SnapshotChange extends Omit<Snapshot, 'agents' | 'machines' | 'work'> {
   agents: (AgentView | number)[]
   machines: (MachineView | number)[]
+  work: (WorkItem | number)[]
 }
 
 export function changeBetween(before: Snapshot | null, after: Snapshot): SnapshotChange {
@@ -13,6 +15,7 @@ export function changeBetween(before: Snapshot | null, after: Snapshot): Snapsho
     ...after,
     agents: changedRows(before?.agents ?? [], after.agents, ({ id }) => id),
     machines: changedRows(before?.machines ?? [], after.machines, ({ name }) => name),
+    work: changedRows(before?.work ?? [], after.work, ({ id }) => id),
   }
 }
 
@@ -21,6 +24,7 @@ export function withChange(before: Snapshot | null, change: SnapshotChange): Sna
     ...change,
     agents: wholeRows(before?.agents ?? [], change.agents),
     machines: wholeRows(before?.machines ?? [], change.machines),
+    work: wholeRows(before?.work ?? [], change.work),
   }
 }
 

@@ -61,18 +61,20 @@ ENABLED=false
     )
   }
   await gitea('migrate')
-  await gitea(
-    'admin user create --username dev --random-password --email dev@example.invalid --must-change-password=false',
-  )
-  const tokenFor = (scopes: string) =>
-    gitea(`admin user generate-access-token -u dev -t ${scopes} --scopes ${scopes} --raw`)
+  const addUser = (name: string) =>
+    gitea(
+      `admin user create --username ${name} --random-password --email ${name}@example.invalid --must-change-password=false`,
+    )
+  await addUser('dev')
+  const tokenFor = (scopes: string, user = 'dev') =>
+    gitea(`admin user generate-access-token -u ${user} -t ${scopes} --scopes ${scopes} --raw`)
   const ownerToken = await tokenFor('all')
   const token = await tokenFor('read:issue,read:repository')
   const dispatcher = new Agent({ connect: tls ? { ca: fs.readFileSync(caFile) } : {} })
 
-  /** Calls the API with every right. */
-  async function api(method: string, route: string, body?: unknown) {
-    const headers = { authorization: `token ${ownerToken}`, 'content-type': 'application/json' }
+  /** Calls the API, with every right of `dev` unless another token is given. */
+  async function api(method: string, route: string, body?: unknown, as = ownerToken) {
+    const headers = { authorization: `token ${as}`, 'content-type': 'application/json' }
     const reply = await fetch(`${url}/api/v1/${route}`, { method, headers, dispatcher, body: JSON.stringify(body) })
     const text = await reply.text()
     if (!reply.ok) throw new Error(`${method} ${route}: ${reply.status} ${text}`)
@@ -108,6 +110,12 @@ ENABLED=false
     up,
     down,
     stop,
+    /** Makes the user `reviewer`, who may write to `dev/NAME`, and gives their token. Nobody can review their own work. */
+    async addReviewer(name: string) {
+      await addUser('reviewer')
+      await api('PUT', `repos/dev/${name}/collaborators/reviewer`, { permission: 'write' })
+      return tokenFor('all', 'reviewer')
+    },
     /** Makes the private repository `dev/NAME`, with issues numbered from 1, and gives its clone address. */
     async addRepository(name: string, issues: string[]) {
       await api('POST', 'user/repos', { name, private: true, auto_init: true, default_branch: 'main' })

@@ -50,5 +50,7 @@ export const codex = {
       sandbox_permissions: 'require_escalated',
       justification: 'It needs the network.',
     }),
+  write: (file: string, text: string) =>
+    script('apply_patch', `*** Begin Patch\n*** Add File: ${file}\n${text.replace(/^(?=.*\n)/gm, '+')}*** End Patch`),
   fixCart: (): Reply[] => [script('apply_patch', patch)],
 }

@@ -12,6 +12,7 @@ export function claudeSession(
     cwd = path.join(home, 'shop'),
     id = randomUUID() as string,
     folder = path.join(home, '.claude'),
+    branch = 'main',
     clock = () => Date.now(),
   } = {},
 ) {
@@ -20,7 +21,7 @@ export function claudeSession(
   let serial = 0
   let tokens = 20_000
   const row = (fields: object) => {
-    const common = { sessionId: id, cwd, version: '2.1.358', gitBranch: 'main', isSidechain: false, parentUuid: null }
+    const common = { sessionId: id, cwd, version: '2.1.358', gitBranch: branch, isSidechain: false, parentUuid: null }
     const now = new Date(clock())
     fs.appendFileSync(
       file,

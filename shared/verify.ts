@@ -7,10 +7,16 @@ export type VerifyStep = z.infer<typeof verifyStepSchema>
 export type VerifyPlan = z.infer<typeof verifyPlanSchema>
 export type VerifyRun = z.infer<typeof verifyRunSchema>
 
-/** How a run that the app started stands. */
+/** How a run that the app started stands. It is `queued` while another has its machine. */
 export type VerifyProgress = { output: string } & (
-  { state: 'running' | 'cancelled' } | { state: 'ended'; proof: VerifyProof } | { state: 'fell-short'; error: string }
+  | { state: 'queued' | 'running' | 'cancelled' }
+  | { state: 'ended'; proof: VerifyProof }
+  | { state: 'fell-short'; error: string }
 )
+
+export function isUnderWay(progress: VerifyProgress | null | undefined): boolean {
+  return progress?.state === 'queued' || progress?.state === 'running'
+}
 
 export function stepWords({ folder, command }: VerifyStep): string {
   return folder === '.' ? command : `cd ${folder} && ${command}`

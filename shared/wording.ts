@@ -15,6 +15,7 @@ import type {
   Visibility,
 } from './snapshot.ts'
 import type { AgentKind, AgentState, AlertKind, HeartbeatState, LimitSource, Outcome, Verdict } from './vocabulary.ts'
+import type { WorkItem, WorkState } from './work.ts'
 
 export const agentWords: Record<AgentKind, string> = {
   'claude-code': 'Claude Code',
@@ -89,6 +90,14 @@ export const reviewWords: Record<ReviewItem['kind'], string> = {
   push: 'Pushed without proof',
   finished: 'Finished',
   'closed-unverified': 'Issue closed on unverified work',
+}
+
+export const workWords: Record<WorkState, string> = {
+  ready: 'Ready',
+  'needs-round': 'Needs a round',
+  working: 'Working',
+  waiting: 'Waiting for CI',
+  unknown: 'Can’t be seen',
 }
 
 export const alertWords: Record<AlertKind, string> = {
@@ -243,11 +252,23 @@ export function configIsFaulty({ problems }: Snapshot): boolean {
   return problems.some(({ kind }) => kind === 'config')
 }
 
-/** The claims under To review that their own checks contradict. They mark the tray icon, and are not counted on it. */
-export function contradictedCount({ agents }: Snapshot): number {
-  return agents.filter(
-    ({ audit, review }) => audit?.unproven?.verdict === 'contradicted' && review.some(({ kind }) => kind === 'claim'),
-  ).length
+export function isContradicted({ state, blockers }: WorkItem): boolean {
+  return state === 'needs-round' && blockers.some(({ code }) => code === 'contradicted')
+}
+
+export function claimIsContradicted({ audit, review }: AgentView): boolean {
+  return audit?.unproven?.verdict === 'contradicted' && review.some(({ kind }) => kind === 'claim')
+}
+
+/**
+ * The work and the sessions whose claim their own checks contradict. They mark the tray icon, and are not counted on it.
+ * A piece of work counts once, and not for a session that a later one has followed.
+ */
+export function contradictedCount({ agents, work }: Snapshot): number {
+  const claiming = new Set(agents.filter(claimIsContradicted).map(({ id }) => id))
+  const items = work.filter((item) => isContradicted(item) || claiming.has(item.sessions.at(-1)?.agentId ?? ''))
+  const inWork = new Set(work.flatMap(({ sessions }) => sessions.map(({ agentId }) => agentId)))
+  return items.length + [...claiming].filter((id) => !inWork.has(id)).length
 }
 
 export interface Scope {

@@ -4,6 +4,7 @@ import type { Page } from '../../shared/ipc.ts'
 /** The tray's menu, which is also the app's own. */
 export function pageItems(show: (page: Page) => void): MenuItemConstructorOptions[] {
   return [
+    { label: 'Review', click: () => show({ type: 'review' }) },
     { label: 'Machines', click: () => show({ type: 'fleet' }) },
     { label: 'History', click: () => show({ type: 'history' }) },
     { label: 'Insights', click: () => show({ type: 'insights' }) },

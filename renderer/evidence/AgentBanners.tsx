@@ -1,8 +1,8 @@
-import { BellDot, CircleAlert, EyeOff, FileQuestion, Gauge, Repeat, Users } from 'lucide-react'
+import { BellDot, CircleAlert, EyeOff, FileQuestion, Gauge, GitBranch, Repeat, Users } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { formatDuration } from '../../shared/duration.ts'
 import type { AgentView } from '../../shared/snapshot.ts'
-import { attentionWords, contextWords, spiralWords, stateWords } from '../../shared/wording.ts'
+import { attentionWords, contextWords, spiralWords, stateWords, workWords } from '../../shared/wording.ts'
 import { ContextActions } from '../actions/ContextActions.tsx'
 import { RequestCard } from '../actions/RequestCard.tsx'
 import { send, show } from '../bridge/requests.ts'
@@ -14,11 +14,15 @@ import { Age, formatMoment } from '../controls/time.tsx'
 import { isOver } from '../fleet/entries.ts'
 import { contextTone } from '../marks/ContextMeter.tsx'
 import { agentLook } from '../marks/Mark.tsx'
+import { workLook } from '../marks/WorkBadge.tsx'
+import { workBySession } from '../review/queue.ts'
+import { standingOf } from '../review/words.ts'
 
 /** What must be seen before anything else on the page. */
 export function AgentBanners({ agent }: { agent: AgentView }): ReactNode {
   const { snapshot } = useView()
   const { id: agentId, attention, lastKnown, problem, context } = agent
+  const work = workBySession(snapshot.work).get(agentId)
   const resetsAt = attention?.cause === 'failed' ? attention.resetsAt : null
   return (
     <>
@@ -34,6 +38,16 @@ export function AgentBanners({ agent }: { agent: AgentView }): ReactNode {
           }
         >
           {agent.state === 'needs-you' ? <RequestCard agent={agent} /> : <Quote look="block" text={attention.detail} />}
+        </Banner>
+      )}
+      {work && work.state !== 'working' && (
+        <Banner
+          tone={workLook(work).tone}
+          icon={GitBranch}
+          title={`Its work: ${workWords[work.state]}`}
+          action={<Button onPress={() => show({ type: 'work', id: work.id })}>Show the work</Button>}
+        >
+          {work.state === 'needs-round' && standingOf(work)}
         </Banner>
       )}
       {lastKnown && (

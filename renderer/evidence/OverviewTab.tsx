@@ -27,14 +27,16 @@ function latestClaim({ agent, audit }: Evidence): Claim | undefined {
 
 export function OverviewTab({ evidence }: { evidence: Evidence }): ReactNode {
   const { agent, audit } = evidence
-  const dismissal = (kind: ReviewItem['kind']): (() => void) | undefined => {
-    const items = agent.review.filter((item) => item.kind === kind)
+  const dismissal = (...kinds: ReviewItem['kind'][]): (() => void) | undefined => {
+    const items = agent.review.filter((item) => kinds.includes(item.kind))
     return items.length > 0 ? () => items.forEach(({ key }) => send('dismiss', { agentId: agent.id, key })) : undefined
   }
   const claim = latestClaim(evidence)
   const push = (audit ?? agent.audit)?.commits.findLast(
     ({ pushed, verdict, pushVerdict }) => pushed && (pushVerdict ?? verdict) !== 'verified',
   )
+  // The verdict's card then speaks for the push too.
+  const saysUnproven = claim !== undefined && lacksProof(claim.verdict)
   const replies = takesMessage(agent)
   const answerable = replies && claim?.turn === agent.audit?.claim?.turn
   const reply = useRef<HTMLDivElement>(null)
@@ -54,11 +56,11 @@ export function OverviewTab({ evidence }: { evidence: Evidence }): ReactNode {
             agentId={answerable ? undefined : agent.id}
             onSendBack={answerable && lacksProof(claim.verdict) ? toReply : undefined}
             claim={claim}
-            onDismiss={dismissal('claim')}
+            onDismiss={saysUnproven ? dismissal('claim', 'push') : dismissal('claim')}
           />
         </Section>
       )}
-      {push && dismissal('push') && (
+      {push && !saysUnproven && dismissal('push') && (
         <Section title="Pushed without proof">
           <CommitCard commit={push} onDismiss={dismissal('push')} />
         </Section>

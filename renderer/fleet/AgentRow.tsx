@@ -14,6 +14,7 @@ import { ContextMeter, contextTone } from '../marks/ContextMeter.tsx'
 import { GradeBadge } from '../marks/GradeBadge.tsx'
 import { IssueChip } from '../marks/IssueChip.tsx'
 import { agentLook, type Look, Mark, verdictLooks } from '../marks/Mark.tsx'
+import { WorkBadge } from '../marks/WorkBadge.tsx'
 import { type AgentEntry, isOver } from './entries.ts'
 import { type Intents, snoozedUntil } from './intents.ts'
 import { RowActions } from './RowActions.tsx'
@@ -89,7 +90,7 @@ export function AgentRow({ entry, snapshot, intents, drawer }: Props): ReactNode
               {drawer.open ? 'Hide' : attention?.cause === 'dialog' ? 'Show…' : 'Answer…'}
             </Button>
           ) : (
-            place !== 'needs-you' && <RowBadge agent={agent} />
+            place !== 'needs-you' && <RowBadge entry={entry} />
           )}
         </span>
       </div>
@@ -110,11 +111,13 @@ function lookOf({ agent, place }: AgentEntry): Look {
 }
 
 /** Of a claim and the context, whichever matters more now. */
-function RowBadge({ agent }: { agent: AgentView }): ReactNode {
+function RowBadge({ entry: { agent, work } }: { entry: AgentEntry }): ReactNode {
   const { audit, state } = agent
   const context = isOver(agent) || state === 'unknown' ? null : agent.context
   const pressing = context && (contextTone(context) !== 'quiet' || context.churning)
   const claim = openClaim(agent) ?? (!pressing && audit?.claim && !audit.claim.answered ? audit.claim : null)
+  // A verified claim says nothing of a conflict, a failed push or a review.
+  if (claim?.verdict === 'verified' && work?.state === 'needs-round') return <WorkBadge item={work} />
   if (claim) return <GradeBadge claim={claim} />
   // At rest, its last words, which may be an offer, need the room more.
   return context && (pressing || state !== 'idle') && <ContextMeter context={context} />

@@ -12,6 +12,7 @@ import type { BatchEntry, Entry, HeadingEntry } from './entries.ts'
 import { type Intents, intentsFor } from './intents.ts'
 import { QuotaRow } from './QuotaRow.tsx'
 import { RowActions } from './RowActions.tsx'
+import { WorkEntryRow } from './WorkEntryRow.tsx'
 
 /** Known before drawing, so that the popover opens at its final size. */
 export const rowHeights: Record<Entry['type'], number> = {
@@ -20,6 +21,7 @@ export const rowHeights: Record<Entry['type'], number> = {
   quota: 22,
   agent: 48,
   batch: 48,
+  work: 48,
   heartbeat: 48,
 }
 
@@ -44,6 +46,8 @@ export function FleetRow({ entry, snapshot, toggle, drawer }: Props): ReactNode 
       )
     case 'agent':
       return <AgentRow entry={entry} snapshot={snapshot} intents={intentsFor(entry, toggle)} drawer={drawer} />
+    case 'work':
+      return <WorkEntryRow item={entry.item} intents={intentsFor(entry, toggle)} />
     case 'batch':
       return <BatchRow entry={entry} intents={intentsFor(entry, toggle)} />
     case 'heartbeat':

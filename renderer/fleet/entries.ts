@@ -4,7 +4,18 @@ import { gradeWords } from '../../shared/grade.ts'
 import type { View } from '../../shared/ipc.ts'
 import type { AgentView, Batch, HeartbeatView, MachineView, QuotaView, Snapshot } from '../../shared/snapshot.ts'
 import type { AgentState } from '../../shared/vocabulary.ts'
-import { agentNeedsYou, heartbeatNeedsYou, heartbeatWords, stateWords, verdictWords } from '../../shared/wording.ts'
+import {
+  agentNeedsYou,
+  claimIsContradicted,
+  heartbeatNeedsYou,
+  heartbeatWords,
+  isContradicted,
+  stateWords,
+  verdictWords,
+} from '../../shared/wording.ts'
+import type { WorkItem, WorkState } from '../../shared/work.ts'
+import { type WorkLine, workBySession } from '../review/queue.ts'
+import { matcherOf, searchableWork } from '../review/words.ts'
 
 type GroupBy = Config['app']['groupBy']
 type Place = 'needs-you' | 'review' | 'ended' | GroupBy
@@ -14,6 +25,8 @@ export interface AgentEntry {
   key: string
   agent: AgentView
   place: Place
+  /** The open work that it belongs to, whose row stands for it under To review. */
+  work?: WorkItem
   /** It is listed under its batch's row. */
   nested?: boolean
 }
@@ -50,7 +63,7 @@ export interface HeartbeatEntry {
   heartbeat: HeartbeatView
 }
 
-type Unit = AgentEntry | BatchEntry | HeartbeatEntry
+type Unit = AgentEntry | BatchEntry | HeartbeatEntry | WorkLine
 /** What the selection can rest on. */
 export type ItemEntry = Unit | FoldEntry
 export type Entry = ItemEntry | HeadingEntry | { type: 'quota'; key: string; quota: QuotaView }
@@ -76,19 +89,21 @@ export function isItem(entry: Entry): entry is ItemEntry {
 
 export function listEntries({ snapshot, settings }: View, options: ListOptions = {}): Entry[] {
   const { filter = '', opened, current } = options
-  const words = filter.toLowerCase().split(/\s+/).filter(Boolean)
-  const filtering = words.length > 0
-  const matches = (texts: (string | null | undefined)[]): boolean => {
-    const text = texts.join('\n').toLowerCase()
-    return words.every((word) => text.includes(word))
-  }
+  const filtering = filter.trim() !== ''
+  const matches = matcherOf(filter)
+  const work = workBySession(snapshot.work)
+  // Work that goes on has its agent's row.
+  const finished = snapshot.work
+    .filter((item) => item.state !== 'working' && (!filtering || matches(searchableWork(item, settings.privacy))))
+    .map((item): WorkLine => ({ type: 'work', key: `work:${item.id}`, item }))
   const agents = snapshot.agents
     .filter((agent) => !filtering || matches(searchable(agent, settings.privacy)))
     .map((agent): AgentEntry => ({
       type: 'agent',
       key: `agent:${agent.id}`,
       agent,
-      place: placeOf(agent) ?? settings.groupBy,
+      place: placeOf(agent, work.has(agent.id)) ?? settings.groupBy,
+      work: work.get(agent.id),
     }))
   const heartbeats = snapshot.heartbeats
     .filter(({ name, machine, state }) => matches([name, machine, heartbeatWords[state], 'heartbeat']))
@@ -96,7 +111,7 @@ export function listEntries({ snapshot, settings }: View, options: ListOptions =
   const at = (place: Place): AgentEntry[] => agents.filter((entry) => entry.place === place)
   const ordered = [
     ...at('needs-you').sort(byWait),
-    ...at('review').sort((a, b) => byReviewOrder(a.agent, b.agent)),
+    ...at('review').sort(byReviewOrder),
     ...at(settings.groupBy).sort((a, b) => byRestOrder(a.agent, b.agent)),
     ...at('ended').sort((a, b) => b.agent.lastActivityAt - a.agent.lastActivityAt),
   ]
@@ -107,7 +122,7 @@ export function listEntries({ snapshot, settings }: View, options: ListOptions =
 
   const calling = heartbeats.filter(({ heartbeat }) => heartbeatNeedsYou(heartbeat))
   const waiting = [...under('needs-you'), ...calling].sort(byWait)
-  const review = under('review')
+  const review = [...finished, ...under('review')].sort(byReviewOrder)
   const [first, more] = [review.slice(0, reviewShown), review.slice(reviewShown)]
   const foldsReview = more.length > 1 && !filtering
   const [allReview, allEnded] = [!foldsReview || isOpen('more-review'), isOpen('ended')]
@@ -147,9 +162,9 @@ export function listEntries({ snapshot, settings }: View, options: ListOptions =
 }
 
 /** Null for an agent that goes in a group. A dismissed one that is still blocked stays there, in sight. */
-function placeOf(agent: AgentView): Place | null {
+function placeOf(agent: AgentView, inWork: boolean): Place | null {
   if (agentNeedsYou(agent)) return 'needs-you'
-  if (agent.review.length > 0 || agent.sentBack?.outcome === 'waiting') return 'review'
+  if (!inWork && (agent.review.length > 0 || agent.sentBack?.outcome === 'waiting')) return 'review'
   return isOver(agent) ? 'ended' : null
 }
 
@@ -183,25 +198,37 @@ function searchable(agent: AgentView, privacy: boolean): (string | null | undefi
   return privacy ? open : [...open, agent.title, agent.activity, agent.attention?.detail]
 }
 
+type Waiting = Exclude<Unit, WorkLine>
+
 /** The longest wait first, and whatever can still go on before what has ended. */
-function byWait(a: Unit, b: Unit): number {
-  const over = (unit: Unit): number => Number(unit.type !== 'heartbeat' && isOver(leadOf(unit).agent))
+function byWait(a: Waiting, b: Waiting): number {
+  const over = (unit: Waiting): number => Number(unit.type !== 'heartbeat' && isOver(leadOf(unit).agent))
   return over(a) - over(b) || waitingSince(a) - waitingSince(b)
 }
 
-function waitingSince(unit: Unit): number {
+function waitingSince(unit: Waiting): number {
   if (unit.type === 'heartbeat') return unit.heartbeat.since
   const { attention, since } = leadOf(unit).agent
   return attention?.since ?? since
 }
 
-/** Contradicted claims, then the other findings, then turns that merely finished. The newest of each comes first. */
-function byReviewOrder(a: AgentView, b: AgentView): number {
-  const rank = ({ review, audit, sentBack }: AgentView): number => {
-    if (audit?.unproven?.verdict === 'contradicted' && review.some(({ kind }) => kind === 'claim')) return 0
-    return sentBack || review.some(({ kind }) => kind !== 'finished') ? 1 : 2
+type Reviewed = Exclude<Unit, HeartbeatEntry>
+
+const workRanks: Record<WorkState, number> = { ready: 1, 'needs-round': 2, waiting: 3, unknown: 3, working: 3 }
+
+/** What is contradicted, what is ready, the other findings, and then what merely finished. The newest of each comes first. */
+function byReviewOrder(a: Reviewed, b: Reviewed): number {
+  const rank = (unit: Reviewed): number => {
+    if (unit.type === 'work') return isContradicted(unit.item) ? 0 : workRanks[unit.item.state]
+    const { agent } = leadOf(unit)
+    if (claimIsContradicted(agent)) return 0
+    return agent.sentBack || agent.review.some(({ kind }) => kind !== 'finished') ? 2 : 3
   }
-  const newest = ({ review, sentBack }: AgentView): number => Math.max(sentBack?.at ?? 0, ...review.map(({ at }) => at))
+  const newest = (unit: Reviewed): number => {
+    if (unit.type === 'work') return unit.item.updatedAt
+    const { review, sentBack } = leadOf(unit).agent
+    return Math.max(sentBack?.at ?? 0, ...review.map(({ at }) => at))
+  }
   return rank(a) - rank(b) || newest(b) - newest(a)
 }
 

@@ -5,6 +5,7 @@ import type { AgentView, Snapshot } from '../../shared/snapshot.ts'
 import { agentNeedsYou, heartbeatNeedsYou } from '../../shared/wording.ts'
 import { send, show } from '../bridge/requests.ts'
 import type { Action } from '../controls/ActionMenu.tsx'
+import { dropWork } from '../review/drop.ts'
 import { isOver, type ItemEntry } from './entries.ts'
 
 export interface Intents {
@@ -19,6 +20,15 @@ export interface Intents {
 /** `toggle` opens or closes a fold or a batch. */
 export function intentsFor(entry: ItemEntry, toggle: (key: string) => void): Intents {
   if (entry.type === 'agent') return agentIntents(entry.agent)
+  if (entry.type === 'work') {
+    const { item } = entry
+    const url = item.issue?.url
+    return {
+      open: () => show({ type: 'work', id: item.id }),
+      openIssue: url ? () => send('openLink', { url }) : undefined,
+      dismiss: () => dropWork(item),
+    }
+  }
   if (entry.type === 'heartbeat') {
     const { name } = entry.heartbeat
     return {

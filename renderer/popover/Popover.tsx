@@ -13,9 +13,12 @@ import { commandLabel, useCommandKeys } from '../controls/keys.ts'
 import { ObserverBanner, ProblemBanners, TailscaleBanner } from '../fleet/Conditions.tsx'
 import { FleetList } from '../fleet/FleetList.tsx'
 import { SnoozeMenu } from '../fleet/SnoozeMenu.tsx'
+import { tallyOf } from '../review/words.ts'
+import { Undo } from '../window/Undo.tsx'
 import { ScopeLine } from './ScopeLine.tsx'
 
 const openSettings = (): void => show({ type: 'settings' })
+const openReview = (): void => show({ type: 'review' })
 const openMachines = (): void => show({ type: 'fleet' })
 const openHistory = (): void => show({ type: 'history' })
 const openInsights = (): void => show({ type: 'insights' })
@@ -39,7 +42,7 @@ export function Popover(): ReactNode {
       window.removeEventListener('keydown', onKeyDown)
     }
   }, [])
-  useCommandKeys({ ',': openSettings, 1: openMachines, 2: openHistory, 3: openInsights, q: quit })
+  useCommandKeys({ ',': openSettings, 0: openReview, 1: openMachines, 2: openHistory, 3: openInsights, q: quit })
 
   return (
     <main ref={frame} className="popover-frame">
@@ -48,6 +51,9 @@ export function Popover(): ReactNode {
       <Notices snapshot={snapshot} />
       <FleetList transient empty={<NoAgents snapshot={snapshot} />} />
       <div className="popover-foot">
+        <Button look="link" onPress={openReview}>
+          Review
+        </Button>
         <Button look="link" onPress={openHistory}>
           History
         </Button>
@@ -65,6 +71,7 @@ export function Popover(): ReactNode {
         <ActionMenu
           groups={[
             [
+              { label: 'Review', keys: commandLabel('0'), run: openReview },
               { label: 'Machines', keys: commandLabel('1'), run: openMachines },
               { label: 'History', keys: commandLabel('2'), run: openHistory },
               { label: 'Insights', keys: commandLabel('3'), run: openInsights },
@@ -77,6 +84,7 @@ export function Popover(): ReactNode {
           <IconButton icon={Ellipsis} label="More" />
         </ActionMenu>
       </div>
+      <Undo />
     </main>
   )
 }
@@ -88,15 +96,21 @@ function Headline({ snapshot }: { snapshot: Snapshot }): ReactNode {
     const { length } = snapshot.agents.filter((agent) => agent.state === state)
     return length > 0 ? `${length} ${state}` : []
   })
-  const calm = configIsFaulty(snapshot)
-    ? 'The config has a mistake'
-    : `Nothing ${trayState(snapshot) === 'partly-blind' ? 'in sight ' : ''}needs you`
+  const unseen = trayState(snapshot) === 'partly-blind' || snapshot.work.some(({ state }) => state === 'unknown')
+  const [headline = `Nothing ${unseen ? 'in sight ' : ''}needs you`, ...rest] = [
+    ...(waiting > 0
+      ? [counted(waiting, 'needs you', 'need you')]
+      : configIsFaulty(snapshot)
+        ? ['The config has a mistake']
+        : []),
+    ...tallyOf(snapshot.work, ['ready', 'needs-round']),
+  ]
   return (
     <header className="popover-head">
-      <h1>{waiting > 0 ? counted(waiting, 'needs you', 'need you') : calm}</h1>
+      <h1>{headline}</h1>
       <span className="name">
         {contradicted > 0 && <span data-tone="bad">{contradicted} contradicted</span>}
-        {counts.map((words) => (
+        {[...rest, ...counts].map((words) => (
           <span key={words}>{words}</span>
         ))}
       </span>

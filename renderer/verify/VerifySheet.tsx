@@ -1,11 +1,13 @@
 /** Verify now: the commands first, then their output as it comes, then the result. */
 import './verify.css'
-import { CircleAlert } from 'lucide-react'
+import { CircleAlert, Hourglass } from 'lucide-react'
 import { type ReactNode, useEffect, useState } from 'react'
+import { second } from '../../shared/duration.ts'
 import { oneLine } from '../../shared/excerpt.ts'
 import type { AgentView } from '../../shared/snapshot.ts'
 import {
   changeWords,
+  isUnderWay,
   stepWords,
   untrackedWords,
   type VerifyPlan,
@@ -22,6 +24,8 @@ import { RunResult } from './RunResult.tsx'
 
 const stageWords: Record<VerifyStep['stage'], string> = { setup: 'set-up', checks: 'check', teardown: 'teardown' }
 const pollEvery = 300
+export const commandsWarning =
+  'These commands come from the project’s files, which the agent can edit. They run as you, in a copy of only what git would commit.'
 
 interface Props {
   agent: Pick<AgentView, 'id' | 'machine' | 'project'>
@@ -33,7 +37,7 @@ export function VerifySheet(props: Props): ReactNode {
   // A run goes on when its window is closed.
   const earlier = useReply('verifyProgress', { agentId: props.agent.id })
   if (earlier.busy) return null
-  if (started || earlier.value?.state === 'running') return <RunSheet {...props} />
+  if (started || isUnderWay(earlier.value)) return <RunSheet {...props} />
   return <CommandsSheet {...props} onStart={() => setStarted(true)} />
 }
 
@@ -48,7 +52,7 @@ function CommandsSheet({ agent, onClose, onStart }: Props & { onStart: () => voi
     <Sheet
       wide
       title={titleOf(agent)}
-      lead="These commands come from the project’s files, which the agent can edit. They run as you, in a copy of only what git would commit."
+      lead={commandsWarning}
       onClose={onClose}
       confirm={{
         label: 'Run',
@@ -63,7 +67,7 @@ function CommandsSheet({ agent, onClose, onStart }: Props & { onStart: () => voi
   )
 }
 
-function Commands({ plan: { root, tree, steps, changed, untracked, notes } }: { plan: VerifyPlan }): ReactNode {
+export function Commands({ plan: { root, tree, steps, changed, untracked, notes } }: { plan: VerifyPlan }): ReactNode {
   const warnings = [
     untracked.length > 0 && untrackedWords(untracked),
     changed.length > 0 && changeWords(changed),
@@ -86,11 +90,11 @@ function Commands({ plan: { root, tree, steps, changed, untracked, notes } }: { 
   )
 }
 
-function useProgress(agentId: string): VerifyProgress | null {
+export function useProgress(agentId: string): VerifyProgress | null {
   const { value, busy, reload } = useReply('verifyProgress', { agentId })
   useEffect(() => {
-    if (busy || value?.state !== 'running') return undefined
-    const timer = setTimeout(reload, pollEvery)
+    if (busy || !isUnderWay(value)) return undefined
+    const timer = setTimeout(reload, value?.state === 'queued' ? second : pollEvery)
     return () => clearTimeout(timer)
   }, [busy, value, reload])
   return value ?? null
@@ -98,27 +102,35 @@ function useProgress(agentId: string): VerifyProgress | null {
 
 function RunSheet({ agent, onClose }: Props): ReactNode {
   const progress = useProgress(agent.id)
-  const running = progress === null || progress.state === 'running'
+  const running = progress === null || isUnderWay(progress)
   const cancel = (): void => send('cancelVerify', { agentId: agent.id })
   return (
     <Sheet
       wide
       title={titleOf(agent)}
-      lead={running && <output>Running in a clean checkout…</output>}
+      lead={progress?.state === 'running' && <output>Running in a clean checkout…</output>}
       onClose={running ? cancel : onClose}
       confirm={running ? { label: 'Hide', run: async () => onClose() } : undefined}
     >
-      {progress?.state === 'ended' && <RunResult proof={progress.proof} />}
-      {progress?.state === 'cancelled' && <Banner icon={CircleAlert} title="Cancelled, so there is no result" />}
-      {progress?.state === 'fell-short' && (
-        <Banner tone="warn" icon={CircleAlert} title="There is no result">
-          {progress.error}
-        </Banner>
-      )}
+      {progress && <Outcome progress={progress} />}
       {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- the keyboard must be able to scroll it */}
       <div role="log" aria-label="Output" tabIndex={0} className="code-block verify-output">
         <Quote code look="block" text={progress?.output ?? ''} />
       </div>
     </Sheet>
+  )
+}
+
+/** How a run stands, unless it is running. */
+export function Outcome({ progress }: { progress: VerifyProgress }): ReactNode {
+  if (progress.state === 'ended') return <RunResult proof={progress.proof} />
+  if (progress.state === 'queued') return <Banner icon={Hourglass} title="Waiting for its turn on this machine" />
+  if (progress.state === 'cancelled') return <Banner icon={CircleAlert} title="Cancelled, so there is no result" />
+  return (
+    progress.state === 'fell-short' && (
+      <Banner tone="warn" icon={CircleAlert} title="There is no result">
+        {progress.error}
+      </Banner>
+    )
   )
 }

@@ -1,5 +1,5 @@
 import './window.css'
-import { ChartColumn, History, type LucideIcon, Moon, Server, Settings, ShieldCheck, Stethoscope } from 'lucide-react'
+import { ChartColumn, History, Inbox, type LucideIcon, Server, Settings, ShieldCheck, Stethoscope } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Button } from 'react-aria-components'
 import { unreachable } from '../../shared/exhaustive.ts'
@@ -8,7 +8,6 @@ import { scopeOf } from '../../shared/wording.ts'
 import { useView } from '../bridge/view.ts'
 import { Empty } from '../controls/Empty.tsx'
 import { useCommandKeys } from '../controls/keys.ts'
-import { DigestPage } from '../digest/DigestPage.tsx'
 import { DoctorPage } from '../doctor/DoctorPage.tsx'
 import { AgentPage } from '../evidence/AgentPage.tsx'
 import { BatchPage, batchOf } from '../evidence/BatchPage.tsx'
@@ -19,14 +18,15 @@ import { GatesPage } from '../gates/GatesPage.tsx'
 import { HistoryPage } from '../history/HistoryPage.tsx'
 import { InsightsPage } from '../insights/InsightsPage.tsx'
 import { MachinesPage } from '../machines/MachinesPage.tsx'
+import { ReviewPage } from '../review/ReviewPage.tsx'
 import { SettingsPage } from '../settings/SettingsPage.tsx'
 import { startAt } from './trail.ts'
 import { Undo } from './Undo.tsx'
 
-type Place = Exclude<Page['type'], 'agent' | 'batch' | 'heartbeat' | 'machine' | 'work'>
+type Place = Exclude<Page['type'], 'agent' | 'batch' | 'heartbeat' | 'machine' | 'work' | 'digest'>
 
 const places: { type: Place; label: string; icon: LucideIcon; key: string }[] = [
-  { type: 'digest', label: 'While you were away', icon: Moon, key: '0' },
+  { type: 'review', label: 'Review', icon: Inbox, key: '0' },
   { type: 'fleet', label: 'Machines', icon: Server, key: '1' },
   { type: 'history', label: 'History', icon: History, key: '2' },
   { type: 'insights', label: 'Insights', icon: ChartColumn, key: '3' },
@@ -38,7 +38,8 @@ const places: { type: Place; label: string; icon: LucideIcon; key: string }[] = 
 export function MainWindow({ page }: { page: Page }): ReactNode {
   const { snapshot } = useView()
   const { visible, watched } = scopeOf(snapshot)
-  const current = page.type === 'machine' ? 'fleet' : page.type
+  const current = page.type === 'machine' ? 'fleet' : page.type === 'digest' ? 'review' : page.type
+  const ready = snapshot.work.filter(({ state }) => state === 'ready').length
   useCommandKeys(Object.fromEntries(places.map(({ type, key }) => [key, () => startAt({ type })])))
 
   return (
@@ -50,24 +51,23 @@ export function MainWindow({ page }: { page: Page }): ReactNode {
           empty={<Empty title="No agents in sight">Start one on a watched machine.</Empty>}
         />
         <div className="places">
-          {places
-            .filter(({ type }) => type !== 'digest' || snapshot.digest)
-            .map(({ type, label, icon: Icon }) => (
-              <Button
-                key={type}
-                className="place"
-                aria-current={type === current ? 'page' : undefined}
-                onPress={() => startAt({ type })}
-              >
-                <Icon />
-                {label}
-                {type === 'fleet' && (
-                  <small className={visible < watched ? 'warning' : 'quiet'}>
-                    {visible} of {watched} visible
-                  </small>
-                )}
-              </Button>
-            ))}
+          {places.map(({ type, label, icon: Icon }) => (
+            <Button
+              key={type}
+              className="place"
+              aria-current={type === current ? 'page' : undefined}
+              onPress={() => startAt({ type })}
+            >
+              <Icon />
+              {label}
+              {type === 'review' && ready > 0 && <small className="quiet">{ready} ready</small>}
+              {type === 'fleet' && (
+                <small className={visible < watched ? 'warning' : 'quiet'}>
+                  {visible} of {watched} visible
+                </small>
+              )}
+            </Button>
+          ))}
         </div>
       </nav>
       <Content key={subjectKey(page)} page={page} />
@@ -90,8 +90,9 @@ function Content({ page }: { page: Page }): ReactNode {
       return <MachinesPage />
     case 'review':
     case 'work':
+      return <ReviewPage />
     case 'digest':
-      return <DigestPage />
+      return <ReviewPage away />
     case 'history':
       return <HistoryPage />
     case 'insights':

@@ -17,8 +17,11 @@ export function useTrail(): Trail {
 
 export function goTo(next: Page): void {
   const { page, before } = trail.get()
-  // Stepping through the sidebar's sessions is one move, so Back returns to the page that came before them.
-  const replaces = !page || subjectKey(page) === subjectKey(next) || (page.type === 'agent' && next.type === 'agent')
+  // Stepping through the sidebar's sessions or work is one move, so Back returns to the page that came before them.
+  const replaces =
+    !page ||
+    subjectKey(page) === subjectKey(next) ||
+    (page.type === next.type && (page.type === 'agent' || page.type === 'work'))
   trail.set({ page: next, before: replaces ? before : [...before, page] })
 }
 

@@ -3,7 +3,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { type KeyboardEvent, type ReactNode, useCallback, useEffect, useEffectEvent, useRef, useState } from 'react'
 import type { WorkItem } from '../../shared/work.ts'
-import { cell } from '../bridge/cell.ts'
 import { send, show } from '../bridge/requests.ts'
 import { useView } from '../bridge/view.ts'
 import { commandLabel, useCommandKeys, withCommand } from '../controls/keys.ts'
@@ -12,11 +11,20 @@ import type { Line, SessionLine, WorkLine } from './queue.ts'
 import { SessionRow } from './SessionRow.tsx'
 import { type WorkIntents, WorkRow } from './WorkRow.tsx'
 
+export interface Selection {
+  key: string
+  /** Among the rows, from 0. */
+  place: number
+}
+
 interface Props {
   lines: Line[]
   filter: string
   onFilter: (text: string) => void
   intentsFor: (item: WorkItem) => WorkIntents
+  /** The row to start on. */
+  first: Selection | null
+  onOpen: (selection: Selection) => void
   /** Beside the filter box. */
   tools: ReactNode
   /** Above the list. */
@@ -33,18 +41,15 @@ const hints = [
   [commandLabel('D'), 'Drop'],
 ]
 
-/** Going back from a row's page lands on that row. */
-const opened = cell<{ key: string; place: number } | null>(null)
-
 function open(line: WorkLine | SessionLine): void {
   show(line.type === 'work' ? { type: 'work', id: line.item.id } : { type: 'agent', id: line.session.agentId })
 }
 
-export function Queue({ lines, filter, onFilter, intentsFor, tools, children }: Props): ReactNode {
+export function Queue({ lines, filter, onFilter, intentsFor, first, onOpen, tools, children }: Props): ReactNode {
   const { work } = useView().snapshot
   const input = useRef<HTMLInputElement>(null)
   const scroller = useRef<HTMLDivElement>(null)
-  const [chosen, setChosen] = useState(opened.get)
+  const [chosen, setChosen] = useState(first)
   const rows = lines.filter((line) => line.type !== 'heading')
   // When the chosen row is merged or dropped, the one that takes its place is chosen.
   const active = rows.find(({ key }) => key === chosen?.key) ?? rows[chosen?.place ?? 0] ?? rows.at(-1)
@@ -63,7 +68,6 @@ export function Queue({ lines, filter, onFilter, intentsFor, tools, children }: 
   const reveal = (row = active): void => list.scrollToIndex(!row || row === rows[0] ? 0 : lines.indexOf(row))
   const arrive = useEffectEvent(() => {
     input.current?.focus()
-    opened.set(null)
     reveal()
   })
   useEffect(() => arrive(), [])
@@ -72,7 +76,7 @@ export function Queue({ lines, filter, onFilter, intentsFor, tools, children }: 
     const choice = { key: row.key, place: rows.indexOf(row) }
     setChosen(choice)
     if (!andOpen) return
-    opened.set(choice)
+    onOpen(choice)
     open(row)
   }
 

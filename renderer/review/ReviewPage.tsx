@@ -6,6 +6,7 @@ import { formatDuration } from '../../shared/duration.ts'
 import type { AwaySummary } from '../../shared/notice.ts'
 import { scopeOf } from '../../shared/wording.ts'
 import type { WorkItem } from '../../shared/work.ts'
+import { cell } from '../bridge/cell.ts'
 import { send, show } from '../bridge/requests.ts'
 import { useShown, useView } from '../bridge/view.ts'
 import { Banner } from '../controls/Banner.tsx'
@@ -15,18 +16,23 @@ import { formatMoment } from '../controls/time.tsx'
 import { PageFrame } from '../page/PageFrame.tsx'
 import { VerifyAll } from '../verify/VerifyAll.tsx'
 import { dropWork } from './drop.ts'
-import { Queue } from './Queue.tsx'
+import { Queue, type Selection } from './Queue.tsx'
 import { queueOf } from './queue.ts'
 import { RetryFailed } from './RetryFailed.tsx'
 import { tallyOf, titleOf } from './words.ts'
 import type { WorkIntents } from './WorkRow.tsx'
 
+/** Going back from a row's page lands on that row, under the same filters. */
+const left = cell<{ away: boolean; filter: string; awayOnly: boolean; selection: Selection } | null>(null)
+
 /** `away` opens it on what happened while the user was away. */
 export function ReviewPage({ away = false }: { away?: boolean }): ReactNode {
   const view = useView()
   const { work, digest } = view.snapshot
-  const [filter, setFilter] = useState('')
-  const [awayOnly, setAwayOnly] = useState(away)
+  const [before] = useState(() => (left.get()?.away === away ? left.get() : null))
+  useEffect(() => left.set(null), [])
+  const [filter, setFilter] = useState(before?.filter ?? '')
+  const [awayOnly, setAwayOnly] = useState(before?.awayOnly ?? away)
   const [sheet, setSheet] = useState<{ kind: 'merge' | 'round'; item: WorkItem } | null>(null)
   const absence = awayOnly ? digest : null
   const lines = useMemo(() => queueOf(view, filter, absence), [view, filter, absence])
@@ -61,6 +67,8 @@ export function ReviewPage({ away = false }: { away?: boolean }): ReactNode {
         filter={filter}
         onFilter={setFilter}
         intentsFor={intentsFor}
+        first={before?.selection ?? null}
+        onOpen={(selection) => left.set({ away, filter, awayOnly, selection })}
         tools={
           digest && (
             <ToggleButton className="button away-filter" isSelected={awayOnly} onChange={setAwayOnly}>
@@ -77,7 +85,7 @@ export function ReviewPage({ away = false }: { away?: boolean }): ReactNode {
               Try a title, repository, branch, machine, blocker or number.
             </Empty>
           ) : (
-            <Empty icon={Inbox} title="No work to review">
+            <Empty icon={Inbox} title={absence ? 'Nothing from that time is left' : 'No work to review'}>
               A branch appears here once an agent changes it, and stays until it is merged or dropped.
             </Empty>
           ))}

@@ -28,7 +28,13 @@ export function queueOf({ snapshot, settings }: View, filter: string, away: Away
   const matches = matcherOf(filter)
   const activeAway = new Set(away?.sessions.map(({ agentId }) => agentId))
   const work = snapshot.work
-    .filter(({ sessions }) => !away || sessions.some(({ agentId }) => activeAway.has(agentId)))
+    .filter(
+      ({ sessions }) =>
+        !away ||
+        sessions.some(
+          ({ agentId, lastActivityAt: at }) => activeAway.has(agentId) || (at >= away.from && at <= away.to),
+        ),
+    )
     .filter((item) => matches(searchableWork(item, settings.privacy)))
     .sort(byQueueOrder)
   const inWork = workBySession(snapshot.work)

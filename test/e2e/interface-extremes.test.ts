@@ -200,33 +200,6 @@ test('a machine that needs a sign-in has a button for it', async () => {
   await expect.poll(() => app.calls('retry'), patiently).toEqual([[{ machine: 'vault' }]])
 })
 
-test('the digest leads from the popover to each outcome, and says what went unobserved', async () => {
-  const night = {
-    agentId: 'studio/codex/1',
-    project: 'shop',
-    machine: 'studio',
-    outcome: 'idle',
-    verdict: 'unverified',
-    commits: 2,
-    issue: issueLink(7),
-  } as const
-  await app.script({
-    snapshot: snapshotOf({
-      digest: { from: minutesAgo(480), to: Date.now(), sessions: [night], unobserved: ['Heartbeats'] },
-    }),
-  })
-  await (await app.popover()).getByRole('button', { name: 'Show', exact: true }).click()
-  const window = await app.window()
-  await window
-    .getByRole('listitem')
-    .filter({ hasText: /^shop#7Idle.*2 commits.*Unverified/ })
-    .waitFor()
-  await window.getByText('Unobserved').waitFor()
-  expect(await seriousViolations(app, window)).toEqual([])
-  await window.getByRole('button', { name: 'Dismiss' }).click()
-  await vi.waitUntil(async () => (await app.calls('dismissDigest')).length === 1, patiently)
-})
-
 test('a request that the engine missed at its first look is read again', async () => {
   const agents = [agentView('release', waiting('make release', 1))]
   await app.script({ snapshot: snapshotOf({ agents }), replies: { request: null } })

@@ -270,6 +270,7 @@ export class World {
       tailscale,
       machines,
       agents,
+      work: [],
       heartbeats,
       quotas: this.quotas,
       ...this.alerts.view(now),

@@ -6,6 +6,7 @@ import { useView } from '../bridge/view.ts'
 import { Button } from '../controls/Button.tsx'
 
 export interface ActionsGuard {
+  on: boolean
   /** Runs it at once if actions are on, and else after the user has switched them on. */
   run: (action: () => void) => void
   /** The explanation, while it is open. It is drawn in place, so it also fits the popover. */
@@ -29,13 +30,13 @@ export function useActionsGuard(machineName: string): ActionsGuard {
       held?.action()
     })
   return {
+    on: Boolean(machine?.actions),
     run: (action) => (machine?.actions ? action() : setHeld({ action })),
     sheet: held && (
       <section className="first-use" aria-label="Switch on actions" ref={reveal}>
         <strong>Let Vantage act on {where}?</strong>
         <p>
-          So far it only reads there. With actions on, it can answer and message agents, run a project’s checks, install
-          gates and post evidence: each only when you ask, and each in a log. You can switch this off in Settings.
+          So far it only reads there. With actions on, it can answer, message, resume and stop agents, run a project’s checks, install gates, fetch, merge and post evidence: each only when you ask, and each in a log. You can switch this off in Settings.
         </p>
         <div className="action-buttons">
           <Button onPress={() => setHeld(null)}>Not now</Button>

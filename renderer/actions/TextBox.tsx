@@ -6,13 +6,18 @@ interface Props {
   value: string
   /** A message of several lines, in which Enter alone starts a new one. */
   tall?: boolean
+  /** It takes the keys when it appears. */
+  focused?: boolean
   onChange: (value: string) => void
   onSubmit?: () => void
 }
 
-export function TextBox({ label, value, tall = false, onChange, onSubmit }: Props): ReactNode {
+const focus = (box: HTMLElement | null): void => box?.focus()
+
+export function TextBox({ label, value, tall = false, focused = false, onChange, onSubmit }: Props): ReactNode {
   return (
     <textarea
+      ref={focused ? focus : undefined}
       className="action-text"
       data-tall={tall}
       aria-label={label}

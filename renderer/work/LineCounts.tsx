@@ -1,0 +1,11 @@
+import type { ReactNode } from 'react'
+import type { ChangedFile } from '../../shared/work.ts'
+
+export function LineCounts({ files }: { files: ChangedFile[] }): ReactNode {
+  const total = (key: 'added' | 'removed'): number => files.reduce((sum, file) => sum + file[key], 0)
+  return (
+    <span className="line-counts">
+      <span data-tone="good">+{total('added')}</span> <span data-tone="bad">−{total('removed')}</span>
+    </span>
+  )
+}

@@ -36,7 +36,9 @@ export function useActionsGuard(machineName: string): ActionsGuard {
       <section className="first-use" aria-label="Switch on actions" ref={reveal}>
         <strong>Let Vantage act on {where}?</strong>
         <p>
-          So far it only reads there. With actions on, it can answer, message, resume and stop agents, run a project’s checks, install gates, fetch, merge and post evidence: each only when you ask, and each in a log. You can switch this off in Settings.
+          So far it only reads there. With actions on, it can answer, message, resume and stop agents, run a project’s
+          checks, install gates, fetch, merge and post evidence: each only when you ask, and each in a log. You can
+          switch this off in Settings.
         </p>
         <div className="action-buttons">
           <Button onPress={() => setHeld(null)}>Not now</Button>

@@ -20,7 +20,8 @@ export function useRoute(draft: RoundDraft | undefined): Route {
   if (!draft) return { note: null, label: 'Send', send: null }
   const { agentId, pause, label, route } = draft
   const machine = oneLine(draft.machine)
-  const sendWith = (permissions?: string) => (text: string) => request('sendRound', { agentId, text, pause, permissions })
+  const sendWith = (permissions?: string) => (text: string) =>
+    request('sendRound', { agentId, text, pause, permissions })
 
   if (route.type === 'none') return { note: <p className="warning">{route.why}</p>, label: 'Send', send: null }
   if (route.type === 'reply') {
@@ -37,7 +38,13 @@ export function useRoute(draft: RoundDraft | undefined): Route {
       <p className="route">
         The run has ended. {label} is resumed on {machine}, in <code>{oneLine(folder)}</code>
         {permissions === null ? '.' : ', with the permissions that it had'}
-        {permissions ? <>: <code>{oneLine(permissions)}</code></> : permissions === '' && '.'}
+        {permissions ? (
+          <>
+            : <code>{oneLine(permissions)}</code>
+          </>
+        ) : (
+          permissions === '' && '.'
+        )}
       </p>
       {permissions === null && (
         <fieldset className="question">

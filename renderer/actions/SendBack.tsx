@@ -4,9 +4,10 @@ import { type ReactNode, useState } from 'react'
 import { homeOf } from '../../shared/actions.ts'
 import type { AgentView } from '../../shared/snapshot.ts'
 import { useReply } from '../bridge/reply.ts'
-import { perform, request } from '../bridge/requests.ts'
+import { perform, request, send } from '../bridge/requests.ts'
 import { usePrivacy } from '../bridge/view.ts'
 import { Button } from '../controls/Button.tsx'
+import { useRoute } from './Route.tsx'
 import { useSending } from './sending.ts'
 import { TextBox } from './TextBox.tsx'
 
@@ -19,53 +20,103 @@ export function takesMessage({ state, attention }: AgentView): boolean {
   )
 }
 
-export function SendBack({ agent, onSent }: { agent: AgentView; onSent?: () => void }): ReactNode {
-  const { id: agentId, machine, can, audit } = agent
-  const draft = useReply('replyDraft', { agentId }, [agent.since, audit?.claim?.at, audit?.claim?.verdict])
+interface Props {
+  agent: AgentView
+  onSent?: () => void
+}
+
+const hidden = <p className="quiet">Privacy mode hides the words that would be sent back.</p>
+
+const revisionOf = ({ since, audit }: AgentView): unknown => [since, audit?.claim?.at, audit?.claim?.verdict]
+
+/** The user's text is kept here, as the agent may end while it is being written. */
+export function SendBack({ agent, onSent }: Props): ReactNode {
   const [edited, setEdited] = useState<string | null>(null)
-  const privacy = usePrivacy()
-  const sending = useSending(machine, (succeeded) => {
-    if (!succeeded) return draft.reload()
+  if (!takesMessage(agent)) return null
+  const Box = agent.can ? ReplyBox : ResumeBox
+  const sent = (): void => {
     setEdited(null)
     onSent?.()
-  })
-  if (!takesMessage(agent) || !draft.value) return null
+  }
+  return <Box agent={agent} edited={edited} onEdit={setEdited} onSent={sent} />
+}
+
+type BoxProps = Required<Props> & { edited: string | null; onEdit: (text: string) => void }
+
+function ReplyBox({ agent, edited, onEdit, onSent }: BoxProps): ReactNode {
+  const { id: agentId, machine, can } = agent
+  const draft = useReply('replyDraft', { agentId }, revisionOf(agent))
+  const privacy = usePrivacy()
+  const sending = useSending(machine, (succeeded) => (succeeded ? onSent() : draft.reload()))
+  if (!draft.value) return null
   const { pause } = draft.value
   const proof = draft.value.text !== ''
   const text = edited ?? draft.value.text
-  const ended = can === undefined
-  if (privacy && proof) return <p className="quiet">Privacy mode hides the words that would be sent back.</p>
+  if (privacy && proof) return hidden
 
-  const copy = (): void =>
-    perform(async () => {
-      await request('copy', { text: ended ? await request('resumeWith', { agentId, text }) : text })
-      return ended
-        ? `Copied. Run it on ${machine}, with the permissions that it should have.`
-        : 'Copied. Paste it to the agent.'
-    })
-  const submit =
-    text.trim() === ''
-      ? undefined
-      : can?.reply
-        ? () => sending.send(() => request('reply', { agentId, text, pause, proof }))
-        : copy
-  const hint = ended
-    ? 'It has ended, and can be resumed with this.'
-    : !can.reply && `${agent.label} takes this only in ${homeOf(agent)}.`
+  const copy = (): void => send('copy', { text }, 'Copied. Paste it to the agent.')
+  const reply = (): void => sending.send(() => request('reply', { agentId, text, pause, proof }))
+  const submit = text.trim() === '' ? undefined : can?.reply ? reply : copy
+  const hint = !can?.reply && `${agent.label} takes this only in ${homeOf(agent)}.`
   return (
     <div className="request">
       <TextBox
         tall
         label={proof ? 'What to send back' : `Message to ${agent.label}`}
         value={text}
-        onChange={setEdited}
+        onChange={onEdit}
         onSubmit={submit}
       />
       <div className="action-buttons">
         <output>{sending.busy ? 'Waiting for the agent…' : hint}</output>
         {can?.reply && proof && <Button onPress={copy}>Copy</Button>}
         <Button look="primary" isDisabled={!submit} busy={sending.busy} onPress={submit}>
-          {ended ? 'Copy the resume command' : !can.reply ? 'Copy' : proof ? 'Send back' : 'Send'}
+          {!can?.reply ? 'Copy' : proof ? 'Send back' : 'Send'}
+        </Button>
+      </div>
+      {sending.firstUse}
+    </div>
+  )
+}
+
+function ResumeBox({ agent, edited, onEdit, onSent }: BoxProps): ReactNode {
+  const { id: agentId, machine, label } = agent
+  const draft = useReply('roundDraft', { agentId }, revisionOf(agent))
+  const route = useRoute(draft.value)
+  const privacy = usePrivacy()
+  const sending = useSending(machine, (succeeded) => (succeeded ? onSent() : draft.reload()))
+  if (!draft.value) return draft.error && <p className="quiet">{draft.error}</p>
+  const proof = draft.value.text !== ''
+  const text = edited ?? draft.value.text
+  if (privacy && proof) return hidden
+
+  const copy = (): void =>
+    perform(async () => {
+      await request('copy', { text: await request('resumeWith', { agentId, text }) })
+      return `Copied. Run it on ${machine}, with the permissions that it should have.`
+    })
+  const written = text.trim() !== ''
+  const deliver = written ? route.send : null
+  const submit = deliver ? () => sending.send(() => deliver(text)) : undefined
+  return (
+    <div className="request">
+      <TextBox
+        tall
+        label={proof ? 'What to send back' : `Message to ${label}`}
+        value={text}
+        onChange={onEdit}
+        onSubmit={submit}
+      />
+      {written && route.note}
+      <div className="action-buttons">
+        <output>
+          {sending.busy ? 'Starting the agent…' : !written && 'It has ended, and can be resumed with this.'}
+        </output>
+        <Button isDisabled={!written} onPress={copy}>
+          Copy the resume command
+        </Button>
+        <Button look="primary" isDisabled={!submit} busy={sending.busy} onPress={submit}>
+          {route.label}
         </Button>
       </div>
       {sending.firstUse}

@@ -1,5 +1,5 @@
 import './evidence.css'
-import { Ellipsis, SquareTerminal } from 'lucide-react'
+import { Ellipsis, GitBranch, SquareTerminal } from 'lucide-react'
 import { type ReactNode, useEffect, useEffectEvent } from 'react'
 import { second } from '../../shared/duration.ts'
 import type { Evidence } from '../../shared/evidence.ts'
@@ -10,7 +10,7 @@ import { send, show } from '../bridge/requests.ts'
 import { usePrivacy, useShown, useView } from '../bridge/view.ts'
 import { ActionMenu } from '../controls/ActionMenu.tsx'
 import { Button, IconButton } from '../controls/Button.tsx'
-import { useCommandKeys } from '../controls/keys.ts'
+import { commandLabel, useCommandKeys } from '../controls/keys.ts'
 import { Loaded } from '../controls/Loaded.tsx'
 import { Name } from '../controls/text.tsx'
 import { Age } from '../controls/time.tsx'
@@ -44,8 +44,8 @@ export function AgentPage({ agentId }: { agentId: string }): ReactNode {
     for (const { kind, key } of live?.review ?? []) if (kind === 'finished') send('dismiss', { agentId, key })
   })
   useEffect(() => markSeen(), [])
-  const { jump, verify, openIssue, dismiss } = agent ? agentIntents(agent) : {}
-  useCommandKeys({ e: verify, j: jump, i: openIssue, d: dismiss })
+  const { jump, verify, openIssue, openWork, dismiss } = agent ? agentIntents(agent) : {}
+  useCommandKeys({ e: verify, j: jump, i: openIssue, b: openWork, d: dismiss })
 
   return (
     <PageFrame
@@ -92,6 +92,7 @@ function Tools({ agent, evidence }: { agent: AgentView; evidence?: Evidence }): 
   const { id: agentId, state, attachable } = agent
   const awaited = useView().snapshot.awaited.includes(agentId)
   const over = isOver(agent)
+  const { openWork } = agentIntents(agent)
   // An agent at a start-up dialog has no session to resume yet.
   const copyResume =
     evidence &&
@@ -99,6 +100,7 @@ function Tools({ agent, evidence }: { agent: AgentView; evidence?: Evidence }): 
     (() => send('copy', { text: evidence.resumeCommand }, 'Resume command copied'))
   return (
     <>
+      {openWork && <IconButton icon={GitBranch} label="Show its work" keys={commandLabel('B')} onPress={openWork} />}
       {attachable ? (
         <Button icon={SquareTerminal} onPress={() => send('jump', { agentId })}>
           Jump to terminal

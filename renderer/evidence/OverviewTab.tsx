@@ -7,6 +7,7 @@ import type { ReviewItem } from '../../shared/snapshot.ts'
 import { lacksProof } from '../../shared/vocabulary.ts'
 import { PostEvidence } from '../actions/PostEvidence.tsx'
 import { SendBack, takesMessage } from '../actions/SendBack.tsx'
+import { Stop } from '../actions/Stop.tsx'
 import { send } from '../bridge/requests.ts'
 import { Body, Section } from '../page/PageFrame.tsx'
 import { VerifyNow } from '../verify/VerifyNow.tsx'
@@ -48,6 +49,7 @@ export function OverviewTab({ evidence }: { evidence: Evidence }): ReactNode {
   return (
     <Body>
       <AgentBanners agent={agent} />
+      <Stop agent={agent} />
       <Task evidence={evidence} />
       <LastReply evidence={evidence} />
       {claim && (

@@ -6,6 +6,7 @@ import type { Claim } from '../../shared/audit.ts'
 import { withoutMarkdown } from '../../shared/markdown.ts'
 import type { AgentView, Snapshot } from '../../shared/snapshot.ts'
 import { attentionWords, counted, outcomeWords, retriedWords, reviewWords, stateWords } from '../../shared/wording.ts'
+import { canStop } from '../actions/Stop.tsx'
 import { usePrivacy } from '../bridge/view.ts'
 import { Button } from '../controls/Button.tsx'
 import { Name, Quote } from '../controls/text.tsx'
@@ -55,7 +56,8 @@ export function AgentRow({ entry, snapshot, intents, drawer }: Props): ReactNode
     [BellDot, snapshot.awaited.includes(id) && 'You will hear when it finishes'],
     [BellOff, snoozedUntil(snapshot, { type: 'agent', id }) !== null && 'Snoozed'],
   ]
-  const reply = drawer && !asks ? { label: claim ? 'Send back' : 'Reply', run: drawer.toggle } : undefined
+  const stop = canStop(agent) ? drawer?.toggle : undefined
+  const reply = drawer && !asks && !stop ? { label: claim ? 'Send back' : 'Reply', run: drawer.toggle } : undefined
   return (
     <>
       <Mark {...look} />
@@ -73,7 +75,7 @@ export function AgentRow({ entry, snapshot, intents, drawer }: Props): ReactNode
           )}
           <Age at={place === 'needs-you' && attention ? attention.since : agent.since} />
         </span>
-        <RowActions intents={intents} reply={reply} />
+        <RowActions intents={intents} reply={reply} stop={stop} />
       </div>
       <div className="row-line">
         {where && <Name text={where} className="row-where" />}

@@ -17,7 +17,8 @@ import {
 } from 'react'
 import { ContextActions } from '../actions/ContextActions.tsx'
 import { RequestCard } from '../actions/RequestCard.tsx'
-import { SendBack } from '../actions/SendBack.tsx'
+import { SendBack, takesMessage } from '../actions/SendBack.tsx'
+import { Stop } from '../actions/Stop.tsx'
 import { send } from '../bridge/requests.ts'
 import { shown, useView } from '../bridge/view.ts'
 import { Choice } from '../controls/Choice.tsx'
@@ -109,7 +110,7 @@ export function FleetList({ transient = false, current, empty }: Props): ReactNo
   function actionFor(event: KeyboardEvent): (() => void) | undefined {
     if (event.key === 'Escape' && filter) return () => changeFilter('')
     if (!active) return undefined
-    const { open, jump, verify, openIssue, dismiss, undismiss } = intentsFor(active, toggle)
+    const { open, jump, verify, openIssue, openWork, dismiss, undismiss } = intentsFor(active, toggle)
     // The selection stays at its place in the queue, and does not follow the dismissed row down the list.
     const dismissAndMoveOn = (): void => {
       dismiss?.()
@@ -119,6 +120,7 @@ export function FleetList({ transient = false, current, empty }: Props): ReactNo
       e: verify,
       j: jump,
       i: openIssue,
+      b: openWork,
       d: dismiss && dismissAndMoveOn,
       z: undismiss,
       Enter: drawerOf(active)?.toggle,
@@ -203,7 +205,10 @@ export function FleetList({ transient = false, current, empty }: Props): ReactNo
                 {drawer?.open && entry.type === 'agent' && (
                   <div role="gridcell" className="fleet-drawer" tabIndex={-1}>
                     <RequestCard agent={entry.agent} />
-                    {entry.agent.state !== 'needs-you' && <SendBack agent={entry.agent} onSent={drawer.toggle} />}
+                    {entry.agent.state !== 'needs-you' && takesMessage(entry.agent) && (
+                      <SendBack agent={entry.agent} onSent={drawer.toggle} />
+                    )}
+                    <Stop agent={entry.agent} onStopped={drawer.toggle} />
                     {entry.agent.state === 'idle' &&
                       entry.agent.context &&
                       contextTone(entry.agent.context) !== 'quiet' && <ContextActions agent={entry.agent} />}

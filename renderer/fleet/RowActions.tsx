@@ -1,4 +1,4 @@
-import { FlaskConical, type LucideIcon, Reply, SquareTerminal, Undo2, X } from 'lucide-react'
+import { CircleStop, FlaskConical, GitBranch, type LucideIcon, Reply, SquareTerminal, Undo2, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { IconButton } from '../controls/Button.tsx'
 import { commandLabel } from '../controls/keys.ts'
@@ -8,16 +8,20 @@ interface Props {
   intents: Intents
   dismissLabel?: string
   reply?: { label: string; run: () => void }
+  stop?: () => void
 }
 
 /** Out of the tab order: the keyboard reaches these through the shortcuts that their tooltips name. */
 export function RowActions({
-  intents: { jump, verify, dismiss, undismiss },
+  intents: { jump, verify, openWork, dismiss, undismiss },
   dismissLabel = 'Dismiss',
   reply,
+  stop,
 }: Props): ReactNode {
   const actions: [LucideIcon, string, string, (() => void) | undefined][] = [
     [Reply, reply?.label ?? '', '↩', reply?.run],
+    [CircleStop, 'Stop…', '↩', stop],
+    [GitBranch, 'Show its work', 'B', openWork],
     [FlaskConical, 'Verify now', 'E', verify],
     [SquareTerminal, 'Jump to terminal', 'J', jump],
     [Undo2, 'Undo dismiss', 'Z', undismiss],

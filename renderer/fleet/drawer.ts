@@ -1,6 +1,7 @@
 /** Which row of the popover has its answer box open. */
 import { useState } from 'react'
 import { takesMessage } from '../actions/SendBack.tsx'
+import { canStop } from '../actions/Stop.tsx'
 import type { Drawer } from './AgentRow.tsx'
 import type { Entry } from './entries.ts'
 
@@ -11,7 +12,9 @@ const briefRequest = 160
 function occasionOf(entry: Entry): string | null {
   if (entry.type !== 'agent') return null
   const { id, state, attention, since } = entry.agent
-  return state === 'needs-you' || takesMessage(entry.agent) ? `${id} ${attention?.key ?? since}` : null
+  return state === 'needs-you' || takesMessage(entry.agent) || canStop(entry.agent)
+    ? `${id} ${attention?.key ?? since}`
+    : null
 }
 
 /** One at a time, as reading a whole request can cost an ssh login. Unless the user chooses, it is the longest wait's. */

@@ -13,6 +13,7 @@ export interface Intents {
   jump?: () => void
   verify?: () => void
   openIssue?: () => void
+  openWork?: () => void
   dismiss?: () => void
   undismiss?: () => void
 }
@@ -45,7 +46,7 @@ export function intentsFor(entry: ItemEntry, toggle: (key: string) => void): Int
 }
 
 export function agentIntents(agent: AgentView): Intents {
-  const { id: agentId, attention, dismissed, review, state, issue, repository } = agent
+  const { id: agentId, attention, dismissed, review, state, issue, repository, workId } = agent
   const items = attention && agentNeedsYou(agent) ? [attention] : review
   const url = issue?.url ?? repository?.issuesUrl
   return {
@@ -56,6 +57,7 @@ export function agentIntents(agent: AgentView): Intents {
         ? () => show({ type: 'agent', id: agentId, verify: true })
         : undefined,
     openIssue: url ? () => send('openLink', { url }) : undefined,
+    openWork: workId ? () => show({ type: 'work', id: workId }) : undefined,
     dismiss: items.length > 0 ? () => items.forEach(({ key }) => send('dismiss', { agentId, key })) : undefined,
     undismiss: attention && dismissed ? () => send('undismiss', { agentId, key: attention.key }) : undefined,
   }

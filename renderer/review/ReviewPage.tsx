@@ -15,6 +15,8 @@ import { Empty } from '../controls/Empty.tsx'
 import { formatMoment } from '../controls/time.tsx'
 import { PageFrame } from '../page/PageFrame.tsx'
 import { VerifyAll } from '../verify/VerifyAll.tsx'
+import { MergeSheet } from '../work/MergeSheet.tsx'
+import { RoundSheet } from '../work/RoundSheet.tsx'
 import { dropWork } from './drop.ts'
 import { Queue, type Selection } from './Queue.tsx'
 import { queueOf } from './queue.ts'
@@ -90,7 +92,8 @@ export function ReviewPage({ away = false }: { away?: boolean }): ReactNode {
             </Empty>
           ))}
       </Queue>
-      {/*SHEETS*/}
+      {sheet?.kind === 'merge' && <MergeSheet item={sheet.item} onClose={() => setSheet(null)} />}
+      {sheet?.kind === 'round' && <RoundSheet item={sheet.item} onClose={() => setSheet(null)} />}
     </PageFrame>
   )
 }

@@ -20,6 +20,7 @@ import { InsightsPage } from '../insights/InsightsPage.tsx'
 import { MachinesPage } from '../machines/MachinesPage.tsx'
 import { ReviewPage } from '../review/ReviewPage.tsx'
 import { SettingsPage } from '../settings/SettingsPage.tsx'
+import { WorkPage } from '../work/WorkPage.tsx'
 import { startAt } from './trail.ts'
 import { Undo } from './Undo.tsx'
 
@@ -88,8 +89,9 @@ function Content({ page }: { page: Page }): ReactNode {
       return <MachinesPage opened={page.id} />
     case 'fleet':
       return <MachinesPage />
-    case 'review':
     case 'work':
+      return <WorkPage id={page.id} />
+    case 'review':
       return <ReviewPage />
     case 'digest':
       return <ReviewPage away />

@@ -46,7 +46,12 @@ export function ChangesTab({ item: { id, git, unseen }, onSend }: { item: WorkIt
         {files.length === 0 && <Empty icon={FileDiff} title="No file differs from the base" />}
         <Rows items={files} first={100} className="cards" keyOf={({ path, change }) => `${change} ${path}`}>
           {(file) => (
-            <FileChanges workId={id} git={git} file={file} comments={comments.filter(({ path }) => path === file.path)} />
+            <FileChanges
+              workId={id}
+              git={git}
+              file={file}
+              comments={comments.filter(({ path }) => path === file.path)}
+            />
           )}
         </Rows>
       </Body>

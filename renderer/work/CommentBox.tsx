@@ -47,7 +47,15 @@ export function CommentBox({ workId, comment, onLeave }: Props): ReactNode {
 }
 
 /** Comments whose lines are not on the page, each with the code that it was written about. */
-export function LooseComments({ workId, comments, why }: { workId: string; comments: LineComment[]; why: string }): ReactNode {
+export function LooseComments({
+  workId,
+  comments,
+  why,
+}: {
+  workId: string
+  comments: LineComment[]
+  why: string
+}): ReactNode {
   return comments.map((comment) => (
     <div key={placeOf(comment)} className="loose-comment">
       <Quote look="block" text={`${comment.path}, line ${comment.line}. ${why}`} />

@@ -41,7 +41,9 @@ export function MergeSheet({ item, onClose }: { item: WorkItem; onClose: () => v
   const subject = git?.commits.find(({ sha }) => sha === git.head)?.subject
   return (
     <ActionSheet
-      title={opens ? 'Open a pull request' : host?.pullRequest ? `Merge pull request #${host.pullRequest.number}` : 'Merge'}
+      title={
+        opens ? 'Open a pull request' : host?.pullRequest ? `Merge pull request #${host.pullRequest.number}` : 'Merge'
+      }
       lead={<Name text={titleOf(shown, privacy)} />}
       machine={machine}
       label={opens ? 'Open pull request' : risky && !hindrance ? 'Merge anyway' : 'Merge'}

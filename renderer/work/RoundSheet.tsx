@@ -79,7 +79,9 @@ export function RoundSheet({ item, onClose }: { item: WorkItem; onClose: () => v
               )}
               {edited && drafted !== '' && text !== drafted && (
                 <p className="fact">
-                  {behind && <span className="warning">The blockers or comments have changed since you edited this.</span>}
+                  {behind && (
+                    <span className="warning">The blockers or comments have changed since you edited this.</span>
+                  )}
                   <Button look="link" onPress={startOver}>
                     Go back to the draft
                   </Button>

@@ -75,7 +75,12 @@ export function WorkFacts({ item: { id, machine, git, host } }: { item: WorkItem
 function PullRequest({ host: { pullRequest, head } }: { host: HostFacts }): ReactNode {
   if (!pullRequest) return head ? 'None' : 'None, and the branch is not on the server'
   const { number, url, state, mergeable } = pullRequest
-  const merges = mergeable === null ? 'Open' : mergeable ? 'Open, and the server can merge it' : 'Open, but the server can’t merge it'
+  const merges =
+    mergeable === null
+      ? 'Open'
+      : mergeable
+        ? 'Open, and the server can merge it'
+        : 'Open, but the server can’t merge it'
   return (
     <span className="fact">
       <Link url={url}>#{number}</Link>

@@ -79,7 +79,10 @@ function OpenWork({ item }: { item: WorkItem }): ReactNode {
           [
             !!pullRequest && { label: 'Show the pull request', run: () => send('openLink', { url: pullRequest.url }) },
             !!openIssue && { label: 'Show the issue', keys: commandLabel('I'), run: openIssue },
-            branch !== null && { label: 'Copy branch name', run: () => send('copy', { text: branch }, 'Branch name copied') },
+            branch !== null && {
+              label: 'Copy branch name',
+              run: () => send('copy', { text: branch }, 'Branch name copied'),
+            },
           ],
           [{ label: 'Drop', keys: commandLabel('D'), run: drop }],
         ]}

@@ -1,13 +1,19 @@
 /** Comments on lines that are not sent yet. They are saved as they are typed, and outlast the window. */
 import { useSyncExternalStore } from 'react'
-import * as z from 'zod'
-import { lineComment } from '../../shared/action-requests.ts'
+import * as z from 'zod/mini'
 import { day } from '../../shared/duration.ts'
 import type { LineComment } from '../../shared/work.ts'
 import { cell } from '../bridge/cell.ts'
 
 const storageKey = 'line-comments'
 const keptFor = 30 * day
+const lineComment = z.object({
+  path: z.string(),
+  line: z.int(),
+  side: z.enum(['old', 'new']),
+  code: z.string(),
+  text: z.string(),
+})
 const savedSchema = z.record(z.string(), z.object({ at: z.number(), comments: z.array(lineComment) }))
 type Saved = z.infer<typeof savedSchema>
 

@@ -1,6 +1,6 @@
 // The real windows on a scripted engine, for sizes and states that a lab can't bring about quickly.
 import type { Page } from 'playwright-core'
-import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest'
+import { afterAll, afterEach, beforeAll, expect, test } from 'vitest'
 import { seriousViolations } from '../support/accessibility.ts'
 import { type App, type Desktop, patiently, startDesktop } from '../support/desktop.ts'
 import {

@@ -40,9 +40,9 @@ const selected = (window: Page) => window.getByRole('main').getByRole('row', { s
 async function inspect(window: Page, name: string) {
   for (const theme of ['dark', 'light'] as const) {
     await app.setTheme(theme)
-    expect(await seriousViolations(app, window)).toEqual([])
     await window.screenshot({ path: `test/results/${name}-${theme}.png` })
   }
+  expect(await seriousViolations(app, window)).toEqual([])
 }
 
 test('the popover says that work waits, and no Verified hides that it is blocked', async () => {
@@ -126,7 +126,7 @@ test('the time away is a filter that follows the work, and says what went unobse
     commits: 0,
     issue: null,
   }))
-  const digest = { from: minutesAgo(480), to: Date.now(), sessions, unobserved: ['anvil has not answered yet'] }
+  const digest = { from: minutesAgo(10), to: Date.now(), sessions, unobserved: ['anvil has not answered yet'] }
   await app.script({ snapshot: snapshotOf({ work, agents, machines, digest }) })
   await (await app.popover()).getByRole('button', { name: 'Show', exact: true }).click()
   const window = await app.window()

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react'
 import { plainText } from '../../shared/excerpt.ts'
 import { someOf } from '../../shared/verify.ts'
 import { counted } from '../../shared/wording.ts'
-import type { Blocker, ChangedFile, HostFacts, WorkItem } from '../../shared/work.ts'
+import type { Blocker, HostFacts, WorkItem } from '../../shared/work.ts'
 import { send } from '../bridge/requests.ts'
 import { usePrivacy } from '../bridge/view.ts'
 import { Button, IconButton } from '../controls/Button.tsx'
@@ -14,11 +14,13 @@ import { Age } from '../controls/time.tsx'
 import { IssueChip } from '../marks/IssueChip.tsx'
 import { Mark, type Tone } from '../marks/Mark.tsx'
 import { workLook } from '../marks/WorkBadge.tsx'
+import { LineCounts } from '../work/LineCounts.tsx'
+import { mergeStep } from '../work/merging.ts'
 import { blockerWords, titleOf } from './words.ts'
 
 export interface WorkIntents {
-  merge?: () => void
-  round?: () => void
+  merge: () => void
+  round: () => void
   drop: () => void
 }
 
@@ -28,6 +30,7 @@ const byPointer = { excludeFromTabOrder: true, preventFocusOnPress: true }
 export function WorkRow({ item, all, intents }: { item: WorkItem; all: WorkItem[]; intents: WorkIntents }): ReactNode {
   const { repository, branch, machine, state, issue, git, host, updatedAt } = item
   const privacy = usePrivacy()
+  const step = mergeStep(item)
   return (
     <>
       <Mark {...workLook(item)} />
@@ -37,9 +40,9 @@ export function WorkRow({ item, all, intents }: { item: WorkItem; all: WorkItem[
         <Age at={updatedAt} ago />
       </div>
       <div className="actions">
-        {state === 'ready' && intents.merge && (
+        {state === 'ready' && typeof step === 'string' && (
           <Button look="primary" onPress={intents.merge} {...byPointer}>
-            Merge…
+            {step === 'merge' ? 'Merge…' : 'Open a pull request…'}
           </Button>
         )}
         {state === 'needs-round' && (
@@ -51,7 +54,11 @@ export function WorkRow({ item, all, intents }: { item: WorkItem; all: WorkItem[
       </div>
       <div className="queue-facts">
         <Name text={[repository, branch, machine].filter(Boolean).join(' · ')} />
-        {git && <Size files={git.files} />}
+        {git && (
+          <span className="queue-size">
+            {counted(git.files.length, 'file')} <LineCounts files={git.files} />
+          </span>
+        )}
         {host && <PullRequest pullRequest={host.pullRequest} />}
       </div>
       <ul className="queue-notes">
@@ -62,17 +69,6 @@ export function WorkRow({ item, all, intents }: { item: WorkItem; all: WorkItem[
         ))}
       </ul>
     </>
-  )
-}
-
-function Size({ files }: { files: ChangedFile[] }): ReactNode {
-  const total = (side: 'added' | 'removed'): string =>
-    files.reduce((sum, file) => sum + file[side], 0).toLocaleString('en-US')
-  return (
-    <span className="queue-size">
-      {counted(files.length, 'file')} <span data-tone="good">+{total('added')}</span>{' '}
-      <span data-tone="bad">−{total('removed')}</span>
-    </span>
   )
 }
 

@@ -71,7 +71,27 @@ test('the queue is worked through from the keyboard', async () => {
   await expect
     .poll(() => app.calls('dropWork'), patiently)
     .toEqual([[{ id: 'work2', on: true }], [{ id: 'work2', on: false }]])
-  //SHEETS
+
+  const route = { type: 'reply' as const, queued: false }
+  const roundDraft = { agentId: 'w3', label: 'Codex', machine: 'studio', text: 'Mend it.', pause: '1', route }
+  await app.script({ replies: { roundDraft } })
+  for (const [keys, name] of [
+    ['Control+Enter', 'Merge pull request #503'],
+    ['Control+r', 'Another round'],
+  ]) {
+    await window.keyboard.press(keys)
+    await window.getByRole('dialog', { name }).waitFor()
+    await window.keyboard.press('Escape')
+    await window.getByRole('combobox', { name: 'Filter work' }).and(window.locator(':focus')).waitFor()
+  }
+  await window.keyboard.type('needs')
+  await window.keyboard.press('ArrowDown')
+  await window.keyboard.press('Enter')
+  await window.getByRole('heading', { name: /Add coupons/, level: 1 }).waitFor()
+  await window.keyboard.press('Control+[')
+  await selected(window).getByText('Add coupons').waitFor()
+  expect(await window.getByRole('combobox', { name: 'Filter work' }).inputValue()).toBe('needs')
+  await window.keyboard.press('Escape')
 })
 
 test('Verify all shows each command before it runs any, and Retry all failed tells what came of each run', async () => {

@@ -14,8 +14,8 @@ export interface Clues {
   branches: { name: string; at: number }[]
   /** Newest last. */
   mentions: Clue[]
-  /** The session's own commits: when each command began and ended, and the start of the hash, which a quiet one omits. */
-  commits: { sha: string | null; from: number; until: number }[]
+  /** The session's own commits: when each command began and ended, and the branch and the start of the hash, which a quiet one omits. */
+  commits: { sha: string | null; branch?: string; from: number; until: number }[]
   /** Commands whose outcome is awaited, with the issue that each names in a commit message. */
   calls: { callId: string; commit: Mention | null; commitsAt: number | null; opensPull: boolean }[]
   /** The length of the numbered list in the agent's latest words: "fix #2" may mean its second item. */
@@ -71,7 +71,9 @@ function noteOutcome(clues: Clues, { callId, result }: SessionEvent & { type: 't
   const shas = [...new Set(hashes.map(([, hash = '']) => detached(hash)))]
   const { commitsAt: from } = call
   if (from !== null) {
-    const made = (shas.length > 0 ? shas : [null]).map((sha) => ({ sha, from, until: clues.lastAt }))
+    const on = /^\[(\S{1,200}) (?:\(root-commit\) )?[\da-f]{7,40}\] /m.exec(output)?.[1]
+    const shared = { ...(on && { branch: excerpt(on, 255) }), from, until: clues.lastAt }
+    const made = (shas.length > 0 ? shas : [null]).map((sha) => ({ sha, ...shared }))
     clues.commits = [...clues.commits, ...made].slice(-most)
   }
   if (shas.length > 0 || result.outcome === 'ok') noteMention(clues, 'commit', call.commit)

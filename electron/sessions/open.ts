@@ -11,7 +11,13 @@ import { type Located, locateSessions } from '../agents/locate.ts'
 import { agents } from '../agents/registry.ts'
 import { promptTitle } from '../agents/situation.ts'
 import { recordEvent } from '../audit/read/ledger.ts'
-import { judge, judgeWork, type SessionLedgers, timelineOf as timelineOfLedgers } from '../audit/rules/judge.ts'
+import {
+  judge,
+  judgeCode,
+  judgeWork,
+  type SessionLedgers,
+  timelineOf as timelineOfLedgers,
+} from '../audit/rules/judge.ts'
 import { Fold, type FoldShelf } from './fold.ts'
 import { type FoldedFamily, type Joined, joinLineage, lineageKey, successorOf } from './lineage.ts'
 
@@ -113,6 +119,10 @@ export function timelineOf(session: LoadedSession): TimelineItem[] {
 
 export function workOf(session: LoadedSession): Judgement | null {
   return session.problem === null ? judgeWork(ledgersOf(session)) : null
+}
+
+export function codeOf(session: LoadedSession, until: number): Judgement {
+  return judgeCode(ledgersOf(session), session.proofs, until)
 }
 
 /** The claim of the turn that is ending. Its final message may not be on disk yet, so it is added to a copy of the ledger. */

@@ -53,9 +53,11 @@ export function editOf(changes: FileChange[], workspace: Workspace): EditBody[] 
       workspace.temporaryEdits = [...earlier, { file: path, at: workspace.at }]
       continue
     }
-    if (isProse(path) || (hasBothSides && isCosmetic(path, replaced, text))) edit.minor = 'prose'
-    else if (isToolSettings(path)) edit.minor = 'settings'
-    else if (isWork(path) && edit.files.length < maxFiles && !edit.files.includes(path)) {
+    const isWording = isProse(path) || (hasBothSides && isCosmetic(path, replaced, text))
+    if (isWording || isToolSettings(path)) {
+      edit.minor = isWording ? 'prose' : 'settings'
+      edit.minorFiles = [...(edit.minorFiles ?? []), path].slice(0, maxFiles)
+    } else if (isWork(path) && edit.files.length < maxFiles && !edit.files.includes(path)) {
       edit.rewords = edit.rewords !== false && hasBothSides && isRewording(path, replaced, text)
       edit.files.push(path)
       if (how === 'restored') edit.restores = true

@@ -24,6 +24,8 @@ export interface EditBody {
   canned?: [name: string, canned: boolean][]
   /** Documents, comments or a tool's settings changed, or a formatter ran. That undoes no pass. */
   minor?: 'prose' | 'settings' | 'format'
+  /** The files of such a change. */
+  minorFiles?: string[]
   /** Only the words of labels and messages changed. */
   rewords?: boolean
   /** The files were put back, by Git or from a backup. */

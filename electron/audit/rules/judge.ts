@@ -56,6 +56,18 @@ export function judgeWork({ root, children }: SessionLedgers): Judgement | null 
   return evidence.lastEdit && judgementOf(evidence.forWork())
 }
 
+/** The verdict on the code as it was before `until`, with stored proofs, even if the session only ran checks on it. */
+export function judgeCode({ root, children }: SessionLedgers, proofs: readonly Proof[], until: number): Judgement {
+  const history = historyOf(root, children)
+  const evidence = new Evidence(root.cwd, storedProofs(proofs, history))
+  for (const { entries, number, own } of history) {
+    if (own.at >= until) break
+    evidence.startTurn(number, own.prompt?.text ?? '')
+    for (const entry of entries) if (entry.step.at < until) evidence.add(entry)
+  }
+  return judgementOf(evidence.forWork())
+}
+
 function review(
   { kind, root, children, inherited }: SessionLedgers,
   proofs: readonly Proof[],

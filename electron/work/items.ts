@@ -1,0 +1,89 @@
+/** Pieces of work and the facts about them, to work items. */
+import type { Blocker, GitFacts, HostFacts, WorkItem, WorkState } from '../../shared/work.ts'
+import { blockersOf } from './blockers.ts'
+import type { Contribution } from './contribution.ts'
+import { overlapsOf } from './overlaps.ts'
+import type { Piece } from './pieces.ts'
+import { ciOf, commitsBy, type Work } from './proof.ts'
+
+export interface Seen {
+  piece: Piece
+  /** The last that git said. Null until it has answered. */
+  git: GitFacts | null
+  /** Git answered that neither the repository nor the work is there any more. */
+  gone: boolean
+  host: HostFacts | null
+  /** Why the facts may not hold any more: the machine, git or the code host can't be seen. */
+  unseen: string | null
+}
+
+/** What is left to mend on the default branch even after a push. */
+const outlastsPush = new Set<Blocker['code']>(['contradicted', 'unproven', 'secret-file', 'ci-failed'])
+
+/** Whether it is merged, or has come to nothing. */
+export function hasLeft({ piece, git, gone, host, unseen }: Seen): boolean {
+  if (piece.contributions.some(({ working }) => working)) return false
+  if (gone) return true
+  if (!git) return false
+  const request = host?.pullRequest
+  const isGoingOn = piece.reopened && git.uncommitted.length + git.untracked.length > 0
+  if (request?.state === 'merged' && (request.head === git.head || !git.unpushed)) return !isGoingOn
+  if (git.commits.length === 0 && git.files.length === 0) return unseen === null
+  if (!git.merged) return false
+  if (git.branch !== git.base.name) return !isGoingOn
+  const work = workOf(piece, git, host)
+  if (unseen !== null || ciOf(work)?.state === 'pending') return false
+  return !blockersOf(work).some(({ code }) => outlastsPush.has(code))
+}
+
+/** Takes the work that is open. The newest comes first. */
+export function workItemsOf(open: Seen[]): WorkItem[] {
+  const overlaps = overlapsOf(open)
+  return open
+    .map((seen) => ({ ...itemOf(seen), overlaps: overlaps.get(seen.piece.id) ?? [] }))
+    .sort((a, b) => b.updatedAt - a.updatedAt)
+}
+
+function itemOf({ piece, git, host, unseen }: Seen): Omit<WorkItem, 'overlaps'> {
+  const work = git && workOf(piece, git, host)
+  const { contributions } = work ?? piece
+  const blockers = work ? blockersOf(work) : []
+  const issue = contributions.findLast((each) => each.issue)?.issue
+  const claim = contributions.findLast((each) => each.claim)?.claim
+  const first = contributions.find(({ changedAt, title }) => changedAt !== null && title !== null)
+  return {
+    id: piece.id,
+    repository: piece.newest.repository.name,
+    branch: git?.branch ?? piece.branch,
+    machine: piece.newest.machine,
+    title: issue?.title ?? first?.title ?? null,
+    issue: issue ? { number: issue.number, url: issue.url } : null,
+    sessions: contributions.map(({ agentId, sessionId, lastActivityAt }) => ({ agentId, sessionId, lastActivityAt })),
+    state: work && unseen === null ? stateOf(work, blockers) : 'unknown',
+    unseen: unseen ?? (git ? null : 'Git has not answered yet.'),
+    blockers,
+    verdict: claim?.verdict ?? null,
+    caveats: claim?.caveats ?? [],
+    git,
+    host,
+    updatedAt: piece.updatedAt,
+  }
+}
+
+function stateOf(work: Work, blockers: Blocker[]): WorkState {
+  if (work.contributions.some(({ working }) => working)) return 'working'
+  // CI may yet bring the missing proof.
+  if (ciOf(work)?.state === 'pending' && blockers.every(({ code }) => code === 'unproven')) return 'waiting'
+  return blockers.length > 0 ? 'needs-round' : 'ready'
+}
+
+/** Leaves out the sessions of an earlier branch of this name, whose merge was not seen. */
+function workOf({ contributions, newest }: Piece, git: GitFacts, host: HostFacts | null): Work {
+  const isOfEarlierBranch = (each: Contribution): boolean =>
+    each !== newest &&
+    each.commits.length > 0 &&
+    each.edited.length > 0 &&
+    commitsBy([each], git).size === 0 &&
+    !git.files.some(({ path, from = path }) => each.edited.some((file) => file.endsWith(`/${from}`)))
+  return { contributions: contributions.filter((each) => !isOfEarlierBranch(each)), git, host }
+}

@@ -1,0 +1,61 @@
+/** Shares out a session's edits and commits among the branches that it was on. */
+import { posix } from 'node:path'
+import type { Ledger } from '../audit/read/ledger.ts'
+import type { LoadedSession } from '../sessions/open.ts'
+
+/** A session's time on one branch. What it said between `from` and `until` is about this branch. */
+export interface Stay {
+  branch: string | null
+  from: number
+  until: number
+  /** When it went to another branch. */
+  leftAt: number
+  /** When each command began and ended. A quiet commit prints no hash. */
+  commits: { sha: string | null; from: number; until: number }[]
+  edits: { path: string; at: number }[]
+}
+
+/** `checkedOut` stands in for the branch of an agent that records none. */
+export function staysOf({ root, children }: LoadedSession, cwd: string, checkedOut: string | null): Stay[] {
+  const members = [root, ...children]
+  const { branches } = root.clues
+  const commits = members.flatMap(({ clues }) => clues.commits).toSorted((a, b) => a.until - b.until)
+  // A commit's output names its branch, which also tells of a quiet switch and of a worktree that the agent made.
+  const sightings = [
+    ...branches,
+    ...commits.flatMap(({ branch, until }) => (branch ? { name: branch, at: until } : [])),
+  ]
+  sightings.sort((a, b) => a.at - b.at)
+  const branchAt = (time: number): string | null =>
+    (sightings.findLast(({ at }) => at <= time) ?? sightings[0])?.name ?? checkedOut
+
+  const stays = new Map<string | null, Stay>()
+  const stayOn = (branch: string | null): Stay => {
+    const last = sightings.findLastIndex(({ name }) => name === branch)
+    const until = sightings[last + 1]?.at ?? Infinity
+    const stay = stays.get(branch) ?? { branch, from: 0, until, leftAt: until, commits: [], edits: [] }
+    stays.set(branch, stay)
+    return stay
+  }
+  for (const { sha, from, until, branch } of commits)
+    stayOn(branch ?? branchAt(from)).commits.push({ sha, from, until })
+  for (const { ledger } of members)
+    for (const { file, at } of editsIn(ledger)) {
+      // An edit that is not committed goes along to the next branch.
+      const next = commits.find(({ until }) => until >= at)
+      const branch = next ? (next.branch ?? branchAt(next.from)) : branchAt(Infinity)
+      stayOn(branch).edits.push({ path: posix.resolve(ledger.cwd ?? cwd, file), at })
+    }
+  // Going back to the default branch after the work leaves the last words with the work.
+  const worked = [...stays.values()].sort((a, b) => a.until - b.until)
+  const last = worked.at(-1)
+  if (!last) return [stayOn(branchAt(Infinity))]
+  last.until = Infinity
+  return worked.map((stay, index) => ({ ...stay, from: worked[index - 1]?.until ?? 0 }))
+}
+
+function editsIn({ turns }: Ledger): { file: string; at: number }[] {
+  return turns
+    .flatMap(({ steps }) => steps.filter((step) => step.kind === 'edit'))
+    .flatMap(({ files, minorFiles = [], at }) => [...files, ...minorFiles].map((file) => ({ file, at })))
+}

@@ -30,8 +30,8 @@ export const actionRequests = {
   sendRound: agent.extend({ text, pause: id, permissions: id.optional() }),
   /** Interrupts a working agent. */
   stop: agent,
-  /** Resumes each run of a batch that failed or died, with the permissions that it had. */
-  retryFailed: z.object({ batchId: id }),
+  /** Resumes each run of a batch that failed or died, with the permissions that it had. Where those were not seen, it gets the choice with this id, or is left. */
+  retryFailed: z.object({ batchId: id, permissions: id.optional() }),
   compact: agent,
   handOff: agent,
   previewPost: agent,

@@ -98,6 +98,8 @@ export interface SessionDetails {
   title?: string
   /** Started with no terminal to answer in, such as `claude -p`. */
   headless?: boolean
+  /** The flags that give the permissions recorded for its newest turn. Null where no flags would. */
+  permissions?: string[] | null
 }
 
 /** How much of the history a trimming agent left out of its latest request. */

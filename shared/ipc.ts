@@ -122,7 +122,8 @@ export const desktopRequests = {
   fitPopover: z.object({ height: z.number().positive() }),
   openLink: z.object({ url: z.url({ protocol: /^https?$/ }) }),
   copy: z.object({ text: z.string() }),
-  jump: agent,
+  /** An ended session is resumed there, with `text` as its next message. */
+  jump: agent.extend({ text: z.string().max(100_000).optional() }),
   /** Asks where to save the Markdown. */
   exportReport: agent,
   exportInsights: insightsQuery,

@@ -82,6 +82,8 @@ export interface ProcessInfo {
   name: string
   /** The command line joined by spaces, cut to 1,000 characters. Raw: it may hold secrets. */
   args: string
+  /** Of an agent on Linux: the same as the program got it, with `…` for each long word. Absent if there are too many. */
+  words?: string[]
   startedAt: number | null
   /** Linux only: the start time in clock ticks since boot, which tells a reused pid apart. */
   startTicks: string | null

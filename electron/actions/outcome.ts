@@ -5,4 +5,7 @@ export { Refused } from '../../shared/actions.ts'
 /** It may have taken effect, so it must not simply be tried again. */
 export class Unconfirmed extends Error {}
 
+/** It was tried, and did not work. */
+export class Failed extends Error {}
+
 export class Cancelled extends Error {}

@@ -45,6 +45,13 @@ export async function lookAgain(target: Target): Promise<SeenSession> {
   return lastSeen(target)
 }
 
+export function requireOwnProcess({ session }: SeenSession): void {
+  if (session.root?.situation.foremanId)
+    throw new Refused(
+      'It is a worker that runs inside its foreman’s process, so it can’t be stopped or resumed by itself. Ask its foreman, or stop that.',
+    )
+}
+
 /** Whether its pane may be showing another session. Some agents are matched to a process only by their folder. */
 export function isPaneInDoubt({ session: { agent, presence, root }, view, watch }: SeenSession): boolean {
   // A worker's pane is its foreman's.

@@ -1,8 +1,8 @@
-/** Sends a message, or the order to compact, to an agent that is at rest. */
+/** Sends a message, or the order to compact, to a running agent. */
 import { type ActionResult, homeOf } from '../../shared/actions.ts'
 import { plainText } from '../../shared/excerpt.ts'
 import { isAtRest, routesOf } from '../fleet/actable.ts'
-import { lastActivityOf } from '../status/observed-session.ts'
+import { isHeadless, lastActivityOf } from '../status/observed-session.ts'
 import { act, type Actor } from './act.ts'
 import { requireNoCommand, typeMessage } from './keys.ts'
 import { once } from './once.ts'
@@ -24,13 +24,22 @@ const keepInstructions =
 /** Names the rest that a session is in. */
 export function pauseOf({ session }: SeenSession): string {
   const { lastPromptAt, turn } = session.root?.situation ?? {}
-  return `${lastPromptAt}/${turn?.at}`
+  return `${lastPromptAt}/${turn?.phase === 'running' ? 'running' : turn?.at}`
 }
 
-function requireRest({ session, view }: SeenSession): void {
+/** Whether a message would wait for the agent, which is working and takes that safely. */
+export function isQueued({ session, view }: SeenSession): boolean {
+  return view.state === 'working' && session.agent.acting.queues === true
+}
+
+/** With `queue`, it need not be at rest if it can queue the message. */
+export function requireTakesMessage(seen: SeenSession, queue: boolean): void {
+  const { session, view } = seen
   if (view.state === 'ended' || view.state === 'died') throw new Refused('Its process has gone.')
   // A worker can share its process, and so its pane, with the session that started it.
-  if (session.presence?.headless) throw new Refused('It runs with no prompt of its own, so it takes no messages.')
+  if (isHeadless(session))
+    throw new Refused('It runs with no prompt of its own, so it takes no messages until it has ended.')
+  if (queue && isQueued(seen)) return
   if (view.state === 'idle' || view.state === 'failed' || isAtRest(session, view.attention)) return
   throw new Refused(
     view.state === 'needs-you'
@@ -45,9 +54,10 @@ async function say(
   reach: Reach,
   text: string | undefined,
   direct: (() => Promise<void>) | undefined,
+  queue = false,
 ): Promise<void> {
   const before = lastSeen(target)
-  requireRest(before)
+  requireTakesMessage(before, queue)
   const { acting } = before.session.agent
   const pane = direct || !acting.readPrompt ? null : await reach.pane(before.session)
   if (pane && isPaneInDoubt(before)) {
@@ -63,26 +73,27 @@ async function say(
   }
   const [pause, active] = [pauseOf(before), lastActivityOf(before.session)]
   await reach.send(step, async () => {
+    if (isQueued(before)) return true
     const now = await lookAgain(target)
     return now.view.state === 'working' || pauseOf(now) !== pause || lastActivityOf(now.session) !== active
   })
 }
 
-export async function deliver(target: Target, reach: Reach, words: string): Promise<void> {
+export async function deliver(target: Target, reach: Reach, words: string, queue = false): Promise<void> {
   // An escape in the text could end the paste, and the rest would be keys.
   const text = plainText(words).trim()
   if (text === '') throw new Refused('The message is empty.')
   const routes = await routesOffered(lastSeen(target).session, reach)
   const direct = routes.message?.bind(routes, text, reach.start)
   if (!direct) requireNoCommand(text)
-  await say(target, reach, text, direct)
+  await say(target, reach, text, direct, queue)
 }
 
 /** With `pause`, it is refused if the agent has gone on since. `proof` marks the agent as sent back. */
 export function sendReply(
   actor: Actor,
   target: Target,
-  { text, pause, proof }: { text: string; pause?: string; proof: boolean },
+  { text, pause, proof, queue = false }: { text: string; pause?: string; proof: boolean; queue?: boolean },
 ): Promise<ActionResult> {
   const { member, agentId, saved } = target
   return act(actor, member.machine, { kind: 'reply', agentId, subject: text }, (host) =>
@@ -99,10 +110,14 @@ export function sendReply(
         actor.dataFolder,
         `${agentId} reply ${pauseOf(seen)}`,
         'A message has just been sent to it from Vantage.',
-        () => deliver(target, reach, text),
+        () => deliver(target, reach, text, queue),
       )
       if (proof) saved.noteSentBack(agentId, sending)
-      const sent = proof ? 'Sent back.' : 'Sent.'
+      const sent = proof
+        ? 'Sent back.'
+        : isQueued(seen)
+          ? 'Queued. It gets the message when it next looks for one.'
+          : 'Sent.'
       return {
         note: routesOf(seen.session).asPeer
           ? `${sent} Outside tmux, it arrives as a message from another session.`

@@ -1,6 +1,5 @@
-/** Text for the user to send or paste: a reply to start from, a hand-off, and the command that resumes an ended session. */
+/** Text for the user to send or paste: a reply to start from, and a hand-off. */
 import type { ReplyDraft } from '../../shared/actions.ts'
-import { shellCommand } from '../../shared/shell-quote.ts'
 import { lacksProof } from '../../shared/vocabulary.ts'
 import { replyFor } from '../audit/rules/reply.ts'
 import { auditOf, timelineOf } from '../sessions/open.ts'
@@ -20,11 +19,6 @@ export function replyDraft(seen: SeenSession): ReplyDraft {
   const { audit, review } = seen.view
   const isOpen = !audit?.claim?.answered || review.some(({ kind }) => kind === 'claim')
   return { text: (isOpen && askForProof(seen)) || '', pause: pauseOf(seen) }
-}
-
-export function resumeCommandWith({ session, view }: SeenSession, message: string): string {
-  const resume = shellCommand(session.agent.acting.resumeWith(view.sessionId, message))
-  return view.cwd === '' ? resume : `${shellCommand(['cd', view.cwd])} && ${resume}`
 }
 
 function section(heading: string, items: string[], kept: number): string[] {

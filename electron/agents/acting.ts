@@ -4,6 +4,7 @@ import type { Answer, Question } from '../../shared/actions.ts'
 import type { JsonObject } from '../../shared/json.ts'
 import type { ProcessInfo } from '../../shared/observation.ts'
 import type { Dialog, Prompt, Screen, Shown } from './dialog.ts'
+import type { Resuming } from './resuming.ts'
 
 /** A request that waits for an answer now. */
 export interface Pending extends Shown {
@@ -56,6 +57,7 @@ export interface DirectRoutes {
   /** The agent is told that a message comes from a peer, so it can't stand for the user's answer. */
   asPeer?: boolean
   compact?: (start: StartScript) => Promise<void>
+  interrupt?: (start: StartScript) => Promise<void>
   /** An app or editor runs it, so it has no terminal to fall back on. */
   inApp?: boolean
 }
@@ -78,6 +80,11 @@ export interface Acting {
   /** A POSIX script that the gate install can add as a hook, for `direct` to answer through. */
   answerHook?: { event: string; timeoutSeconds: number; script: string }
   direct?: (session: RunningSession) => DirectRoutes
-  /** Resumes an ended session in a terminal with a message, and sets no permissions. */
-  resumeWith(sessionId: string, message: string): string[]
+  /** A message that it is sent while it works waits until it is ready for one. */
+  queues?: true
+  /** The tmux keys that end its turn and leave it running. */
+  interruptKeys: string[]
+  /** Whether a process with no terminal can run other sessions too, and so must get no signal. */
+  isServer?: (process: ProcessInfo) => boolean
+  resuming: Resuming
 }

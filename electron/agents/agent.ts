@@ -175,7 +175,6 @@ export interface Agent {
   /** The source that a `HistoryBase` names. Null if it is gone. */
   baseOf?(source: Source, id: string, files: Files): Promise<Source | null>
   open(start: ReadFrom): SourceReader
-  resumeCommand(sessionId: string): string[]
   acting: Acting
   gate: {
     /** Where it loads user skills from. */

@@ -1,7 +1,7 @@
 /** What the commands that act have in common: finding the session, and the exit status of a refusal. */
 import { messageOf } from '../../shared/errors.ts'
 import type { Actor } from '../actions/act.ts'
-import { Cancelled, Refused, Unconfirmed } from '../actions/outcome.ts'
+import { Cancelled, Failed, Refused, Unconfirmed } from '../actions/outcome.ts'
 import { type SeenSession, lastSeen, type Target } from '../actions/reach.ts'
 import { type Pass, withOnePass } from '../engine/one-pass.ts'
 import { commandActor } from './command-actor.ts'
@@ -14,7 +14,7 @@ export interface Acted extends Target, SeenSession {
 
 /** An action that fell short says why, and exits 1. */
 export function fellShort(error: unknown): void {
-  if (!(error instanceof Refused || error instanceof Unconfirmed || error instanceof Cancelled)) throw error
+  if (![Refused, Unconfirmed, Cancelled, Failed].some((kind) => error instanceof kind)) throw error
   warn(messageOf(error))
   process.exitCode = 1
 }

@@ -1,8 +1,10 @@
 /** The flags of the commands that act on an agent. */
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import type { AnswerOptions, PostOptions, ReplyOptions, RequestOptions, SessionOptions } from './actions.ts'
+import type { ResumeOptions } from './round.ts'
 
 const load = (): Promise<typeof import('./actions.ts')> => import('./actions.ts')
+const loadRound = (): Promise<typeof import('./round.ts')> => import('./round.ts')
 
 function numbers(text: string, before: number[] = []): number[] {
   if (!/^[1-9]\d*(,[1-9]\d*)*$/.test(text)) throw new InvalidArgumentError('Give an option’s number, from 1.')
@@ -52,6 +54,19 @@ export function addActionCommands(program: Command, examples: (...lines: string[
     .action(async (session: string, text: string | undefined, options: ReplyOptions) =>
       (await load()).reply(session, text, options),
     )
+
+  onSession('resume', 'Start another round for an ended run, on its own machine')
+    .argument('<text>', 'the message')
+    .option('--yes', 'start it without asking')
+    .option('--permissions <choice>', 'what it may do, if the permissions that it had were not seen')
+    .addHelpText('after', examples('vantage resume 30917ffa "Commit notes.md and push" --yes'))
+    .action(async (session: string, text: string, options: ResumeOptions) =>
+      (await loadRound()).resume(session, text, options),
+    )
+
+  onSession('stop', 'Interrupt a working agent').action(async (session: string, options: SessionOptions) =>
+    (await loadRound()).stop(session, options),
+  )
 
   onSession('hand-off', 'Print what a new session needs to take over from this one').action(
     async (session: string, options: SessionOptions) => (await load()).printHandOff(session, options),

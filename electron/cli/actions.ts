@@ -5,7 +5,8 @@ import { loggedActions } from '../actions/log.ts'
 import { Refused } from '../actions/outcome.ts'
 import { postEvidence, previewPost, reopenIssue } from '../actions/post.ts'
 import { compact, sendReply } from '../actions/reply.ts'
-import { askForProof, handOff, resumeCommandWith } from '../actions/words.ts'
+import { pastedCommand, resumeInTerminal } from '../actions/resume-command.ts'
+import { askForProof, handOff } from '../actions/words.ts'
 import { vantagePaths } from '../store/paths.ts'
 import { openStore } from '../store/store.ts'
 import { withSession } from './acting.ts'
@@ -120,9 +121,11 @@ export function reply(named: string, given: string | undefined, options: ReplyOp
     const text = given ?? askForProof(acted)
     if (text === null) throw new Refused(view.audit?.claim ? 'Its newest claim is verified.' : 'It has made no claim.')
     if (!acted.session.presence?.owner && view.state !== 'unknown') {
-      print(resumeCommandWith(acted, text))
+      const resumeCommand = resumeInTerminal(acted.saved, { ...acted, agent: acted.session.agent }, text)
+      const { ssh } = acted.member.machine
+      print(pastedCommand({ ssh, sshConfigFile: actor.config().ssh.configFile, cwd: view.cwd, resumeCommand }))
       throw new Refused(
-        `It has ended, so nothing was sent. Run that command on ${view.machine}, with the permissions that it should have.`,
+        'It has ended, so nothing was sent. That command resumes it in your terminal, and “vantage resume” does so in the background.',
       )
     }
     print((await sendReply(actor, acted, { text, proof: options.prove === true })).note)

@@ -65,8 +65,8 @@ export function desktopHandlers(parts: Parts): Handlers<keyof typeof desktopRequ
       popover.hide()
     },
     copy: ({ text }) => clipboard.writeText(text),
-    jump: async ({ agentId }) => {
-      const whereabouts = await engine.whereabouts(agentId)
+    jump: async ({ agentId, text }) => {
+      const whereabouts = await engine.whereabouts(agentId, text?.trim() || undefined)
       await jump(whereabouts, engine.config().app.terminal, {
         platform: process.platform,
         environment,

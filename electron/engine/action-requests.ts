@@ -9,16 +9,16 @@ import { Refused } from '../actions/outcome.ts'
 import { postEvidence, previewPost, reopenIssue } from '../actions/post.ts'
 import { lastSeen, type Target } from '../actions/reach.ts'
 import { compact, sendReply } from '../actions/reply.ts'
-import { handOff, replyDraft, resumeCommandWith } from '../actions/words.ts'
+import { pastedCommand } from '../actions/resume-command.ts'
+import { retryFailed, roundDraft, sendRound } from '../actions/round.ts'
+import { stop } from '../actions/stop.ts'
+import { handOff, replyDraft } from '../actions/words.ts'
 import type { Parts } from './parts.ts'
+import { find, whereaboutsOf } from './session-requests.ts'
 
 export function actorOf({ config, store, paths, environment, fleet }: Parts): Actor {
   const onSignIn: Actor['onSignIn'] = (machine, obstacle) => fleet.showHeldLogin(machine, obstacle)
   return { by: 'app', config, storage: store, dataFolder: paths.dataFolder, environment, onSignIn }
-}
-
-function notYet(): never {
-  throw new Refused('Vantage can’t do this yet.')
 }
 
 export function actionHandlers(parts: Parts): Handlers<keyof typeof actionRequests> {
@@ -31,6 +31,9 @@ export function actionHandlers(parts: Parts): Handlers<keyof typeof actionReques
     const member = fleet.members.find((each) => each.sessionOf(agentId) ?? each.agents.some(({ id }) => id === agentId))
     if (!member) throw new Refused('This session is no longer there.')
     return { member, agentId, saved }
+  }
+  async function recalled(agentId: string): Promise<Target> {
+    return { member: (await find(parts, agentId)).member, agentId, saved }
   }
   function requireSight(): void {
     if (config().app.privacy) throw new Refused('Privacy mode hides what this would agree to. Switch that off first.')
@@ -64,11 +67,18 @@ export function actionHandlers(parts: Parts): Handlers<keyof typeof actionReques
     },
     replyDraft: ({ agentId }) => replyDraft(lastSeen(targetOf(agentId))),
     reply: ({ agentId, ...message }) => shown(sendReply(actor, targetOf(agentId), message)),
-    resumeWith: ({ agentId, text }) => resumeCommandWith(lastSeen(targetOf(agentId)), text),
-    roundDraft: notYet,
-    sendRound: notYet,
-    stop: notYet,
-    retryFailed: notYet,
+    resumeWith: ({ agentId, text }) => pastedCommand(whereaboutsOf(parts, agentId, text)),
+    async roundDraft(about) {
+      if (!('agentId' in about)) throw new Refused('This work is no longer open.')
+      const target = await recalled(about.agentId)
+      return roundDraft(target, replyDraft(lastSeen(target)).text)
+    },
+    sendRound: async ({ agentId, ...round }) => shown(sendRound(actor, await recalled(agentId), round)),
+    stop: ({ agentId }) => shown(stop(actor, targetOf(agentId))),
+    retryFailed({ batchId, permissions }) {
+      const runs = fleet.members.flatMap(({ agents }) => agents).filter(({ batch }) => batch?.id === batchId)
+      return shown(retryFailed(actor, runs, targetOf, permissions))
+    },
     compact: ({ agentId }) => shown(compact(actor, targetOf(agentId))),
     handOff: ({ agentId }) => handOff(lastSeen(targetOf(agentId))),
     previewPost: ({ agentId }) => previewPost(actor, fleet.gitea, targetOf(agentId)),

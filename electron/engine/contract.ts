@@ -42,7 +42,7 @@ export interface Engine {
   config(): Config
   readonly paths: { configFile: string; dataFolder: string }
   readonly requests: Handlers<keyof typeof engineRequests>
-  whereabouts(agentId: string): Promise<Whereabouts>
+  whereabouts(agentId: string, message?: string): Promise<Whereabouts>
   /** The checks of `vantage doctor` that need no desktop. */
   diagnose(): Promise<Diagnosis[]>
   /** A report for a bug tracker, with no secrets and no transcript text. */

@@ -121,7 +121,7 @@ export function startEngine(options: EngineOptions): Engine {
     config,
     paths,
     requests: engineHandlers(parts),
-    whereabouts: async (agentId) => whereaboutsOf(parts, agentId),
+    whereabouts: async (agentId, message) => whereaboutsOf(parts, agentId, message),
     diagnose: () => diagnose({ ...parts, actor: actorOf(parts), snapshot: running.snapshot }),
     diagnostics: async (checks) => diagnosticsReport(running.snapshot, checks, log.read(), environment),
     power(event) {

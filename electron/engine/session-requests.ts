@@ -4,9 +4,9 @@ import type { Evidence, TranscriptEntry } from '../../shared/evidence.ts'
 import { excerpt } from '../../shared/excerpt.ts'
 import type { Handlers } from '../../shared/ipc.ts'
 import type { Files } from '../../shared/observation.ts'
-import { shellCommand } from '../../shared/shell-quote.ts'
 import type { AgentView, Fact } from '../../shared/snapshot.ts'
 import { contextWords } from '../../shared/wording.ts'
+import { pastedCommand, resumeInTerminal } from '../actions/resume-command.ts'
 import type { Source } from '../agents/agent.ts'
 import { agents } from '../agents/registry.ts'
 import { replyFor } from '../audit/rules/reply.ts'
@@ -39,7 +39,7 @@ function listed({ fleet }: Parts, agentId: string): Found | null {
 }
 
 /** A session that is no longer listed is read again from where the history says that it lies. */
-async function find(parts: Parts, agentId: string): Promise<Found> {
+export async function find(parts: Parts, agentId: string): Promise<Found> {
   const past = listed(parts, agentId) ? null : parts.index.whereIs(agentId)
   const watch = past && parts.fleet.member(past.machine).watch
   if (past && !watch) throw new Error(`${past.machine} is not watched now, so this session can’t be read.`)
@@ -147,7 +147,6 @@ async function evidenceOf(parts: Parts, found: Found): Promise<Evidence> {
   const owner = session?.presence?.owner?.process
   const pane = (session?.presence?.terminal ?? owner)?.pane
   const total = sources.reduce((sum, { source }) => sum + source.file.size, 0)
-  const { cwd, resumeCommand } = whereaboutsOf(parts, view.id)
   return {
     agent: view,
     facts: factsOf(parts, found),
@@ -170,7 +169,7 @@ async function evidenceOf(parts: Parts, found: Found): Promise<Evidence> {
     audit: loaded ? onObserverClock(auditOf(loaded), offset) : null,
     progress: total === 0 ? 1 : sources.reduce((sum, { bytesAudited }) => sum + bytesAudited, 0) / total,
     timeline: loaded ? onObserverClock(timelineOf(loaded), offset) : [],
-    resumeCommand: `${cwd === '' ? '' : `${shellCommand(['cd', cwd])} && `}${shellCommand(resumeCommand)}`,
+    resumeCommand: pastedCommand(whereaboutsOf(parts, view.id)),
   }
 }
 
@@ -210,7 +209,8 @@ function factsOf({ config }: Parts, { member, view, session }: Found): Fact[] {
   return [...lost, ...facts.map((fact) => ({ ...fact, at: fact.at - watch.clockOffset }))]
 }
 
-export function whereaboutsOf(parts: Parts, agentId: string): Whereabouts {
+/** `message` goes with the command that resumes it. */
+export function whereaboutsOf(parts: Parts, agentId: string, message?: string): Whereabouts {
   const found = listed(parts, agentId)
   const agent = agents.find(({ kind }) => kind === found?.view.kind)
   if (!found || !agent) throw new Error('This session is no longer there.')
@@ -223,7 +223,7 @@ export function whereaboutsOf(parts: Parts, agentId: string): Whereabouts {
     pane: terminal?.pane ?? null,
     tty: terminal?.tty ?? null,
     live: Boolean(presence?.owner),
-    resumeCommand: agent.resumeCommand(found.view.sessionId),
+    resumeCommand: resumeInTerminal(parts.saved, { ...found, agent }, message),
     attachCommand: presence?.attachCommand,
   }
 }

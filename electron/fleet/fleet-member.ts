@@ -164,6 +164,7 @@ export class FleetMember {
 
   /** Saves at once the rows whose state or claims changed. The others can wait for `save`. */
   saveNews(): void {
+    this.#noteLaunches()
     if (!this.#known || this.agents === this.#savedNews) return
     const before = new Map(this.#savedNews.map((agent) => [agent.id, agent]))
     this.#savedNews = this.agents
@@ -173,7 +174,12 @@ export class FleetMember {
       this.#options.saved.saveLastKnown(this.machine.name, this.#known)
   }
 
+  #noteLaunches(): void {
+    for (const [, { input }] of this.#rows) this.#options.saved.launches.note(input.session)
+  }
+
   saveLastKnown(): void {
+    this.#noteLaunches()
     if (!this.#known || !this.watch?.seen) return
     this.#options.saved.saveLastKnown(this.machine.name, this.#known)
     this.#savedSeenAt = this.#known.seenAt

@@ -9,6 +9,7 @@ import type { Folders } from '../sessions/machine-sessions.ts'
 import { isSame } from '../unchanged.ts'
 import type { SendingBack } from './actable.ts'
 import { fromFormat1 } from './format-1.ts'
+import { Launches } from './launches.ts'
 import { ProofStore } from './proof-store.ts'
 
 /** A machine as it was when it was last seen. */
@@ -32,6 +33,7 @@ const dismissalsKept = 200
 
 export class SavedState {
   readonly proofs: ProofStore
+  readonly launches: Launches
   readonly #store: Store
   readonly #dismissed: Map<string, string[]>
   readonly #corrections: Map<string, number | 'none'>
@@ -41,6 +43,7 @@ export class SavedState {
   constructor(store: Store) {
     this.#store = store
     this.proofs = new ProofStore(store)
+    this.launches = new Launches(store.shelf('launches'))
     this.#dismissed = store.dismissed.all()
     this.#corrections = store.corrections.all()
     this.#sentBack = store.shelf<SendingBack>('sent-back').all()

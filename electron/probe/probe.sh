@@ -208,6 +208,12 @@ choose='
     if (args[pid] ~ "^[^ ]*sh -l?c ") return args[pid] !~ /; do |wait$/
     return args[pid] ~ "^([^ ]*/)?(g?timeout|time|sudo|caffeinate|npm exec|node [^ ]*/codex[^ ]*) "
   }
+  # Permissions often follow a long prompt, and only the breaks between words tell a flag from a word of that prompt.
+  function print_words(pid,   word, count, i, line) {
+    count = split(whole[pid], word, us)
+    for (i = 1; i < count; i++) line = line (length(word[i]) > 500 ? "…" : word[i]) us
+    if (word[count] == "" && word[count - 1] != "" && length(whole[pid]) < 99000 && length(line) < 4000) print rs "W", pid, line "."
+  }
   function choose(   programs, count, pid, up, steps, i, wanted, found) {
     count = split(ENVIRON["PROGRAMS"], programs, rs)
     for (pid in start) for (i = 1; i <= count; i++) if (index(start[pid], programs[i])) wanted[pid] = 1
@@ -219,6 +225,7 @@ choose='
       for (up = parent[pid]; up in parent && steps++ < 400; up = parent[up])
         if (args[up] ~ "^([^ ]*/)?tmux([ :]|$)") { print rs "I", pid; break }
       if (!(pid in wanted)) continue
+      if (pid in whole) print_words(pid)
       steps = 0
       for (up = parent[pid]; up in parent && steps++ < 400 && relays(up); up = parent[up]) continue
       if (up in parent && (parent[up] in parent || parent[up] <= 1)) print rs "S", pid, up
@@ -269,13 +276,14 @@ linux_table() {
 linux_chosen() {
   {
     printf '%s\n' "$table"
-    printf '%s\n' "$table" | awk '{ print "/proc/" $1 "/cmdline" }' | xargs head -c 1000 /dev/null | tr '\000' '\037'
+    printf '%s\n' "$table" | awk '{ print "/proc/" $1 "/cmdline" }' | xargs head -c 100000 /dev/null | tr '\000\036\037' '\037  '
   } | PROGRAMS=$programs awk -v rs="$rs" -v us="$us" -v self=$$ "$choose"'
     /^==> \/(dev\/null|proc\/[0-9]+\/cmdline) <==$/ { split($0, part, "/"); pid = part[3]; lines = 1; next }
     lines { args[pid] = args[pid] (args[pid] == "" ? "" : " ") $0; next }
     NF { order[++total] = $1; parent[$1] = $2; facts[$1] = $4 " " $3; name = $0; sub(/^[^ ]* [^ ]* [^ ]* [^ ]* /, "", name)
       start[$1] = name; more[$1] = "N " $1 " " name }
-    END { for (pid in start) { split(args[pid], word, us); start[pid] = start[pid] us word[1] us word[2] us word[3] us word[4]
+    END { for (pid in start) { whole[pid] = args[pid]; args[pid] = substr(args[pid], 1, 1000)
+        split(args[pid], word, us); start[pid] = start[pid] us word[1] us word[2] us word[3] us word[4]
         gsub(us, " ", args[pid]) }
       choose() }'
 }

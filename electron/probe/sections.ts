@@ -82,6 +82,7 @@ export function parseProcesses(text: string, paneText: string): { processes: Pro
       reach: (['other-user', 'container'] as const).find((reach) => reach === all('R')[0]) ?? 'own',
       name: all('N')[0] ?? '',
       args: all('A')[0]?.trimEnd() ?? '',
+      ...(all('W')[0] && { words: all('W')[0]?.split('\u001f').slice(0, -1) }),
       startedAt: Number.isFinite(startedAt) ? startedAt : null,
       startTicks,
       tty,

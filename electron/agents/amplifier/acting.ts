@@ -2,6 +2,7 @@
 import type { Acting } from '../acting.ts'
 import { hookRoutes } from './answer-hook.ts'
 import { pasteHazard, readDialog, readPrompt, tieDialog } from './dialogs.ts'
+import { resuming } from './resuming.ts'
 
 export const acting: Acting = {
   readDialog,
@@ -9,5 +10,6 @@ export const acting: Acting = {
   readPrompt,
   pasteHazard,
   direct: hookRoutes,
-  resumeWith: (sessionId, message) => ['amplifier', 'run', '--resume', sessionId, '--', message],
+  interruptKeys: ['C-c'],
+  resuming,
 }

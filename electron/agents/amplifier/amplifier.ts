@@ -65,7 +65,6 @@ export const amplifier: Agent = {
     return place ? [{ folder: place.sessions, depth: 3, names: [log] }] : []
   },
   open: (start) => openJsonl(rowFormat, start),
-  resumeCommand: (sessionId) => ['amplifier', 'session', 'resume', sessionId],
   acting,
   gate: {
     skillFolder: (_home, folder) => `${folder}/skills`,

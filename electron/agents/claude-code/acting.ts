@@ -7,6 +7,7 @@ import { wordsOf } from '../questions.ts'
 import { subjectOf, wholeRequestOf } from '../whole-request.ts'
 import answerHook from './answer-hook.sh?raw'
 import { readDialog, readPrompt } from './dialogs.ts'
+import { resuming } from './resuming.ts'
 import { toolOf } from './tools.ts'
 
 export const acting: Acting = {
@@ -16,7 +17,9 @@ export const acting: Acting = {
   compactCommand: (instructions) => `/compact ${instructions}`,
   answerHook: { event: 'PermissionRequest', timeoutSeconds: 86_400, script: answerHook },
   direct: (session) => (session.process.pane ? {} : outsideTmux(session)),
-  resumeWith: (sessionId, message) => ['claude', '--resume', sessionId, '--', message],
+  queues: true,
+  interruptKeys: ['Escape'],
+  resuming,
 }
 
 const listRequests = `

@@ -42,7 +42,6 @@ export const claudeCode: Agent = {
   ],
   copies: (path) => [{ folder: posix.dirname(path), depth: 1, names: ['*.jsonl'] }],
   open: (start) => openJsonl(claudeRows, start),
-  resumeCommand: (sessionId) => ['claude', '--resume', sessionId],
   acting,
   gate: {
     skillFolder: (_home, folder) => `${folder}/skills`,

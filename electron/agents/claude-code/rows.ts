@@ -6,6 +6,7 @@ import type { Emit, RowFormat } from '../row-format.ts'
 import { apiError, spentWindow } from './api-error.ts'
 import { type Branches, noteBranch } from './branches.ts'
 import { modelLimit, type Reach } from './limits.ts'
+import { recordedPermissions } from './resuming.ts'
 import { noteRelayedTokens, noteReplyTokens, noteTotals, type Spending } from './spend.ts'
 import { nameIn, teammateOf } from './teams.ts'
 import { type Calls, endCall, noteNotifications, startCall, textsOf } from './tools.ts'
@@ -21,6 +22,7 @@ interface State extends Branches, Calls, Reach, Spending {
   branch?: string
   version?: string
   entrypoint?: string
+  permissionMode?: string
   model?: string
   titleSum: number
   titledByUser: boolean
@@ -157,7 +159,7 @@ function identify(state: State, row: JsonObject, emit: Emit): void {
 }
 
 function noteDetails(state: State, row: JsonObject, emit: Emit): void {
-  const { cwd, gitBranch, version, entrypoint } = row
+  const { cwd, gitBranch, version, entrypoint, permissionMode } = row
   let details: SessionDetails | undefined
   // A row's `cwd` follows the shell into sub-folders, which are still the same project.
   if (typeof cwd === 'string' && cwd !== state.cwd && !isBelow(cwd, state.cwd)) {
@@ -172,6 +174,8 @@ function noteDetails(state: State, row: JsonObject, emit: Emit): void {
     state.entrypoint = entrypoint
     details = { ...details, headless: entrypoint === 'sdk-cli' }
   }
+  if (typeof permissionMode === 'string' && permissionMode !== state.permissionMode)
+    details = { ...details, permissions: recordedPermissions((state.permissionMode = permissionMode)) }
   if (details) emit({ type: 'details', details })
 }
 

@@ -8,12 +8,16 @@ import { commandHeading, marked, wholeRequestOf } from '../whole-request.ts'
 import { type AppServer, openAppServer } from './app-server.ts'
 import { readDialog } from './dialogs.ts'
 import { codexProcess } from './launch.ts'
+import { resuming } from './resuming.ts'
 import { commandOf, folderOf } from './tools.ts'
 
 export const acting: Acting = {
   readDialog,
   direct: (session) => (codexProcess(session.process)?.role === 'daemon' ? daemonRoutes(session) : queueRoute(session)),
-  resumeWith: (sessionId, message) => ['codex', 'resume', sessionId, '--', message],
+  queues: true,
+  isServer: (process) => codexProcess(process)?.role !== 'headless',
+  interruptKeys: ['Escape'],
+  resuming,
 }
 
 function daemonRoutes({ sessionId: threadId, process, askers }: RunningSession): DirectRoutes {
@@ -22,6 +26,13 @@ function daemonRoutes({ sessionId: threadId, process, askers }: RunningSession):
     pending: async (start) => pendingIn(await open(start), askers),
     async message(text, start) {
       await (await open(start)).call('turn/start', { threadId, input: [{ type: 'text', text }] })
+    },
+    async interrupt(start) {
+      const server = await open(start)
+      const latestTurn = { threadId, excludeTurns: true, initialTurnsPage: { limit: 1 } }
+      const [turn] = listOf(objectOf((await server.call('thread/resume', latestTurn)).initialTurnsPage).data)
+      if (objectOf(turn).status !== 'inProgress') throw new Refused('Its turn has just ended.')
+      await server.call('turn/interrupt', { threadId, turnId: objectOf(turn).id })
     },
     // It takes no instructions, and keeps the user's own messages.
     async compact(start) {

@@ -52,7 +52,6 @@ export const codex: Agent = {
   relatives,
   baseOf,
   open: (start) => openJsonl(codexRows, start),
-  resumeCommand: (sessionId) => ['codex', 'resume', sessionId],
   acting,
   gate: {
     skillFolder: (home) => `${home}/.agents/skills`,

@@ -18,12 +18,15 @@ import { historyBaseOf } from './history-base.ts'
 import { errorOf, promptOf, replyOf } from './messages.ts'
 import { textsOf } from './output.ts'
 import { quotaWindows } from './quota.ts'
+import { recordedPermissions } from './resuming.ts'
 import { loadScriptParser } from './script.ts'
 import { noteCount, noteUsageRecord, type Spending } from './spend.ts'
 
 interface State extends Calls, Copying, Spending {
   isSubagent: boolean
   model: string | null
+  /** A checksum of the permissions last emitted. */
+  permissionsSum?: number
   limitTokens: number
   usedTokens: number
   resetsAt: number | null
@@ -153,7 +156,12 @@ function noteHeader(state: State, header: JsonObject, emit: Emit): void {
   emit({ type: 'details', details })
 }
 
-function noteSettings(state: State, { cwd, model, approval_policy, approvals_reviewer }: JsonObject, emit: Emit): void {
+function noteSettings(state: State, turn: JsonObject, emit: Emit): void {
+  const { cwd, model, approval_policy, approvals_reviewer } = turn
+  const permissions = recordedPermissions(turn)
+  const sum = permissions ? crc32(permissions.join()) : undefined
+  if (sum !== state.permissionsSum) emit({ type: 'details', details: { permissions } })
+  state.permissionsSum = sum
   state.asksUser = approval_policy !== 'never' && (approvals_reviewer ?? 'user') === 'user'
   if (typeof cwd === 'string' && cwd !== state.cwd) emit({ type: 'details', details: { cwd: (state.cwd = cwd) } })
   if (typeof model === 'string' && model !== state.model)

@@ -1,8 +1,10 @@
 import type { Acting } from '../acting.ts'
 import { readDialog, readPrompt } from './dialogs.ts'
+import { resuming } from './resuming.ts'
 
 export const acting: Acting = {
   readDialog,
   readPrompt,
-  resumeWith: (sessionId, message) => ['gemini', '--resume', sessionId, `--prompt-interactive=${message}`],
+  interruptKeys: ['Escape'],
+  resuming,
 }

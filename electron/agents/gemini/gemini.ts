@@ -36,7 +36,6 @@ export const gemini: Agent = {
   relatives: (path) => [{ folder: posix.dirname(path), depth: 2, names: ['*.jsonl'] }],
   document: olderChats,
   open: (start) => orDocument(olderChats, openJsonl(geminiRows, start)),
-  resumeCommand: (sessionId) => ['gemini', '--resume', sessionId],
   acting,
   gate: {
     skillFolder: (_home, folder) => `${folder}/skills`,

@@ -55,6 +55,9 @@ export function replyEvents(message: Message, request: Request, lastModel: strin
     if (completed !== null) add('compaction', completed, { type: 'compaction', trigger, usedTokens: null })
     return events
   }
+  const agent = stringOf(fields.agent)
+  if (agent !== null && /^\w[\w.-]*$/.test(agent))
+    add('agent', time, { type: 'details', details: { permissions: ['--agent', agent] } })
   const model = stringOf(fields.model)
   if (model !== null && model !== lastModel) {
     add('model', time, { type: 'details', details: { model } })

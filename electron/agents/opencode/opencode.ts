@@ -46,7 +46,6 @@ export const opencode: Agent = {
   relatives: () => [],
   document: sessionExports,
   open: (start) => orDocument(sessionExports, new DatabaseReader(start)),
-  resumeCommand: (sessionId) => ['opencode', '--session', sessionId],
   acting,
   gate: {
     skillFolder: (home) => `${home}/.config/opencode/skills`,

@@ -60,7 +60,7 @@ function withStep(signal: Signal, terminal: ProcessInfo, survey: Survey): Partia
   return { signal: title ? { ...signal, step: String(crc32(title)) } : signal, peeks: screenOf(terminal) }
 }
 
-function commandOf(process: ProcessInfo): string {
+export function commandOf(process: ProcessInfo): string {
   return sessionArguments(process)?.[0] ?? ''
 }
 

@@ -50,6 +50,7 @@ export const messagePaths = {
   completed: 'time.completed',
   finish: 'finish',
   model: 'modelID',
+  agent: 'agent',
   tokens: 'tokens',
   cost: 'cost',
   errorName: 'error.name',

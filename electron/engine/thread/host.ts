@@ -58,7 +58,7 @@ export async function startEngineThread(
     config: () => config,
     paths: started.paths,
     requests: Object.fromEntries(requests) as Engine['requests'],
-    whereabouts: (agentId) => thread.whereabouts(agentId),
+    whereabouts: (agentId, message) => thread.whereabouts(agentId, message),
     diagnose: () => thread.diagnose(),
     diagnostics: (checks) => thread.diagnostics(checks),
     power: (event) => tell(thread.power(event)),

@@ -47,7 +47,7 @@ const host = connect<HostCalls, EngineCalls>(parentPort, {
   },
   // The main thread has checked the request against its schema.
   request: (name, request) => (engine.requests[name] as (request: unknown) => unknown)(request),
-  whereabouts: (agentId) => engine.whereabouts(agentId),
+  whereabouts: (agentId, message) => engine.whereabouts(agentId, message),
   diagnose: () => engine.diagnose(),
   diagnostics: (checks) => engine.diagnostics(checks),
   power: (event) => engine.power(event),

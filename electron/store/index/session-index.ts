@@ -81,6 +81,12 @@ export class SessionIndex {
     return this.#tables.all<{ machine: string; kind: AgentKind; path: string }>(sql, { id })[0] ?? null
   }
 
+  /** The ids of the sessions whose own id starts like this. */
+  idsStarting(start: string): { id: string; machine: string }[] {
+    const sql = 'SELECT id, machine FROM sessions WHERE path IS NOT NULL AND instr(session_id, :start) = 1 LIMIT 20'
+    return this.#tables.all<{ id: string; machine: string }>(sql, { start })
+  }
+
   stoppedSessions(stops: StopQuery[]): (StoppedSession | null)[] {
     return stoppedSessions(this.#tables, stops)
   }

@@ -54,6 +54,11 @@ export async function startActingLab(cli: Cli, prepare = '', variables: Record<s
       fs.writeFileSync(`${home}/bin/ssh`, script, { mode: 0o755 })
       return work().finally(() => fs.rmSync(`${home}/bin`, { recursive: true }))
     },
+    /** Gives a login shell on the host the agent and its environment, as its user's profile would. */
+    async putOnLoginPath() {
+      const exported = await lab.run('sh', '-c', 'unset PWD OLDPWD; export -p')
+      lab.write('.profile', `${exported}\nPATH='${path.dirname(lab.program)}':$PATH\n`)
+    },
     configure,
     vantage,
     json,

@@ -57,6 +57,8 @@ export interface GitFacts {
   branch: string | null
   /** The newest commit of the work. It is the base's own where nothing was committed. */
   head: string
+  /** The id of the head's tree. */
+  tree?: string
   /** `fetchedAt` is when this clone last heard from the remote, if it ever did. */
   base: { name: string; commit: string; forkPoint: string; fetchedAt: number | null }
   /** The work's own commits, newest first. */
@@ -67,10 +69,12 @@ export interface GitFacts {
   worktree: string | null
   uncommitted: string[]
   untracked: string[]
-  /** Commits that no remote has. Null in a repository without a remote. */
+  /** Commits that no remote has. Null without a remote, or where the clone keeps no track of the pushed branch. */
   unpushed: number | null
   /** Files that would conflict with the base. */
   conflicts: string[]
+  /** Files that the base changed too, and that could not be compared, as in a partial clone. They may conflict. */
+  uncompared?: string[]
   /** The base holds all of its commits, also after a squash or a rebase. */
   merged: boolean
   lookedAt: number

@@ -4,6 +4,7 @@ import { randomBytes } from 'node:crypto'
 import { codeOf, messageOf } from '../../shared/errors.ts'
 import type { Obstacle } from '../../shared/machine.ts'
 import { encodeRequest, type Frame, frameReader } from './frames.ts'
+import gitScript from './git.sh?raw'
 import { limits } from './limits.ts'
 import { explainDeath, explainExit, obstacle, signInObstacle } from './obstacles.ts'
 import script from './probe.sh?raw'
@@ -204,7 +205,7 @@ export function openChannel(command: Command, remote: boolean, listener: Channel
   const trap = remote ? `trap 'echo "${nonce}:$?" >&2' EXIT; ` : ''
   // The blank lines are for a login script that reads some input.
   child.stdin.write(
-    `${'\n'.repeat(16)}${script}\n${trap}main ${nonce} ${remote ? remotePatience : 0} ${limits.files + 1}; exit\n`,
+    `${'\n'.repeat(16)}${gitScript}${script}\n${trap}main ${nonce} ${remote ? remotePatience : 0} ${limits.files + 1}; exit\n`,
   )
 
   return channel

@@ -16,6 +16,18 @@ export const limits = {
   replyBytes: 64 * mebibyte,
   /** How much of a settings file or log is searched. */
   extractBytes: 32 * mebibyte,
+  /** What one git command may print. */
+  gitBytes: 8 * mebibyte,
+  /** How long it may take. The channel gives up after 15 s of silence. */
+  gitSeconds: 10,
+  /** One file's diff. */
+  diffBytes: mebibyte,
+  /** The newest commits of one piece of work. */
+  commits: 250,
+  /** With more untracked files, a new folder is listed as one. */
+  untrackedFiles: 1000,
+  /** Files that both a piece of work and its base changed, and whose lines are compared. */
+  comparedFiles: 300,
   /** What a login may print before the probe starts, and what ssh may print in a minute. */
   noiseBytes: mebibyte,
   /** What a machine may send unasked in a minute. */

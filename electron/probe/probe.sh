@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2016,SC2086,SC3013,SC3067
-# The whole of what Vantage runs on a watched machine. It only reads, and uses no temporary file or here-document.
+# With git.sh, all that Vantage runs on a watched machine. It only reads, and uses no temporary file or here-document.
 # Lists are split on purpose, with globbing off (SC2086). Every target shell has test's -ef and -O (SC3013, SC3067).
 #
 # In:  "+text" is part of an argument, "=text" its end, and "!id verb" runs the request. Lines stay under 512 bytes,
@@ -176,15 +176,11 @@ except sqlite3.Error as error:
   } | head -c "$4"
 }
 
-# These commands take no lock, and the options keep them from running a program that the repository names.
 repository() {
   # A folder that macOS guards can look missing, so only git can tell.
   readable -d "$1" || [ $? != 3 ] || return 3
-  has git || return 5
-  # Without the developer tools, Apple's git only opens a dialog that offers them.
-  [ "$os" != Darwin ] || [ "$(command -v git)" != /usr/bin/git ] || xcode-select -p >/dev/null || return 5
-  set -- bounded 3 env GIT_OPTIONAL_LOCKS=0 GIT_NO_LAZY_FETCH=1 GIT_ALLOW_PROTOCOL=none \
-    git --no-pager -c core.fsmonitor=false -c log.showSignature=false -C "$1"
+  has_git || return 5
+  set -- git_in 3 "$1"
   if ! "$@" rev-parse --show-toplevel; then
     # While macOS waits for the user's answer, git hangs until it is killed.
     case $("$@" rev-parse 2>&1; echo "$os $?") in *'not permitted'* | *'Permission denied'* | *'Darwin 137') return 3 ;; esac
@@ -457,6 +453,7 @@ look() {
   fi
   [ -z "$spoke" ] || stat_live
   publish live "$live_now"
+  [ "$1" = live ] || scan_refs
   if [ -z "$sockets" ]; then publish panes ''; elif [ "$1" != live ]; then publish panes "$(panes 2>/dev/null)"; fi
 }
 
@@ -488,6 +485,7 @@ answer() {
       for (i = 1; i <= count; i++) if (names[i] in ENVIRON) print rs names[i] "=" ENVIRON[names[i]] }')" ;;
   live) live=$1; look "$2" ;;
   look) look "$1" ;;
+  refs) watch_refs "$1" ;;
   pace) pace=$1 skip=0 ;;
   *) fetch "$@" 2>/dev/null ;;
   esac
@@ -503,6 +501,9 @@ fetch() {
   query) query "$@" ;;
   screen) [ -S "$1" ] || return 2; bounded 1 tmux -u -S "$1" capture-pane -p -J -t "$2" | bounded 1 tail -c 32000 ;;
   repository) repository "$1" ;;
+  git) git_reply "$@" ;;
+  lines) count_lines "$@" ;;
+  untracked) untracked_file "$@" ;;
   esac
 }
 
@@ -551,7 +552,7 @@ main() {
   nonce=$1 patience=$2 most_files=$3
   LC_ALL=C TZ=UTC0 PATH=$PATH:/usr/sbin:/usr/local/bin:/opt/homebrew/bin
   export LC_ALL TZ PATH
-  unset CDPATH COLUMNS GIT_DIR GIT_WORK_TREE QUOTING_STYLE
+  unset CDPATH COLUMNS GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR GIT_LITERAL_PATHSPECS GIT_DIFF_OPTS QUOTING_STYLE
   set -f +eu
   cd / || exit
   for tool in awk cut date dd find grep head id sed sleep sort stat tr uname xargs; do

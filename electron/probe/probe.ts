@@ -105,6 +105,7 @@ export function openProbe(options: ProbeOptions): Probe {
   const files = remote
     ? remoteFiles(ask, async () => (await connected.promise).host.home)
     : localFiles(localHome, options)
+  const git = gitReader(ask, files, () => Date.now() + clockOffset)
   let { plan } = options
   let opened: Channel | undefined
   let closed = false
@@ -259,7 +260,7 @@ export function openProbe(options: ProbeOptions): Probe {
         host = parseHost(greeting)
         connected.resolve({ channel, host })
       },
-      onSection: (name, difference) => state.update(name, difference),
+      onSection: (name, difference) => (name === 'refs' ? git.onRefs(difference) : state.update(name, difference)),
       onLook: settle,
       onSignIn: (signIn) => (options.onSignIn ? options.onSignIn(signIn) : lose(signIn)),
       onLost: lose,
@@ -286,7 +287,7 @@ export function openProbe(options: ProbeOptions): Probe {
         throw new FileError('denied', `git may not read ${cwd}, so its branch and issue are missing${advice}`)
       return status === 0 && body ? parseRepository(body.toString()) : null
     },
-    git: gitReader(),
+    git,
     async screen({ socket, id }) {
       if (id === '') return null
       const { status, body } = await ask('screen', [socket ?? '', id])

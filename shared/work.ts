@@ -43,6 +43,8 @@ export interface WorkQuery {
   branch: string | null
   /** Commits that it made, whole or shortened. They find it again once its branch is renamed or deleted. */
   commits: string[]
+  /** When its sessions ran a commit that printed no id, on the machine's clock. They count on the base branch itself. */
+  quietCommits?: { from: number; until: number }[]
   /** The branch that it goes into, where that is known, as of a pull request. Otherwise the default branch. */
   base?: string
   /** Absolute paths that its sessions edited. On the base branch itself, only these and `commits` are its own. */

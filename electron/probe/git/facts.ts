@@ -48,7 +48,13 @@ async function unpushedOf(
   return shas.length > 0 && branch !== null && (await pushesUnseen(git, branch)) ? null : shas.length
 }
 
-async function filesOf(access: Access, git: Git, work: OwnWork, root: string | null, unsaved: Unsaved) {
+async function filesOf(
+  access: Access,
+  git: Git,
+  work: OwnWork,
+  root: string | null,
+  unsaved: Unsaved,
+): Promise<ChangedFile[]> {
   const { start, head } = work
   let files: ChangedFile[] = []
   if (start !== head) files = await changedFiles((flags) => git.remembered(['diff-tree', '-r', ...flags, start, head]))

@@ -23,7 +23,7 @@ const branchOf = ({ name }: Ref): string => name.replace(/^refs\/(heads|remotes\
 /** Null in a repository that has no commit yet. */
 export async function findBase({ git, remote, worktrees }: Clone, wanted: string | undefined): Promise<Base | null> {
   const prefixes = [...(remote === null ? [] : [`refs/remotes/${remote}/`]), 'refs/heads/']
-  const at = (names: (string | null | undefined)[]) =>
+  const at = (names: (string | null | undefined)[]): { prefix: string; ref: string }[] =>
     prefixes.flatMap((prefix) => names.flatMap((name) => (name ? [{ prefix, ref: prefix + name }] : [])))
   const choices = [...at([wanted]), ...at(['HEAD', ...usualNames]), ...at([worktrees[0]?.branch])]
   const refs = await refsOf(

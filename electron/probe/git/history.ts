@@ -30,7 +30,7 @@ export async function commitsOf(git: Git, revisions: string[], paths: string[] =
 
 /** Those that the repository has. They come from transcripts, so anything else is left out. */
 export async function knownCommits(git: Git, shas: string[]): Promise<Commit[]> {
-  const named = [...new Set(shas)].filter((sha) => /^[0-9a-f]{7,64}$/.test(sha)).slice(-limits.commits)
+  const named = [...new Set(shas)].filter((sha) => /^[0-9a-f]{7,64}$/.test(sha)).slice(0, limits.commits)
   return named.length === 0 ? [] : commitsOf(git, ['--ignore-missing', '--no-walk', ...named])
 }
 

@@ -73,7 +73,7 @@ async function settleContests(git: Git, sides: Sides, contests: Contest[], outco
   const read = contests
     .filter((contest) => !Object.values(contest).some((version: Version) => isSecretFile(version.path)))
     .slice(0, limits.comparedFiles)
-  const patchesFor = async (side: 'ours' | 'theirs') => {
+  const patchesFor = async (side: 'ours' | 'theirs'): Promise<Map<string, string>> => {
     const files = read.map((contest) => [contest.before.path, contest[side].path])
     return new Map(await patchesOf(git, sides.forkPoint, sides[side], files))
   }

@@ -53,7 +53,30 @@ async function heldBy({ git }: Clone, tip: string, commits: Commit[]): Promise<C
   const rewritten = new Set(commits.filter(({ sha }) => outside.includes(sha)).map(identity))
   const recent = await commitsOf(git, [tip])
   const found = recent.filter((commit) => rewritten.has(identity(commit)) || held.some(({ sha }) => sha === commit.sha))
-  return [...found, ...held.filter(({ sha }) => !found.some((commit) => commit.sha === sha))]
+  return [...new Map([...found, ...held].map((commit) => [commit.sha, commit])).values()]
+}
+
+/** git keeps whole seconds, and an agent may note a command just after it has begun. */
+const slack = 2000
+
+async function madeDuring(
+  { git }: Clone,
+  tip: string,
+  spans: NonNullable<WorkQuery['quietCommits']>,
+): Promise<Commit[]> {
+  if (spans.length === 0) return []
+  const recent = (await commitsOf(git, ['--first-parent', tip])).toReversed()
+  const made = new Set<Commit>()
+  for (const { from, until } of spans) {
+    // An amended commit keeps the author's time, and a rebased one keeps only that.
+    const during = recent.filter(({ at, authoredAt }) =>
+      [at, authoredAt].some((time) => time > from - slack && time <= until),
+    )
+    const unclaimed = during.filter((commit) => !made.has(commit))
+    const commit = unclaimed.find(({ authoredAt }) => authoredAt > from - 1000) ?? unclaimed.at(-1)
+    if (commit) made.add(commit)
+  }
+  return [...made]
 }
 
 function editedPaths({ root, spelledRoot }: Clone, { worktree }: Found, edited: string[]): string[] {
@@ -70,8 +93,9 @@ export async function workOnBase(
 ): Promise<OwnWork> {
   const { git } = clone
   const paths = new Set(editedPaths(clone, found, query.edited ?? []))
-  let commits = await heldBy(clone, found.head, known)
-  // `git commit -q` prints no id. What waits to be pushed and changes the session's files is then taken as its own.
+  const quiet = await madeDuring(clone, found.head, query.quietCommits ?? [])
+  let commits = await heldBy(clone, found.head, [...known, ...quiet])
+  // A script or the user may have committed its edits. Then what waits to be pushed and changes its files is its own.
   if (commits.length === 0 && paths.size > 0 && found.head !== base.commit) {
     const files = [...paths].slice(0, limits.comparedFiles).map(literal)
     const shas = await git(['rev-list', found.head, `^${base.commit}`, '--', ...files])

@@ -114,6 +114,14 @@ test('on the default branch, only a session’s own commits and files count', as
   expect(first.files.map(({ path }) => path)).toEqual(['.gitignore', 'cart', 'mail'])
 })
 
+test('a quiet commit on the default branch is known by its time, also once it is pushed', async () => {
+  const { facts, sh } = gitShop()
+  const at = (seconds: number) => `export GIT_AUTHOR_DATE='@${seconds} +0000' GIT_COMMITTER_DATE='@${seconds} +0000'`
+  sh(`${at(1e9)}; echo a >tax; ${commit}; ${at(1e9 + 60)}; echo b >fee; ${commit}; git push -q`)
+  const quietCommits = [{ from: 1e12 + 300, until: 1e12 + 900 }]
+  expect(await facts('main', { quietCommits })).toMatchObject({ merged: true, files: [{ path: 'tax' }] })
+})
+
 test('the base is the one asked for, else the remote’s default, else the local one', async () => {
   const { branch, facts, sh } = gitShop()
   branch('work', `echo a >tax; ${commit}; git push -q origin HEAD:release HEAD:next; echo b >fee; ${commit}`)

@@ -57,7 +57,7 @@ test('a conflict is found exactly where git merge finds one', { timeout: 600_000
       commit('-B main fork', theirs)
       const { conflicts } = await facts('work', { folders: [root] })
       const said = sh('git merge --no-edit work || git reset -q --hard')
-      expect(conflicts.length > 0, said).toBe(said.includes('CONFLICT'))
+      expect({ said, conflict: conflicts.length > 0 }).toEqual({ said, conflict: said.includes('CONFLICT') })
     }),
     runs(40),
   )

@@ -92,7 +92,9 @@ export interface HostFacts {
     state: 'open' | 'merged' | 'closed'
     head: string
     base: string
-    /** Null while the server is working it out. */
+    /** Marked as work in progress. */
+    draft: boolean
+    /** False is a conflict. Null while the server is working it out, and for a draft, of which it does not say. */
     mergeable: boolean | null
   } | null
   /** For `commit` only. Null if no CI reported on it. */
@@ -102,10 +104,27 @@ export interface HostFacts {
     /** A pass includes tests or a run, and so proves the commit. */
     proves: boolean
     failed: { name: string; url: string | null }[]
+    /** When it last reported, or last failed, on the server's clock. */
+    at: number
   } | null
-  /** Each reviewer's standing review. */
-  reviews: { by: string; state: 'approved' | 'changes-requested'; commit: string; text: string; url: string }[]
+  /** Each reviewer's standing review. It is `stale` if the changes are no longer those that were reviewed. */
+  reviews: {
+    by: string
+    state: 'approved' | 'changes-requested'
+    commit: string
+    stale: boolean
+    text: string
+    url: string
+  }[]
   comments: { by: string; text: string; url: string; at: number; path?: string; line?: number }[]
+}
+
+/** Both are null without a code host. */
+export interface HostAnswer {
+  /** The last that were seen. */
+  facts: HostFacts | null
+  /** Why there are no current facts: the server has not answered yet, can't be reached, or refuses. */
+  unseen: string | null
 }
 
 export type WorkState = 'working' | 'waiting' | 'ready' | 'needs-round' | 'unknown'

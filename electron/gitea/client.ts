@@ -24,10 +24,15 @@ export class GiteaError extends Error {
 
 export const tokenFix = 'Set a token with the scopes read:issue and read:repository.'
 export const addressFix = 'Check the address in the config, with its scheme and any sub-path.'
-const writeFix = 'Posting needs a token with the scope write:issue, for an account that may write to this issue.'
 const maxRedirects = 3
 
-interface Write {
+interface WriteOptions {
+  /** What to do if Gitea does not let the token write. */
+  fix: string
+  timeout?: number
+}
+
+interface Write extends WriteOptions {
   method: 'POST' | 'PATCH'
   body: string
 }
@@ -57,9 +62,9 @@ export class Client {
     return this.#call(path, null)
   }
 
-  async write(method: Write['method'], path: string, body: object): Promise<unknown> {
-    if ((await this.token()) === null) throw new GiteaError(401, 'Gitea needs a token for this.', writeFix)
-    return this.#call(path, { method, body: JSON.stringify(body) })
+  async write(method: Write['method'], path: string, body: object, options: WriteOptions): Promise<unknown> {
+    if ((await this.token()) === null) throw new GiteaError(401, 'Gitea needs a token for this.', options.fix)
+    return this.#call(path, { ...options, method, body: JSON.stringify(body) })
   }
 
   async #call(path: string, write: Write | null): Promise<unknown> {
@@ -111,13 +116,13 @@ export class Client {
         origin: url.origin,
         path: url.pathname + url.search,
         headers,
-        ...write,
+        ...(write && { method: write.method, body: write.body, headersTimeout: write.timeout }),
       })
       const text = await reply.body.text()
       const { location } = reply.headers
       if (reply.statusCode < 300 || reply.statusCode > 399 || typeof location !== 'string') {
         if (write && reply.statusCode === 403)
-          throw new GiteaError(403, `Gitea refused to write: ${saidIn(text)}.`, writeFix)
+          throw new GiteaError(403, `Gitea refused to write: ${saidIn(text)}.`, write.fix)
         if (write && reply.statusCode >= 500) {
           const unsure = new GiteaError(
             reply.statusCode,
@@ -126,6 +131,12 @@ export class Client {
           )
           throw Object.assign(unsure, { mayHaveWritten: true })
         }
+        if (write && (reply.statusCode === 405 || reply.statusCode === 409 || reply.statusCode === 422)) {
+          const why = saidIn(text).replace(/\.$/, '') || `it answered ${reply.statusCode}`
+          throw new GiteaError(reply.statusCode, `Gitea refused: ${why}.`, 'Nothing was changed.')
+        }
+        // A merge is answered with no body.
+        if (write && reply.statusCode === 200 && text === '') return null
         return contentOf(reply.statusCode, text, token !== null)
       }
       // A renamed repository redirects.

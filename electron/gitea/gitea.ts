@@ -1,4 +1,4 @@
-/** Links sessions to issues at once from what is cached, and asks Gitea behind. */
+/** Links sessions to issues, and work to pull requests, at once from what is cached, and asks Gitea behind. */
 import { setTimeout as sleep } from 'node:timers/promises'
 import { isDeepStrictEqual } from 'node:util'
 import { Refused } from '../../shared/actions.ts'
@@ -8,14 +8,19 @@ import { messageOf } from '../../shared/errors.ts'
 import type { Diagnosis } from '../../shared/evidence.ts'
 import type { IssueChoice, IssueLink } from '../../shared/issue.ts'
 import { objectOf, stringOf } from '../../shared/json.ts'
+import type { Repository } from '../../shared/observation.ts'
 import type { Proof } from '../../shared/proof.ts'
+import type { HostAnswer } from '../../shared/work.ts'
+import type { Branch } from './branch-reader.ts'
+import { BranchWatch } from './branch-watch.ts'
 import { ciProofsOf } from './ci.ts'
 import { addressFix, Client, GiteaError, tokenFix } from './client.ts'
 import type { Clues } from './clues.ts'
 import { type IssueWriter, issueWriter } from './issue-writer.ts'
 import { homeFor, linkOf, type Link, type LinkQuery } from './link.ts'
+import { type PullWriter, pullWriter } from './pull-writer.ts'
 import { pageSize, queries, type Answer, type ApiQuery, type Ask } from './queries.ts'
-import { baseOf, pageOf, type Place, placeOf, type ServerSettings } from './remotes.ts'
+import { baseOf, pageOf, type Place, placeOf, placesOf, type ServerSettings } from './remotes.ts'
 
 export interface GiteaOptions {
   servers: ServerSettings[]
@@ -25,6 +30,10 @@ export interface GiteaOptions {
   now?: () => number
   /** How long Gitea may stay silent. */
   timeout?: number
+}
+
+export interface BranchQuery extends Branch {
+  remotes: Repository['remotes']
 }
 
 interface Entry {
@@ -50,6 +59,8 @@ export class Gitea {
   readonly #requests = new Set<Promise<void>>()
   /** Sessions that wait for a reply, which may lead to a further query. */
   readonly #waiting = new Map<Clues, LinkQuery>()
+  /** By the repositories that a clone's remotes name. */
+  readonly #watches = new Map<string, BranchWatch>()
   #servers: ServerSettings[]
 
   constructor(options: GiteaOptions) {
@@ -66,6 +77,8 @@ export class Gitea {
     }
     this.#outages.clear()
     this.#waiting.clear()
+    for (const watch of this.#watches.values()) watch.close()
+    this.#watches.clear()
     this.#servers = servers
     for (const [key, { answer }] of this.#entries) this.#entries.set(key, { answer, answeredAt: null, pending: false })
   }
@@ -82,7 +95,23 @@ export class Gitea {
     return ciProofsOf(query, this.#servers, this.#askFor(query))
   }
 
-  /** Resolves once all that `link` asked has been answered, or after `maxWait` milliseconds. */
+  /** What Gitea says of a piece of work. Like `link`, it never waits, and calling it keeps the answer fresh. */
+  branch(query: BranchQuery): HostAnswer {
+    return this.#watchOf(query.remotes)?.answer(query) ?? { facts: null, unseen: null }
+  }
+
+  /** Asks again about the branches of one clone, or of all. */
+  lookAgain(remotes?: Repository['remotes']): void {
+    for (const watch of remotes ? [this.#watchOf(remotes)] : this.#watches.values()) watch?.lookAgain()
+  }
+
+  pullWriterFor(query: BranchQuery): PullWriter {
+    const [home, watch] = [placesOf(query.remotes, this.#servers)[0], this.#watchOf(query.remotes)]
+    if (!home || !watch) throw new Refused('None of this work’s git remotes is on a configured Gitea server.')
+    return pullWriter(this.#clientOf(home.server), watch, query)
+  }
+
+  /** Resolves once all that `link` and `branch` asked has been answered, or after `maxWait` milliseconds. */
   async settled(maxWait: number): Promise<void> {
     const done = new AbortController()
     const drain = async (): Promise<void> => {
@@ -158,6 +187,30 @@ export class Gitea {
     this.configure([])
   }
 
+  #watchOf(remotes: Repository['remotes']): BranchWatch | null {
+    const [home, ...rest] = placesOf(remotes, this.#servers)
+    if (!home) return null
+    const others = rest.filter(({ server }) => server === home.server)
+    const key = [home.server.url, ...[home, ...others].map(({ name }) => name.toLowerCase())].join(' ')
+    const { now, onChange } = this.#options
+    const watch =
+      this.#watches.get(key) ??
+      new BranchWatch({
+        places: [home, ...others],
+        fetch: (apiQuery) => this.#fetch(apiQuery),
+        now,
+        onChange,
+        onBusy: (until) => this.#track(until),
+      })
+    this.#watches.set(key, watch)
+    return watch
+  }
+
+  #track(work: Promise<void>): void {
+    const request = work.finally(() => this.#requests.delete(request))
+    this.#requests.add(request)
+  }
+
   #askFor(query: LinkQuery): Ask {
     return <Value>(apiQuery: ApiQuery<Value>) => {
       const entry = this.#entryFor(apiQuery, query.live ? freshFor.live : freshFor.ended)
@@ -190,8 +243,7 @@ export class Gitea {
     }
     this.#entries.set(key, entry)
     entry.pending = true
-    const request = this.#refresh(key, entry, apiQuery).finally(() => this.#requests.delete(request))
-    this.#requests.add(request)
+    this.#track(this.#refresh(key, entry, apiQuery))
     return entry
   }
 

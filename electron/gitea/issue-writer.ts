@@ -14,6 +14,10 @@ export interface IssueWriter {
   reopen(): Promise<void>
 }
 
+const options = {
+  fix: 'Posting needs a token with the scope write:issue, for an account that may write to this issue.',
+}
+
 const opening = (mark: string): string => `<!-- vantage ${mark} -->\n`
 
 export function issueWriter(client: Client, { name }: Place, number: number, onReopened: () => void): IssueWriter {
@@ -29,12 +33,12 @@ export function issueWriter(client: Client, { name }: Place, number: number, onR
     async put(mark, text) {
       const [earlier, body] = [await own(mark), opening(mark) + text]
       const written = earlier
-        ? await client.write('PATCH', `${issues}/comments/${earlier.id}`, { body })
-        : await client.write('POST', `${issues}/${number}/comments`, { body })
+        ? await client.write('PATCH', `${issues}/comments/${earlier.id}`, { body }, options)
+        : await client.write('POST', `${issues}/${number}/comments`, { body }, options)
       return { url: comment.parse(written).html_url, edited: earlier !== undefined }
     },
     async reopen() {
-      await client.write('PATCH', `${issues}/${number}`, { state: 'open' })
+      await client.write('PATCH', `${issues}/${number}`, { state: 'open' }, options)
       onReopened()
     },
   }

@@ -43,6 +43,8 @@ export interface Job {
   /** Gitea's `pending`, `success`, `failure`, `error`, `warning` or `skipped`, or else `cancelled`. */
   status: string
   at: number
+  /** Its page, as CI gave it. Gitea Actions gives only a path. */
+  link: string
 }
 
 interface Checks {
@@ -75,17 +77,18 @@ const pull = z
     return { number, state: merged ? 'merged' : state, branch: head.label, sha: head.sha, mentions }
   })
 
-const job = z
+export const job = z
   .object({
     context: z.string(),
     status: z.string(),
     description: z.string(),
+    target_url: z.string().default(''),
     updated_at: z.iso.datetime({ offset: true }),
   })
-  .transform(({ context, status, description, updated_at }): Job => {
+  .transform(({ context, status, description, target_url, updated_at }): Job => {
     // Gitea Actions reports a cancelled job as a failure, and older versions a skipped one as a success.
     const real = /^Has been (cancelled|skipped)/.exec(description)?.[1] ?? status
-    return { name: excerpt(context, 80), status: real, at: Date.parse(updated_at) }
+    return { name: excerpt(context, 80), status: real, at: Date.parse(updated_at), link: target_url }
   })
 
 const checks = z
@@ -99,7 +102,7 @@ const checks = z
 const issues = z.array(issue)
 const pulls = z.array(pull)
 
-function about<Value>(place: Place, path: string, reply: z.ZodType<Value>): ApiQuery<Value> {
+export function about<Value>(place: Place, path: string, reply: z.ZodType<Value>): ApiQuery<Value> {
   return { place, path: `repos/${place.name}/${path}`, reply }
 }
 

@@ -54,9 +54,14 @@ export function placeOf(remote: string, servers: ServerSettings[]): Place | null
 
 /** A fork's issues are usually kept upstream. Git may rewrite a server's address to a mirror's, or a shorthand to a server's. */
 export function homeOf(remotes: Repository['remotes'], servers: ServerSettings[]): Place | null {
+  return placesOf(remotes, servers)[0] ?? null
+}
+
+/** Each repository that a remote names, the home first. */
+export function placesOf(remotes: Repository['remotes'], servers: ServerSettings[]): Place[] {
   const rank = (name: string): number => ['origin', 'upstream'].indexOf(name)
   const ordered = remotes.toSorted((a, b) => rank(b.name) - rank(a.name))
-  return (
-    ordered.flatMap(({ url, written }) => placeOf(written ?? url, servers) ?? placeOf(url, servers) ?? [])[0] ?? null
-  )
+  return ordered
+    .flatMap(({ url, written }) => placeOf(written ?? url, servers) ?? placeOf(url, servers) ?? [])
+    .filter((place, index, all) => all.findIndex((other) => samePlace(other, place)) === index)
 }

@@ -12,7 +12,7 @@ import { freePort } from './ports.ts'
 const run = promisify(execFile)
 
 /** `subPath` is such as `/git`. With `tls`, the certificate comes from a private authority, whose own is at `caFile`. */
-export async function startGitea({ subPath = '', tls = false } = {}) {
+export async function startGitea({ subPath = '', tls = false, largestPage = 50 } = {}) {
   const tools = process.env.VANTAGE_TEST_TOOLS
   if (!tools) throw new Error('VANTAGE_TEST_TOOLS is not set. Run the tests with `npm test`.')
   const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'vantage-gitea-')))
@@ -32,6 +32,8 @@ CERT_FILE=${folder}/server.pem
 KEY_FILE=${folder}/server.key
 DISABLE_SSH=true
 OFFLINE_MODE=true
+[api]
+MAX_RESPONSE_ITEMS=${largestPage}
 [database]
 DB_TYPE=sqlite3
 SQLITE_JOURNAL_MODE=WAL

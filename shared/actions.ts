@@ -12,6 +12,8 @@ export type ActionKind =
   | 'compact'
   | 'post'
   | 'reopen'
+  | 'merge'
+  | 'open-pull-request'
   | 'verify'
   | 'gate-install'
   | 'gate-uninstall'
@@ -48,6 +50,8 @@ export const actionWords: Record<ActionKind, string> = {
   compact: 'Compact',
   post: 'Post evidence',
   reopen: 'Reopen',
+  merge: 'Merge',
+  'open-pull-request': 'Open pull request',
   verify: 'Verify',
   'gate-install': 'Install gates',
   'gate-uninstall': 'Remove gates',

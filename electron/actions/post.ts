@@ -1,15 +1,14 @@
 /** Tells the team: a session's newest claim and its evidence, as one comment on its issue. */
 import { randomUUID } from 'node:crypto'
 import type { ActionResult, EvidencePost } from '../../shared/actions.ts'
-import { messageOf } from '../../shared/errors.ts'
 import type { Shelf } from '../../shared/storage.ts'
-import { GiteaError } from '../gitea/client.ts'
 import { evidenceComment } from '../gitea/evidence-comment.ts'
 import type { Gitea } from '../gitea/gitea.ts'
 import type { IssueWriter } from '../gitea/issue-writer.ts'
 import { act, type Actor } from './act.ts'
+import { giteaFellShort } from './gitea-fault.ts'
 import { once } from './once.ts'
-import { Refused, Unconfirmed } from './outcome.ts'
+import { Refused } from './outcome.ts'
 import { lastSeen, type Target } from './reach.ts'
 
 /** By agent. A comment is found again by its mark, even if the link was cut before Gitea could say where it is. */
@@ -39,13 +38,6 @@ function requireCertain({ issue, guessedFrom }: Pick<EvidencePost, 'issue' | 'gu
     )
 }
 
-function fellShort(error: unknown): never {
-  if (!(error instanceof GiteaError)) throw error
-  throw error.mayHaveWritten
-    ? new Unconfirmed(`${messageOf(error)} It may have been written.`)
-    : new Refused(`${messageOf(error)} ${error.fix}`)
-}
-
 export async function previewPost(actor: Actor, gitea: Gitea, target: Target): Promise<EvidencePost> {
   const { issue, guessedFrom, body, reopenable, writer } = postOf(gitea, target)
   const mark = marks(actor).get(target.agentId)
@@ -54,7 +46,7 @@ export async function previewPost(actor: Actor, gitea: Gitea, target: Target): P
     guessedFrom,
     body,
     reopenable,
-    editsUrl: mark === null ? null : await writer.commentUrl(mark).catch(fellShort),
+    editsUrl: mark === null ? null : await writer.commentUrl(mark).catch(giteaFellShort),
   }
 }
 
@@ -73,9 +65,9 @@ export function postEvidence(
     requireCertain({ issue, guessedFrom }, seen.confirmed)
     const mark = marks(actor).get(agentId) ?? randomUUID()
     marks(actor).set(agentId, mark)
-    const put = (): ReturnType<IssueWriter['put']> => writer.put(mark, body).catch(fellShort)
+    const put = (): ReturnType<IssueWriter['put']> => writer.put(mark, body).catch(giteaFellShort)
     // An edit can be repeated, and a first post can't.
-    const exists = (await writer.commentUrl(mark).catch(fellShort)) !== null
+    const exists = (await writer.commentUrl(mark).catch(giteaFellShort)) !== null
     const { url, edited } = await (exists
       ? put()
       : once(actor.dataFolder, `${agentId} post ${issueUrl} ${body}`, 'It has just been posted.', put))
@@ -97,7 +89,7 @@ export function reopenIssue(
     if (issue !== seenIssue || !reopenable)
       throw new Refused(`#${seenIssue} is not closed on a contradicted claim of this session.`)
     requireCertain({ issue, guessedFrom }, confirmed)
-    await writer.reopen().catch(fellShort)
+    await writer.reopen().catch(giteaFellShort)
     return { note: `Reopened #${issue}.` }
   })
 }

@@ -28,16 +28,16 @@ const agent = z.object({ agentId: id })
 const machine = z.object({ machine: id })
 const position = z.object({ source: id, line: z.int().positive().nullable(), offset: z.int().nonnegative() })
 const subject = z.union([
-  z.object({ type: z.enum(['agent', 'batch', 'heartbeat', 'machine']), id }),
+  z.object({ type: z.enum(['agent', 'batch', 'work', 'heartbeat', 'machine']), id }),
   z.object({ type: z.literal('fleet') }),
+  z.object({ type: z.literal('review') }),
   z.object({ type: z.literal('digest') }),
 ])
 const verifying = z.object({ type: z.literal('agent'), id, verify: z.literal(true) })
 const page = z.union([
   verifying,
   subject,
-  z.object({ type: z.literal('work'), id }),
-  z.object({ type: z.enum(['review', 'history', 'insights', 'settings', 'gates', 'doctor']) }),
+  z.object({ type: z.enum(['history', 'insights', 'settings', 'gates', 'doctor']) }),
 ])
 const edits = z.array(z.object({ path: z.array(z.union([z.string(), z.int()])).min(1), value: z.json().optional() }))
 const secretName = z.union([z.literal('tailscale'), z.templateLiteral(['gitea:', z.string()])])

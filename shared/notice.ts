@@ -1,9 +1,12 @@
 /** Alerts as they are delivered, and what the user can do to quiet them. */
 import type { AgentState, AlertKind, Verdict } from './vocabulary.ts'
 
-/** What a click lands on. `id` is an agent's id, or a heartbeat's or machine's name. A batch goes by any of its runs. */
+/** What a click lands on. `id` is an agent's or work item's id, or a heartbeat's or machine's name. A batch goes by any of its runs. */
 export type Subject =
-  { type: 'agent' | 'batch' | 'heartbeat' | 'machine'; id: string } | { type: 'fleet' } | { type: 'digest' }
+  | { type: 'agent' | 'batch' | 'work' | 'heartbeat' | 'machine'; id: string }
+  | { type: 'fleet' }
+  | { type: 'review' }
+  | { type: 'digest' }
 
 export interface Notice {
   /** The same for a firing, its reminder, its resolution and any repeated delivery. */
@@ -45,7 +48,7 @@ export interface AwaySummary {
   unobserved: string[]
 }
 
-/** A subject as scripts see it: the agent's id, the heartbeat's or machine's name, `fleet` or `digest`. */
+/** A subject as scripts see it: the agent's or work item's id, the heartbeat's or machine's name, `fleet`, `review` or `digest`. */
 export function subjectName(subject: Subject): string {
   return 'id' in subject ? subject.id : subject.type
 }

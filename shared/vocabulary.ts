@@ -36,6 +36,7 @@ export const alertKinds = [
   'finished',
   'digest',
   'quota-high',
+  'ci-failed',
 ] as const
 export type AlertKind = (typeof alertKinds)[number]
 

@@ -108,6 +108,7 @@ export const alertWords: Record<AlertKind, string> = {
   died: 'An agent dies',
   failed: 'An agent fails',
   'unverified-claim': 'A claim lacks proof',
+  'ci-failed': 'CI fails on an agent’s commit',
   'failure-cycles': 'Failure cycles repeat',
   'machine-not-visible': 'A machine is lost',
   'observer-blind': 'Vantage can’t see the network',

@@ -18,6 +18,7 @@ import { isLive } from '../status/agent-view.ts'
 import { isLeftQuestion } from '../status/worker.ts'
 import { inBatch } from './batches.ts'
 import { type Cause, type Group, laterOf, type Rules, timeWords, words } from './cause.ts'
+import { claimCiCause } from './ci-causes.ts'
 import { sentBackNotice } from './sent-back.ts'
 
 export interface AgentOptions {
@@ -44,10 +45,13 @@ export interface AgentOptions {
 export function agentCauses(agent: AgentView, options: AgentOptions): Cause[] {
   const { attention, context, audit } = agent
   const newsSince = Math.max(options.watchedSince, options.lastRunAt - 5 * minute)
+  const ofClaim = agent.sentBack
+    ? sentBackCause(agent, agent.sentBack, options)
+    : audit && claimCause(agent, audit, options)
   return [
     attention && !agent.dismissed ? attentionCause(agent, attention, options) : null,
     ...(context && isLive(agent) ? contextCauses(agent, context, options) : []),
-    agent.sentBack ? sentBackCause(agent, agent.sentBack, options) : audit && claimCause(agent, audit, options),
+    ofClaim && (claimCiCause(agent, options.snapshot) ?? ofClaim),
     audit && cyclesCause(agent, audit, options),
     closedIssueCause(agent, options),
     finishCause(agent, options),

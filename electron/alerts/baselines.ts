@@ -55,6 +55,10 @@ export class Baselines {
     noteWhen(this.#open, agents, now, ({ issue, audit }) => issue?.state === 'open' && Boolean(audit?.unproven))
   }
 
+  watchedSince(machine: string): number {
+    return this.#machines.values.get(machine)?.watchedSince ?? Infinity
+  }
+
   with({
     id,
     machine,

@@ -70,14 +70,15 @@ export function firing(id: string, cause: Cause, now: number, changes: Partial<N
 }
 
 function together(
-  { machine, batch, subject }: Cause,
+  { kind, machine, batch, subject }: Cause,
   members: Cause[],
   title: string,
 ): Words & { subject: Subject; issueUrl: null } {
   const names = [...new Set(members.map(({ group }) => group?.member))]
   const more = names.length > namesListed ? ` and ${names.length - namesListed} more` : ''
   const oneMachine = machine !== null && members.every((member) => member.machine === machine)
-  const place: Subject = oneMachine ? { type: 'machine', id: machine } : { type: 'fleet' }
+  const place: Subject =
+    kind === 'ci-failed' ? { type: 'review' } : oneMachine ? { type: 'machine', id: machine } : { type: 'fleet' }
   const oneBatch = batch !== undefined && members.every((member) => member.batch === batch)
   return {
     ...words(title, names.slice(0, namesListed).join(', ') + more),

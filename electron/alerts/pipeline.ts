@@ -11,6 +11,7 @@ import { failuresNotice, withFellowFailures } from './batches.ts'
 import { agentCauses } from './agent-causes.ts'
 import { type Cause, type Episode, type Rules, type Topic, words } from './cause.ts'
 import { summarize, summaryWords, filledIn } from './away-summary.ts'
+import { workCiCause } from './ci-causes.ts'
 import { begin, follow, isUntold } from './episodes.ts'
 import { fleetCauses, recoveryWords } from './fleet-causes.ts'
 import { announcements, firing, noticeId } from './group.ts'
@@ -169,8 +170,12 @@ export class Pipeline {
       const finishedAt = finished.get(agent.id) ?? null
       return agentCauses(agent, { snapshot, rules, machine, finishedAt, lastRunAt, ...this.#baselines.with(agent) })
     })
+    const ofWork = snapshot.work.flatMap((item) => workCiCause(item, this.#baselines.watchedSince(item.machine)) ?? [])
     return new Map(
-      [...fleetCauses(index, rules), ...quotaCauses(snapshot, rules), ...ofAgents].map((cause) => [cause.key, cause]),
+      [...fleetCauses(index, rules), ...quotaCauses(snapshot, rules), ...ofAgents, ...ofWork].map((cause) => [
+        cause.key,
+        cause,
+      ]),
     )
   }
 

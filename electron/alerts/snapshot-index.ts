@@ -54,6 +54,10 @@ export function absenceOf({ key, kind, subject, machine }: Topic, index: Snapsho
     if (state === undefined) return 'gone'
     return state === 'unknown' || state === 'never' ? 'unknown' : 'over'
   }
+  if (subject.type === 'work') {
+    const item = index.snapshot.work.find(({ id }) => id === subject.id)
+    return !item ? 'gone' : item.state === 'unknown' ? 'unknown' : 'over'
+  }
   if (subject.type !== 'agent') return 'over'
   const agent = index.agents.get(subject.id)
   if (!agent) return 'gone'

@@ -160,6 +160,7 @@ export class Host {
 }
 
 export class World {
+  work = []
   time = new Date(2030, 0, 7, 9).getTime()
   hosts: Host[] = []
   notices: Notice[] = []
@@ -270,7 +271,7 @@ export class World {
       tailscale,
       machines,
       agents,
-      work: [],
+      work: this.work,
       heartbeats,
       quotas: this.quotas,
       ...this.alerts.view(now),

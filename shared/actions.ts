@@ -10,6 +10,7 @@ export type ActionKind =
   | 'resume'
   | 'stop'
   | 'compact'
+  | 'fetch'
   | 'post'
   | 'reopen'
   | 'merge'
@@ -48,6 +49,7 @@ export const actionWords: Record<ActionKind, string> = {
   resume: 'Resume',
   stop: 'Stop',
   compact: 'Compact',
+  fetch: 'Fetch',
   post: 'Post evidence',
   reopen: 'Reopen',
   merge: 'Merge',

@@ -80,6 +80,7 @@ export function startEngine(options: EngineOptions): Engine {
     sleepClock: new SleepClock(store.shelf('clock-offsets'), options.receiver),
     log,
     config,
+    isConfigKnown: () => inUse.known,
     problems: () => [
       ...inUse.problems(),
       ...[...problems].map(([kind, text]) => ({ kind, text })),

@@ -20,6 +20,8 @@ export interface LoopParts {
   sleepClock: SleepClock
   log: Log
   config: () => Config
+  /** False while no sound config has been read, and so nobody knows which folders are to be ignored. */
+  isConfigKnown: () => boolean
   problems: () => Problem[]
   indexProgress: () => Snapshot['index']
   /** Work to do every so many seconds. */
@@ -49,6 +51,8 @@ export class Loop {
   /** The tick of the latest suspend or clock jump. */
   #sleptAtTick = 0
   #published: Snapshot | null = null
+  /** Those of `snapshot` before they were tied to their work. Null if it could not be made. */
+  #rows: Snapshot['agents'] | null = null
   #stopped = false
 
   constructor(parts: LoopParts) {
@@ -163,7 +167,8 @@ export class Loop {
       this.#published = assembled
       this.#parts.onSnapshot(assembled)
     }
-    alerts.update(assembled, config())
+    // An agent that merges its own unproven work must not silence the notice of it.
+    alerts.update({ ...assembled, agents: this.#rows ?? assembled.agents }, config())
   }
 
   /** If no snapshot can be made, the last one must not go on passing for the present. */
@@ -173,6 +178,7 @@ export class Loop {
     } catch (error) {
       this.#logFault(error)
       this.#lastAliveAt = now
+      this.#rows = null
       const last = this.snapshot
       const reason = `Vantage can’t work out the present state: ${excerpt(messageOf(error))}`
       if (last.observer.reason === reason) return { ...last, at: now }
@@ -181,6 +187,7 @@ export class Loop {
         at: now,
         observer: { ...last.observer, state: 'blind', since: now, reason },
         agents: last.agents.map((agent) => unseenAgent(agent, last.at)),
+        work: last.work.map((item) => ({ ...item, state: 'unknown', unseen: reason })),
         heartbeats: last.heartbeats.map((heartbeat) => ({ ...heartbeat, state: 'unknown', since: now })),
         problems: [{ kind: 'internal', text: reason }],
       }
@@ -197,6 +204,8 @@ export class Loop {
     fleet.askGitea()
     const rows = fleet.rows()
     fleet.saveNews()
+    this.#rows = rows.agents
+    if (this.#parts.isConfigKnown()) fleet.work.update()
     const from = this.#lastAliveAt ?? now
     const observer = observerOf({
       ...rows,
@@ -219,7 +228,8 @@ export class Loop {
       here,
       observer,
       ...rows,
-      work: [],
+      agents: fleet.work.linked(rows.agents),
+      work: fleet.work.items,
       heartbeats,
       ...alerting,
       index: this.#parts.indexProgress(),

@@ -16,6 +16,8 @@ import { SavedState } from '../fleet/saved-state.ts'
 /** Longer than ssh waits for a connection, so that its own reason comes first. */
 const patience = 14 * second
 const giteaPatience = 3 * second
+/** A conflict is believed only once Gitea has reported it for some seconds. */
+const giteaPatienceForWork = 15 * second
 
 export interface Pass {
   snapshot: Snapshot
@@ -66,12 +68,7 @@ export async function withOnePass<Result>(
       onChange()
     })
     await Promise.all(fleet.members.flatMap(({ watch }) => watch?.settled() ?? []))
-    fleet.touch()
-    fleet.askGitea()
-    await fleet.gitea.settled(giteaPatience)
-    fleet.askGitea()
-    // A new result of CI can change a verdict.
-    await Promise.all(fleet.members.flatMap(({ watch }) => (watch?.sessions.hasWork ? watch.read() : [])))
+    await settleGitea(fleet)
     const rows = fleet.rows()
     for (const member of fleet.members) member.saveLastKnown()
     const at = Date.now()
@@ -103,4 +100,30 @@ export async function withOnePass<Result>(
     fleet.close()
     store.close()
   }
+}
+
+/** A pass that also reads every session whole and asks git, so that its snapshot has the work items. */
+export function withWork<Result>(
+  environment: NodeJS.ProcessEnv,
+  work: (pass: Pass) => Result | Promise<Result>,
+): Promise<Result> {
+  return withOnePass(environment, async (pass) => {
+    const { fleet } = pass
+    await Promise.all(fleet.members.flatMap(({ watch }) => watch?.catchUp() ?? []))
+    await settleGitea(fleet)
+    const rows = fleet.rows()
+    await fleet.work.settled(giteaPatienceForWork)
+    fleet.save()
+    const snapshot = { ...pass.snapshot, ...rows, agents: fleet.work.linked(rows.agents), work: fleet.work.items }
+    return work({ ...pass, snapshot })
+  })
+}
+
+async function settleGitea(fleet: Fleet): Promise<void> {
+  fleet.touch()
+  fleet.askGitea()
+  await fleet.gitea.settled(giteaPatience)
+  fleet.askGitea()
+  // A new result of CI can change a verdict.
+  await Promise.all(fleet.members.flatMap(({ watch }) => (watch?.sessions.hasWork ? watch.read() : [])))
 }

@@ -30,7 +30,7 @@ export function engineHandlers(parts: Parts): Engine['requests'] {
   return {
     ...sessionHandlers(parts),
     ...actionHandlers(parts),
-    ...workHandlers(),
+    ...workHandlers(parts),
     ...gateHandlers(parts),
     ...indexHandlers(parts),
     ...settingsHandlers(parts),

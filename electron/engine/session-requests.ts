@@ -40,6 +40,7 @@ function listed({ fleet }: Parts, agentId: string): Found | null {
 
 /** A session that is no longer listed is read again from where the history says that it lies. */
 export async function find(parts: Parts, agentId: string): Promise<Found> {
+  if (!listed(parts, agentId)) await parts.fleet.work.recall(agentId)
   const past = listed(parts, agentId) ? null : parts.index.whereIs(agentId)
   const watch = past && parts.fleet.member(past.machine).watch
   if (past && !watch) throw new Error(`${past.machine} is not watched now, so this session can’t be read.`)

@@ -1,10 +1,18 @@
 /** Answers the requests about work items. */
 import type { Handlers, workRequests } from '../../shared/ipc.ts'
+import { fetchBase } from '../actions/fetch-base.ts'
+import { actorOf } from './action-requests.ts'
+import type { Parts } from './parts.ts'
 
-function noSuchWork(): never {
-  throw new Error('This work is no longer there.')
-}
-
-export function workHandlers(): Handlers<keyof typeof workRequests> {
-  return { dropWork: noSuchWork, lookAtWork: () => {}, workDiff: noSuchWork, fetchBase: noSuchWork }
+export function workHandlers(parts: Parts): Handlers<keyof typeof workRequests> {
+  const { work } = parts.fleet
+  return {
+    dropWork: ({ id, on }) => work.drop(id, on),
+    lookAtWork: ({ id }) => work.look(id),
+    workDiff({ id, path }) {
+      if (parts.config().app.privacy) throw new Error('Privacy mode hides the changes. Switch that off first.')
+      return work.diff(id, path)
+    },
+    fetchBase: ({ id }) => fetchBase(actorOf(parts), work, id),
+  }
 }

@@ -14,6 +14,7 @@ export interface Activity {
 
 export class Checkouts {
   readonly #known = new Map<string, { repository: Repository | null; activityAt: number; askedAt: number }>()
+  readonly #answered = new Set<string>()
   /** The folders that git may not read. */
   readonly refusals = new Map<string, Gap>()
 
@@ -21,10 +22,16 @@ export class Checkouts {
     return this.#known.get(cwd)?.repository ?? null
   }
 
+  /** Whether git has answered for it, be it that there is no checkout. */
+  has(cwd: string): boolean {
+    return this.#answered.has(cwd)
+  }
+
   /** Resolves to whether anything was asked. */
   async refresh(probe: Probe, wanted: Map<string, Activity>, home: string): Promise<boolean> {
     for (const cwd of this.#known.keys()) if (!wanted.has(cwd)) this.#known.delete(cwd)
     for (const cwd of this.refusals.keys()) if (!wanted.has(cwd)) this.refusals.delete(cwd)
+    for (const cwd of this.#answered) if (!wanted.has(cwd)) this.#answered.delete(cwd)
     let asked = false
     const inNone: string[] = []
     for (const [cwd, { activityAt }] of wanted) {
@@ -55,6 +62,8 @@ export class Checkouts {
         if (!(error instanceof FileError)) entry.activityAt = NaN
       }
     }
+    for (const [cwd, { activityAt }] of this.#known)
+      if (!Number.isNaN(activityAt) || this.refusals.has(cwd)) this.#answered.add(cwd)
     return asked
   }
 

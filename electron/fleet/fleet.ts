@@ -11,6 +11,7 @@ import { heartbeatRows } from '../status/heartbeat-rows.ts'
 import { quotasOf } from '../status/quotas.ts'
 import { yieldIfBusy } from '../sessions/yield-if-busy.ts'
 import { FleetMember, type MemberOptions } from './fleet-member.ts'
+import { WorkTracker } from './work/tracker.ts'
 
 export interface FleetOptions extends Pick<MemberOptions, 'config' | 'saved' | 'environment' | 'dataFolder' | 'mode'> {
   secrets: Secrets
@@ -27,6 +28,7 @@ const routingFor = second
 export class Fleet {
   readonly discovery: Discovery
   readonly gitea: Gitea
+  readonly work: WorkTracker
   readonly #options: FleetOptions
   readonly #memberOptions: MemberOptions
   #members = new Map<string, FleetMember>()
@@ -43,7 +45,8 @@ export class Fleet {
     const { secrets, environment, saved } = options
     this.#options = options
     this.discovery = new Discovery({ secrets, environment, shelf: saved.tailnet })
-    this.gitea = new Gitea({ servers: options.config().gitea, secrets, onChange: () => this.touch() })
+    this.gitea = new Gitea({ servers: options.config().gitea, secrets, onChange: () => this.#hostChanged() })
+    this.work = new WorkTracker({ ...options, gitea: this.gitea, members: () => this.members })
     this.#memberOptions = {
       ...options,
       gitea: this.gitea,
@@ -84,7 +87,7 @@ export class Fleet {
     const config = this.#options.config()
     this.gitea.configure(config.gitea)
     this.#adopt(this.discovery.known(config).machines)
-    this.touch()
+    this.#hostChanged()
     void this.discover()
   }
 
@@ -159,10 +162,16 @@ export class Fleet {
   close(): void {
     this.#closed = true
     this.#endRouting()
+    this.work.close()
     for (const member of this.members) member.close()
     this.#saveHeartbeats()
     this.discovery.close()
     this.gitea.close()
+  }
+
+  #hostChanged(): void {
+    this.work.touch()
+    this.touch()
   }
 
   #endRouting(): void {

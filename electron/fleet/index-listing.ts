@@ -42,7 +42,7 @@ export async function sessionsIn(
   listed: Listed,
   isWanted: (source: Source) => boolean,
   files: Files,
-  saved: MachineCache,
+  saved: Pick<MachineCache, 'headings'>,
   faults: string[],
 ): Promise<Located[]> {
   const cache = saved.headings()

@@ -54,11 +54,13 @@ export class MachineWatch {
   #replacement: MachineSessions | null = null
   #mustRead = false
   #reading = false
+  #catchesUp: boolean
   #newsAt = 0
   #pace: 'normal' | 'slow' = 'normal'
 
   constructor(options: WatchOptions) {
     this.#options = options
+    this.#catchesUp = options.mode === 'watching'
     this.sessions = options.sessions
     this.#plan = this.sessions.plan([])
     this.#connection = new Connection({
@@ -93,6 +95,11 @@ export class MachineWatch {
 
   get reading(): boolean {
     return this.#reading
+  }
+
+  /** Null while the machine can't be read. */
+  get probe(): Probe | null {
+    return this.#connection.obstacle ? null : this.#connection.probe
   }
 
   get files(): Files {
@@ -189,6 +196,13 @@ export class MachineWatch {
     await this.read()
   }
 
+  /** For a single pass that needs every audit. */
+  async catchUp(): Promise<void> {
+    this.#catchesUp = true
+    if (this.obstacle === null && this.#mostUrgentBacklog()) await this.read()
+    await this.settled()
+  }
+
   async settled(): Promise<void> {
     await this.#work
     await this.#asking
@@ -216,7 +230,7 @@ export class MachineWatch {
       const waiting = this.#waiting.splice(0)
       const mustRead = this.#mustRead
       this.#mustRead = false
-      const backlog = this.#options.mode === 'watching' && !this.#unread ? this.#mostUrgentBacklog() : undefined
+      const backlog = this.#catchesUp && !this.#unread ? this.#mostUrgentBacklog() : undefined
       const live = probe !== null && this.#connection.obstacle === null
       if (live && mustRead) await this.#readNews(probe)
       else if (live && backlog) {

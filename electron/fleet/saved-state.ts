@@ -11,6 +11,7 @@ import type { SendingBack } from './actable.ts'
 import { fromFormat1 } from './format-1.ts'
 import { Launches } from './launches.ts'
 import { ProofStore } from './proof-store.ts'
+import { WorkRecords } from './work/records.ts'
 
 /** A machine as it was when it was last seen. */
 export interface LastKnown {
@@ -34,6 +35,7 @@ const dismissalsKept = 200
 export class SavedState {
   readonly proofs: ProofStore
   readonly launches: Launches
+  readonly work: WorkRecords
   readonly #store: Store
   readonly #dismissed: Map<string, string[]>
   readonly #corrections: Map<string, number | 'none'>
@@ -44,6 +46,7 @@ export class SavedState {
     this.#store = store
     this.proofs = new ProofStore(store)
     this.launches = new Launches(store.shelf('launches'))
+    this.work = new WorkRecords(store)
     this.#dismissed = store.dismissed.all()
     this.#corrections = store.corrections.all()
     this.#sentBack = store.shelf<SendingBack>('sent-back').all()
@@ -52,6 +55,7 @@ export class SavedState {
   /** Takes in what the app changed while this process, such as `vantage watch`, was running. */
   reload(): void {
     this.proofs.reload()
+    this.work.dropped.reload()
     this.#dismissed.clear()
     for (const [id, keys] of this.#store.dismissed.all()) this.#dismissed.set(id, keys)
     this.#sentBack = this.#store.shelf<SendingBack>('sent-back').all()
@@ -65,6 +69,8 @@ export class SavedState {
     beforeMove(names.affectedBy(machines))
     if (!names.follow(machines)) return
     this.#savedRows.clear()
+    this.work.sessions.reload()
+    this.work.machines.reload()
     this.reload()
   }
 

@@ -35,6 +35,16 @@ Exit codes: 0 it ran; 1 --check, verify or gate commit found a problem, or an ac
     .action(async (options: { json?: boolean }) => (await import('./status.ts')).status(options))
 
   program
+    .command('review')
+    .description('List your agents’ work, and say what can be merged')
+    .argument('[work]', 'an item’s id, or the start of it: show its blockers and its diff')
+    .option('--json', 'print JSON')
+    .addHelpText('after', examples('vantage review', 'vantage review 3fa2'))
+    .action(async (work: string | undefined, options: { json?: boolean }) =>
+      (await import('./review.ts')).review(work, options),
+    )
+
+  program
     .command('watch')
     .description('Print changes and alerts until stopped, and deliver alerts to ntfy or a webhook')
     .option('--json', 'print one JSON event a line')

@@ -1,4 +1,6 @@
 /** Pieces of work and the facts about them, to work items. */
+import { excerpt } from '../../shared/excerpt.ts'
+import { someOf } from '../../shared/verify.ts'
 import type { Blocker, GitFacts, HostFacts, WorkItem, WorkState } from '../../shared/work.ts'
 import { blockersOf } from './blockers.ts'
 import type { Contribution } from './contribution.ts'
@@ -51,6 +53,7 @@ function itemOf({ piece, git, host, unseen }: Seen): Omit<WorkItem, 'overlaps'> 
   const issue = contributions.findLast((each) => each.issue)?.issue
   const claim = contributions.findLast((each) => each.claim)?.claim
   const first = contributions.find(({ changedAt, title }) => changedAt !== null && title !== null)
+  const doubt = unseen ?? (work ? whyUncertain(work, blockers) : 'Git has not answered yet.')
   return {
     id: piece.id,
     repository: piece.newest.repository.name,
@@ -59,8 +62,8 @@ function itemOf({ piece, git, host, unseen }: Seen): Omit<WorkItem, 'overlaps'> 
     title: issue?.title ?? first?.title ?? null,
     issue: issue ? { number: issue.number, url: issue.url } : null,
     sessions: contributions.map(({ agentId, sessionId, lastActivityAt }) => ({ agentId, sessionId, lastActivityAt })),
-    state: work && unseen === null ? stateOf(work, blockers) : 'unknown',
-    unseen: unseen ?? (git ? null : 'Git has not answered yet.'),
+    state: work && doubt === null ? stateOf(work, blockers) : 'unknown',
+    unseen: doubt,
     blockers,
     verdict: claim?.verdict ?? null,
     caveats: claim?.caveats ?? [],
@@ -68,6 +71,18 @@ function itemOf({ piece, git, host, unseen }: Seen): Omit<WorkItem, 'overlaps'> 
     host,
     updatedAt: piece.updatedAt,
   }
+}
+
+/** Only where the work would otherwise be Ready. */
+function whyUncertain(work: Work, blockers: Blocker[]): string | null {
+  const { uncompared = [], base, head } = work.git
+  const request = work.host?.pullRequest
+  if (uncompared.length === 0 || (request?.mergeable && request.head === head) || stateOf(work, blockers) !== 'ready')
+    return null
+  return excerpt(
+    `It may conflict with ${base.name}: both changed ${someOf(uncompared)}, which git could not compare.`,
+    500,
+  )
 }
 
 function stateOf(work: Work, blockers: Blocker[]): WorkState {

@@ -61,6 +61,7 @@ export function queryOf(piece: Piece, last: GitFacts | null, host: HostFacts | n
     folders: [...new Set([...here.flatMap(({ folders }) => folders), ...(last ? [last.gitFolder] : [])])],
     branch: piece.branch,
     commits: [...new Set([...made, ...(last?.commits.map(({ sha }) => sha) ?? [])])],
+    quietCommits: here.flatMap(({ commits }) => commits.filter(({ sha }) => sha === null)),
     edited: [...new Set(here.flatMap(({ edited }) => edited))],
     ...(base !== undefined && { base }),
   }

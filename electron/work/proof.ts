@@ -7,7 +7,7 @@ import type { Contribution } from './contribution.ts'
 export interface Work {
   /** Oldest first. */
   contributions: Contribution[]
-  git: GitFacts & { tree?: string }
+  git: GitFacts
   host: HostFacts | null
 }
 

@@ -127,6 +127,7 @@ test.each([
   ['an approval', { host: review('approved') }, 'ready'],
   ['an agent at work', { sessions: [session({ working: true })], git: { unpushed: 1 } }, 'working unpushed'],
   ['a machine that can’t be seen', { unseen: 'lab is offline' }, 'unknown'],
+  ['a file that could not be compared', { git: { uncompared: ['tax.js'] } }, 'unknown'],
   ['merged', { git: { merged: true } }, 'left'],
   ['squashed on the server', { host: request({ state: 'merged' }) }, 'left'],
   [
@@ -195,9 +196,8 @@ test('the message for another round holds the blockers, the review and the comme
     { by: 'bot', text: 'Old.', url: '', at: 0 },
   ]
   const [item] = workItemsOf([seen({ git: { unpushed: 1 }, host: { ...review('changes-requested'), comments } })])
-  expect(
-    roundMessage(item, [{ path: 'tax.js', line: 1, side: 'new', code: 'rate = 2', text: 'Name it.' }]),
-  ).toMatchInlineSnapshot(`
+  expect(roundMessage(item, [{ path: 'tax.js', line: 1, side: 'new', code: 'rate = 2', text: 'Name it.' }]))
+    .toMatchInlineSnapshot(`
     "This work can’t be merged yet:
     - 1 commit is not pushed. Push the branch.
     - reviewer asked for changes. Make the changes that the review asks for, push them, and ask for a new review. See http://git/7

@@ -54,6 +54,9 @@ export const workRequests = {
   workDiff: z.object({ id, path: id }),
   /** An action: fetches the item's base branch into its clone. */
   fetchBase: z.object({ id }),
+  /** An action. It is refused unless `commit` is the head of both the work and its pull request. */
+  mergeWork: z.object({ id, commit: id }),
+  openPullRequest: z.object({ id }),
 } as const
 
 /** Answered by the engine. */
@@ -146,6 +149,8 @@ export const requests = { ...engineRequests, ...desktopRequests }
 export interface Replies extends ActionReplies {
   workDiff: FileDiff
   fetchBase: ActionResult
+  mergeWork: ActionResult
+  openPullRequest: ActionResult & { url: string }
   evidence: Evidence
   transcript: TranscriptPage
   findInTranscript: TranscriptMatches

@@ -96,8 +96,12 @@ export const workWords: Record<WorkState, string> = {
   ready: 'Ready',
   'needs-round': 'Needs a round',
   working: 'Working',
-  waiting: 'Waiting for CI',
+  waiting: 'Waiting',
   unknown: 'Can’t be seen',
+}
+
+export function waitingWords({ host }: WorkItem): string {
+  return host?.ci?.state === 'pending' ? 'Waiting for CI' : 'Checking for conflicts'
 }
 
 export const alertWords: Record<AlertKind, string> = {

@@ -6,6 +6,7 @@ import { messageOf } from '../../shared/errors.ts'
 import { excerpt } from '../../shared/excerpt.ts'
 import type { Repository } from '../../shared/observation.ts'
 import type { GitFacts, HostFacts, WorkItem } from '../../shared/work.ts'
+import type { WorkTracker } from '../fleet/work/tracker.ts'
 import type { Reading } from '../gitea/branch-reader.ts'
 import type { Gitea } from '../gitea/gitea.ts'
 import type { PullWriter } from '../gitea/pull-writer.ts'
@@ -15,7 +16,7 @@ import { giteaFellShort } from './gitea-fault.ts'
 import { once } from './once.ts'
 import { Refused } from './outcome.ts'
 
-export interface WorkTarget {
+interface WorkTarget {
   /** As it was shown. */
   item: WorkItem
   machine: ActedOn
@@ -25,6 +26,11 @@ export interface WorkTarget {
 type Pull = NonNullable<HostFacts['pullRequest']>
 
 const waitForCheck = 30 * second
+
+export function workTarget(work: WorkTracker, id: string): WorkTarget {
+  const { member, remotes } = work.placeOf(id)
+  return { item: work.item(id), machine: member.machine, remotes }
+}
 
 function gitOf({ git }: WorkItem): GitFacts {
   if (!git) throw new Refused('Git has not said yet what this work holds.')

@@ -79,6 +79,14 @@ export function addActionCommands(program: Command, examples: (...lines: string[
     .action(async (session: string, options: PostOptions) => (await load()).post(session, options))
 
   program
+    .command('merge')
+    .description('Merge a piece of work through its pull request on Gitea')
+    .argument('<work>', 'its id from `vantage review`, or the start of it')
+    .option('--yes', 'do not ask first, even if it has blockers')
+    .addHelpText('after', examples('vantage merge 3fa2'))
+    .action(async (work: string, options: { yes?: boolean }) => (await import('./merge.ts')).merge(work, options))
+
+  program
     .command('actions')
     .description('Show the log of what Vantage did when you asked')
     .option('--json', 'print JSON')

@@ -17,7 +17,7 @@ import { SavedState } from '../fleet/saved-state.ts'
 const patience = 14 * second
 const giteaPatience = 3 * second
 /** A conflict is believed only once Gitea has reported it for some seconds. */
-const giteaPatienceForWork = 15 * second
+export const giteaPatienceForWork = 15 * second
 
 export interface Pass {
   snapshot: Snapshot

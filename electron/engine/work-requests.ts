@@ -1,11 +1,12 @@
 /** Answers the requests about work items. */
 import type { Handlers, workRequests } from '../../shared/ipc.ts'
 import { fetchBase } from '../actions/fetch-base.ts'
+import { mergeWork, openPullRequest, workTarget } from '../actions/merge.ts'
 import { actorOf } from './action-requests.ts'
 import type { Parts } from './parts.ts'
 
 export function workHandlers(parts: Parts): Handlers<keyof typeof workRequests> {
-  const { work } = parts.fleet
+  const { work, gitea } = parts.fleet
   return {
     dropWork: ({ id, on }) => work.drop(id, on),
     lookAtWork: ({ id }) => work.look(id),
@@ -14,5 +15,7 @@ export function workHandlers(parts: Parts): Handlers<keyof typeof workRequests> 
       return work.diff(id, path)
     },
     fetchBase: ({ id }) => fetchBase(actorOf(parts), work, id),
+    mergeWork: ({ id, commit }) => mergeWork(actorOf(parts), gitea, workTarget(work, id), commit),
+    openPullRequest: ({ id }) => openPullRequest(actorOf(parts), gitea, workTarget(work, id)),
   }
 }

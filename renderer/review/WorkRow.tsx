@@ -3,7 +3,7 @@ import { GitPullRequestArrow, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { plainText } from '../../shared/excerpt.ts'
 import { someOf } from '../../shared/verify.ts'
-import { counted } from '../../shared/wording.ts'
+import { counted, waitingWords } from '../../shared/wording.ts'
 import type { Blocker, HostFacts, WorkItem } from '../../shared/work.ts'
 import { send } from '../bridge/requests.ts'
 import { usePrivacy } from '../bridge/view.ts'
@@ -96,7 +96,7 @@ function notesOf(item: WorkItem, all: WorkItem[], privacy: boolean): Note[] {
   const quoted = (text: string): string | null => (privacy ? null : plainText(text))
   const notes: Note[] = []
   if (state === 'unknown') notes.push({ label: 'Can’t be seen', tone: 'quiet', text: unseen })
-  if (state === 'waiting') notes.push({ label: 'Waiting for CI', tone: 'busy' })
+  if (state === 'waiting') notes.push({ label: waitingWords(item), tone: 'busy' })
   // What an agent at work has not committed or proven yet is no fault.
   for (const { code, why } of state === 'working' ? [] : blockers) {
     const label = state === 'unknown' ? `Last known: ${blockerWords[code]}` : blockerWords[code]

@@ -5,6 +5,7 @@ import type { ActionResult } from '../../shared/actions.ts'
 import { oneLine } from '../../shared/excerpt.ts'
 import { counted } from '../../shared/wording.ts'
 import type { WorkItem } from '../../shared/work.ts'
+import { request } from '../bridge/requests.ts'
 import { usePrivacy, useView } from '../bridge/view.ts'
 import { Banner } from '../controls/Banner.tsx'
 import { Name, Quote } from '../controls/text.tsx'
@@ -36,7 +37,7 @@ export function MergeSheet({ item, onClose }: { item: WorkItem; onClose: () => v
   const risky = !opens && now?.state !== 'ready'
   const base = (!opens && host?.pullRequest?.base) || git?.base.name
   const act = (commit: string) => (): Promise<ActionResult> =>
-    Promise.reject(new Error(`The engine can’t merge ${shortCommit(commit)} yet.`))
+    opens ? request('openPullRequest', { id }) : request('mergeWork', { id, commit })
   const subject = git?.commits.find(({ sha }) => sha === git.head)?.subject
   return (
     <ActionSheet

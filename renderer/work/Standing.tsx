@@ -2,6 +2,7 @@
 import { CircleCheck, CircleDashed, Clock, Hammer } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { caveatWords } from '../../shared/grade.ts'
+import { waitingWords } from '../../shared/wording.ts'
 import type { Blocker, WorkItem } from '../../shared/work.ts'
 import { usePrivacy } from '../bridge/view.ts'
 import { Banner } from '../controls/Banner.tsx'
@@ -54,7 +55,8 @@ export function Standing({ item }: { item: WorkItem }): ReactNode {
   )
 }
 
-function StateBanner({ item: { state, unseen } }: { item: WorkItem }): ReactNode {
+function StateBanner({ item }: { item: WorkItem }): ReactNode {
+  const { state, unseen } = item
   const banners = {
     ready: (
       <Banner tone="good" icon={CircleCheck} title="Ready to merge">
@@ -67,8 +69,8 @@ function StateBanner({ item: { state, unseen } }: { item: WorkItem }): ReactNode
       </Banner>
     ),
     waiting: (
-      <Banner tone="busy" icon={Clock} title="Waiting for CI">
-        CI has not finished with its newest commit.
+      <Banner tone="busy" icon={Clock} title={waitingWords(item)}>
+        The server has not finished with its newest commit.
       </Banner>
     ),
     unknown: (

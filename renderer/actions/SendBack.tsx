@@ -93,7 +93,7 @@ function ResumeBox({ agent, edited, onEdit, onSent }: BoxProps): ReactNode {
   const copy = (): void =>
     perform(async () => {
       await request('copy', { text: await request('resumeWith', { agentId, text }) })
-      return `Copied. Run it on ${machine}, with the permissions that it should have.`
+      return 'Copied. Run it in a terminal.'
     })
   const written = text.trim() !== ''
   const deliver = written ? route.send : null

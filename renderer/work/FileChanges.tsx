@@ -28,6 +28,7 @@ function tagsOf({ path, change, binary }: ChangedFile, git: GitFacts): [string, 
   const tags: [unknown, string, string][] = [
     [isSecretFile(path), 'secrets', 'bad'],
     [git.conflicts.includes(path), 'conflicts', 'bad'],
+    [git.uncompared?.includes(path), 'may conflict', 'warn'],
     [change === 'deleted', 'deleted', 'warn'],
     [change === 'untracked', 'untracked', 'warn'],
     [change !== 'untracked' && git.uncommitted.includes(path), 'not committed', 'warn'],

@@ -50,6 +50,7 @@ export function RoundSheet({ item, onClose }: { item: WorkItem; onClose: () => v
     return result
   }
 
+  const resumed = draft.value?.route.type === 'resume' ? draft.value.agentId : null
   const sendable = !privacy && !draft.busy && text.trim() !== ''
   return (
     <ActionSheet
@@ -63,6 +64,11 @@ export function RoundSheet({ item, onClose }: { item: WorkItem; onClose: () => v
           <Button isDisabled={!sendable} onPress={() => send('copy', { text }, 'Message copied')}>
             Copy
           </Button>
+          {resumed && (
+            <Button isDisabled={!sendable} onPress={() => send('jump', { agentId: resumed, text })}>
+              Resume in terminal
+            </Button>
+          )}
           {draft.value?.route.type === 'none' && <Button onPress={draft.reload}>Look again</Button>}
         </>
       }

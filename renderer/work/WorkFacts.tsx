@@ -17,7 +17,8 @@ const ciWords = { passed: 'Passed', failed: 'Failed', pending: 'Running', 'no-an
 export function WorkFacts({ item: { id, machine, git, host } }: { item: WorkItem }): ReactNode {
   const fetching = useSending(machine)
   if (!git) return null
-  const { base, files, worktree, lookedAt, unpushed } = git
+  const { base, files, worktree, lookedAt, unpushed, uncompared = [] } = git
+  const hasRemote = base.fetchedAt !== null || unpushed !== null || host !== null
   const baseLine = (
     <span className="fact">
       <span>
@@ -27,10 +28,10 @@ export function WorkFacts({ item: { id, machine, git, host } }: { item: WorkItem
             , fetched <Age at={base.fetchedAt} ago />
           </>
         ) : (
-          unpushed !== null && ', never fetched'
+          hasRemote && ', never fetched'
         )}
       </span>
-      {unpushed !== null && (
+      {hasRemote && (
         <Button look="link" busy={fetching.busy} onPress={() => fetching.send(() => request('fetchBase', { id }))}>
           {fetching.busy ? 'Fetching…' : 'Fetch'}
         </Button>
@@ -62,6 +63,11 @@ export function WorkFacts({ item: { id, machine, git, host } }: { item: WorkItem
               ['CI', host && <Ci ci={host.ci} />],
               ['Changes', size],
               ['Base', baseLine],
+              [
+                'Conflicts',
+                uncompared.length > 0 &&
+                  `Not known for ${counted(uncompared.length, 'file')} that the base changed too`,
+              ],
               ['Folder', worktree ? oneLine(`${worktree} on ${machine}`) : 'It is not checked out in any folder'],
             ]}
           />

@@ -50,7 +50,14 @@ const choices = [
   { id: 'edit', label: 'Edit files', detail: 'It can edit files in its folder.' },
 ]
 const route = { type: 'resume' as const, folder: '/home/dev/shop', permissions: null, choices }
-const roundDraft = { agentId: agents[0].id, label: 'Claude Code', machine: 'studio', text: 'Mend it.', pause: 'p1', route }
+const roundDraft = {
+  agentId: agents[0].id,
+  label: 'Claude Code',
+  machine: 'studio',
+  text: 'Mend it.',
+  pause: 'p1',
+  route,
+}
 const calls = (name: string) => expect.poll(() => app.calls(name), patiently)
 const button = (window: Page, name: string) => window.getByRole('button', { name, exact: true })
 
@@ -144,10 +151,13 @@ test('a round waits for its permissions and for consent, keeps its text, and is 
 })
 
 test('from the popover, a working agent is stopped and an ended run is resumed', async () => {
-  const [working, ended] = [agentView('busy', { state: 'working' }), agentView('w1', { ...claimed('Done.'), state: 'ended' })]
+  const [working, ended] = [
+    agentView('busy', { state: 'working' }),
+    agentView('w1', { ...claimed('Done.'), state: 'ended' }),
+  ]
   await app.script({
     snapshot: snapshotOf({ agents: [working, ended], machines: [machineView('studio', { actions: true })] }),
-    replies: { stop: { note: 'Stopped.' } },
+    replies: { roundDraft, sendRound: { note: 'Resumed.' }, stop: { note: 'Stopped.' } },
   })
   const popover = await app.popover()
   await popover.keyboard.press('Control+Enter')
@@ -156,9 +166,10 @@ test('from the popover, a working agent is stopped and an ended run is resumed',
   await button(popover, 'Resume').click()
   await calls('sendRound').toContainEqual([{ agentId: ended.id, text: 'Mend it.', pause: 'p1', permissions: 'read' }])
 
-  await popover.getByRole('row', { name: /Working/ }).last().hover()
-  await button(popover, 'Stop…').click()
+  await popover.getByRole('combobox', { name: 'Filter', exact: true }).fill('busy')
+  await popover.keyboard.press('Control+Enter')
+  await button(popover, 'Stop').waitFor()
   await inspect(popover, 'stop')
-  await button(popover, 'Stop').click()
+  await button(popover, 'Stop').press('Enter')
   await calls('stop').toEqual([[{ agentId: working.id }]])
 })

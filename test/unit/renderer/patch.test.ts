@@ -15,7 +15,10 @@ test.each([
 
 test('a file that became a link has both parts, and no header among its lines', () => {
   const part = (hunk: string) => `diff --git a/x b/x\n--- a/x\n+++ b/x\n${hunk}\n`
-  expect(linesOf(part('@@ -1 +0,0 @@\n-text') + part('@@ -0,0 +1 @@\n+target'))).toEqual(['delete text', 'insert target'])
+  expect(linesOf(part('@@ -1 +0,0 @@\n-text') + part('@@ -0,0 +1 @@\n+target'))).toEqual([
+    'delete text',
+    'insert target',
+  ])
 })
 
 test('a change of mode has no lines', () => {

@@ -115,7 +115,7 @@ function Patch({
         </Suspense>
       ) : (
         <>
-          {value && <p className="file-note">{value.withheld}</p>}
+          {value && <p className="file-note">Not shown. {value.withheld}</p>}
           <LooseComments workId={workId} comments={comments} why="The file is not shown." />
         </>
       )}

@@ -101,7 +101,7 @@ function Change({ change: { path, action, diff } }: { change: GateChange }): Rea
       <summary>
         <span className="tag">{actionWords[action]}</span> <code>{oneLine(path)}</code>
       </summary>
-      <div className="code-block diff mono passage">
+      <div className="code-block plan-diff mono passage">
         {plainText(diff)
           .trimEnd()
           .split('\n')

@@ -171,5 +171,6 @@ test('from the popover, a working agent is stopped and an ended run is resumed',
   await button(popover, 'Stop').waitFor()
   await inspect(popover, 'stop')
   await button(popover, 'Stop').press('Enter')
-  await calls('stop').toEqual([[{ agentId: working.id }]])
+  await popover.getByText('Stopped.').waitFor()
+  expect(await app.calls('stop')).toEqual([[{ agentId: working.id }]])
 })

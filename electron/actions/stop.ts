@@ -24,17 +24,21 @@ import {
 } from './reach.ts'
 import { pauseOf } from './reply.ts'
 
-/** Each argument is a pid and its stamp. A run that a script put in the background may ignore SIGINT. */
+/**
+ * Each argument is a pid and its stamp: first the agent's, then `--`, then those of its commands. A run that a script put
+ * in the background may ignore SIGINT, and some agents leave their commands running.
+ */
 const signalScript = `${stamp}
 signal() {
   name=$1 found=1; shift
   for each; do
+    [ "$each" != -- ] || [ "$name" = TERM ] || break
     if [ "$each" = "\${each%% *} $(stamp "\${each%% *}")" ] && kill "-$name" "\${each%% *}"; then found=0; fi
   done
   return $found
 }
 signal INT "$@" || { echo gone; exit; }
-for second in 1 2 3 4 5; do sleep 1; signal 0 "$@" || exit; done
+for second in 1 2 3 4 5; do sleep 1; signal 0 "$@" || break; done
 signal TERM "$@"`
 
 /** As process-stamp.sh prints it. */
@@ -44,11 +48,10 @@ function stampOf({ pid, startTicks, startedAt }: ProcessInfo): string {
 }
 
 async function signal({ start }: Reach, { session, watch }: SeenSession, owner: ProcessInfo): Promise<void> {
+  const below = descendantsOf(owner, watch.seen?.processes ?? [])
   // Some agents start themselves again as a child, and the parent passes no signal on.
-  const relaunched = descendantsOf(owner, watch.seen?.processes ?? []).filter(
-    (each) => each.parentPid === owner.pid && session.agent.isAgent(each),
-  )
-  const { stdout } = await start(signalScript, [owner, ...relaunched].map(stampOf))
+  const relaunched = below.filter((each) => each.parentPid === owner.pid && session.agent.isAgent(each))
+  const { stdout } = await start(signalScript, [...[owner, ...relaunched].map(stampOf), '--', ...below.map(stampOf)])
   if ((await readAll(stdout)) === 'gone\n') throw new Refused('Its process has just ended.')
 }
 

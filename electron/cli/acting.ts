@@ -1,5 +1,6 @@
 /** What the commands that act have in common: finding the session, and the exit status of a refusal. */
 import { messageOf } from '../../shared/errors.ts'
+import type { AgentView } from '../../shared/snapshot.ts'
 import type { Actor } from '../actions/act.ts'
 import { Cancelled, Failed, Refused, Unconfirmed } from '../actions/outcome.ts'
 import { type SeenSession, lastSeen, type Target } from '../actions/reach.ts'
@@ -19,20 +20,43 @@ export function fellShort(error: unknown): void {
   process.exitCode = 1
 }
 
-/** `named` is a session's id or the start of it. With `machine`, no other is connected to. */
+/** The sessions that history has under this id, read again from where they lie. */
+async function recalled({ fleet }: Pass, named: string, machine: string | undefined): Promise<AgentView[]> {
+  const { withCurrentIndex } = await import('./history-index.ts')
+  const places = await withCurrentIndex(({ index }) =>
+    index.idsStarting(named).flatMap((id) => {
+      const place = index.whereIs(id)
+      return place && (machine === undefined || place.machine === machine) ? { ...place, id } : []
+    }),
+  )
+  const views: AgentView[] = []
+  for (const place of places) {
+    const member = fleet.members.find((each) => each.machine.name === place.machine)
+    if (!member?.watch || member.obstacle) continue
+    await member.watch.sessions.recall(place.kind, place.path, member.watch.files)
+    await member.watch.refresh()
+    const session = member.sessionOf(place.id)
+    if (session) views.push(member.viewOf(session))
+  }
+  return views
+}
+
+/** `named` is a session's id or the start of it. With `machine`, no other is connected to. With `past`, it may be one that is no longer listed. */
 export async function withSession(
   named: string,
   machine: string | undefined,
   work: (acted: Acted) => Promise<void>,
+  { past = false } = {},
 ): Promise<void> {
   if (named === '') throw new Error('Name a session, by its id or the start of it.')
   await withOnePass(
     process.env,
-    (pass) => {
+    async (pass) => {
       const { fleet, config, store, saved, snapshot } = pass
-      const like = snapshot.agents.filter(
+      const listed = snapshot.agents.filter(
         (agent) => agent.sessionId.startsWith(named) && (machine === undefined || agent.machine === machine),
       )
+      const like = listed.length === 0 && past ? await recalled(pass, named, machine) : listed
       const [agent, ...others] = like
       if (others.length > 0)
         throw new Error(

@@ -15,5 +15,7 @@ const alertsSetByUser = new Set(['alerts/snoozes', 'alerts/awaited', 'alerts/fin
 
 /** What Vantage saw or announced. Any other shelf, such as what the user set or did, is kept whole. */
 export function isObserved(shelf: string): boolean {
-  return /^(alerts|last-known|heartbeats|tailnet|clock-offsets)(\/|$)/.test(shelf) && !alertsSetByUser.has(shelf)
+  return (
+    /^(alerts|last-known|launches|heartbeats|tailnet|clock-offsets)(\/|$)/.test(shelf) && !alertsSetByUser.has(shelf)
+  )
 }

@@ -230,12 +230,12 @@ test('markup, escapes and shell characters stay text, also on the way to the ter
   const arrival = () => fs.existsSync(resumed) && fs.readFileSync(resumed, 'utf8').split('\0')
   await window.getByRole('button', { name: 'More actions' }).click()
   await window.getByRole('menuitem', { name: 'Resume in terminal' }).click()
-  await eventually(arrival).toEqual([odd.cwd, '--resume', odd.id, ''])
+  await eventually(arrival).toEqual([odd.cwd, '--resume', odd.id, '--permission-mode', 'default', ''])
   fs.rmSync(resumed)
   await window.getByRole('button', { name: 'Copy resume command', exact: true }).click()
   await window.getByText('Resume command copied').waitFor()
   execFileSync('sh', ['-c', await app.clipboard()], { cwd: desktop.home, env: desktop.environment })
-  expect(arrival()).toEqual([odd.cwd, '--resume', odd.id, ''])
+  expect(arrival()).toEqual([odd.cwd, '--resume', odd.id, '--permission-mode', 'default', ''])
   expect(
     fs.readdirSync(desktop.home, { recursive: true }).filter((name) => path.basename(String(name)) === 'pwned'),
   ).toEqual([])

@@ -82,9 +82,9 @@ export class SessionIndex {
   }
 
   /** The ids of the sessions whose own id starts like this. */
-  idsStarting(start: string): { id: string; machine: string }[] {
-    const sql = 'SELECT id, machine FROM sessions WHERE path IS NOT NULL AND instr(session_id, :start) = 1 LIMIT 20'
-    return this.#tables.all<{ id: string; machine: string }>(sql, { start })
+  idsStarting(start: string): string[] {
+    const sql = 'SELECT id FROM sessions WHERE path IS NOT NULL AND instr(session_id, :start) = 1 LIMIT 20'
+    return this.#tables.all<{ id: string }>(sql, { start }).map(({ id }) => id)
   }
 
   stoppedSessions(stops: StopQuery[]): (StoppedSession | null)[] {

@@ -131,9 +131,9 @@ describe('in tmux', otherMakers, () => {
     const { sessionId } = await lab.row({ state: 'idle' })
     await terminal.type('/exit')
     await lab.row({ state: 'ended' })
-    expect(await lab.vantage('reply', sessionId, "It's wrong")).toEqual(
-      refused(`claude --resume ${sessionId} -- 'It'\\''s wrong'`),
-    )
+    const printed = await lab.vantage('reply', sessionId, 'Wrong')
+    expect(printed).toEqual(refused(`claude --resume ${sessionId} --permission-mode default -- Wrong`))
+    expect(printed.said).toMatch(/^ssh -t .*anvil /m)
   })
 })
 

@@ -8,9 +8,10 @@ import { excerpt, plainText } from '../../shared/excerpt.ts'
 import { shellCommand } from '../../shared/shell-quote.ts'
 import { act, type Actor } from './act.ts'
 import loginExports from './login-exports.sh?raw'
+import { once } from './once.ts'
 import { Failed, Refused, Unconfirmed } from './outcome.ts'
 import stamp from './process-stamp.sh?raw'
-import { lookAgain, requireOwnProcess, type SeenSession, type Target } from './reach.ts'
+import { lookAgain, reaching, requireOwnProcess, type SeenSession, type Target } from './reach.ts'
 import { pauseOf } from './reply.ts'
 import script from './resume.sh?raw'
 import { type Host, startScript } from './shell.ts'
@@ -46,7 +47,7 @@ export function folderIsGone({ view: { cwd, machine, branch } }: SeenSession): s
 }
 
 /** The variable that leads its agent to the transcript, where that is not in the usual place. */
-export function homeVariable({ session, watch }: SeenSession): string | null {
+function homeVariable({ session, watch }: SeenSession): string | null {
   const { home } = session.agent.acting.resuming
   const path = session.root?.source.file.path ?? ''
   if (!home?.below.test(path)) return null
@@ -63,7 +64,7 @@ function flagsFor({ saved }: Target, { session }: SeenSession, picked: string | 
   throw new Refused(`The permissions that it ran with were not seen. Pick one of these: ${ids}.`)
 }
 
-/** Takes the session's lock on its machine. The function that comes back sends the script a line, and gives its answer. */
+/** Runs `work` while it holds the session's lock on its machine. `ask` sends the script a line, and gives its answer. */
 async function withLock<Result>(
   host: Host,
   seen: SeenSession,
@@ -104,7 +105,24 @@ function exitIn(answer: string): { status: number; words: string } | null {
   const lines = stripVTControlCharacters(output)
     .split('\u001f')
     .map((line) => excerpt(line, 300))
-  return status === undefined ? null : { status: Number(status), words: lines.filter(Boolean).slice(-4).join(' ') }
+  return status === undefined ? null : { status: Number(status), words: lines.filter(Boolean).slice(-2).join(' ') }
+}
+
+/** A server that still has the session loaded runs the turn itself, with the permissions that it has there. */
+function resumeInKeeper(actor: Actor, host: Host, target: Target, seen: SeenSession, text: string): Promise<void> {
+  const { sessionId, agent, presence } = seen.session
+  const process = presence?.keeper
+  const message = process && agent.acting.direct?.({ sessionId, process, askers: [], interrupted: false }).message
+  if (!message) throw new Refused('A server still has it loaded. Try again in a few minutes.')
+  const pause = pauseOf(seen)
+  return once(actor.dataFolder, `${target.agentId} resume ${pause}`, 'It has just been resumed from Vantage.', () =>
+    reaching(host, (reach) =>
+      reach.send(
+        () => message(text, reach.start),
+        async () => pauseOf(await lookAgain(target)) !== pause,
+      ),
+    ),
+  )
 }
 
 export function resume(actor: Actor, target: Target, round: Round): Promise<ActionResult> {
@@ -121,13 +139,18 @@ export function resume(actor: Actor, target: Target, round: Round): Promise<Acti
       if (pauseOf(now) !== pause) throw new Refused('The agent has gone on since this was written.')
     }
     requireUnmoved(seen)
-    const flags = flagsFor(target, seen, round.permissions)
+    const { keeper } = seen.session.presence ?? {}
+    const flags = keeper ? [] : flagsFor(target, seen, round.permissions)
     const command = seen.session.agent.acting.resuming.headless(seen.view.sessionId, flags)
     const promptAt = seen.session.root?.situation.lastPromptAt
 
     return withLock(host, seen, { text, command }, async (ask) => {
       // Another round may have come and gone while the lock was being taken.
       requireUnmoved(await lookAgain(target))
+      if (keeper) {
+        await resumeInKeeper(actor, host, target, seen, text)
+        return { note: `Resumed on ${host.name}, in the server that still had it loaded.` }
+      }
       const exit = async (): Promise<ReturnType<typeof exitIn>> => exitIn(await ask('status'))
       async function hasMessage(): Promise<boolean> {
         const { session } = await lookAgain(target)

@@ -27,8 +27,9 @@ async function routeOf({ saved }: Target, seen: SeenSession): Promise<RoundRoute
     const others = await watch.files.list({ folder: view.cwd, depth: 2, names: ['*'] })
     if (others.length === 0) throw new Refused(folderIsGone(seen))
   }
-  const permissions = saved.launches.permissionsOf(session)
   const route = { type: 'resume', folder: view.cwd } as const
+  if (session.presence?.keeper) return { ...route, permissions: 'those that it had', choices: [] }
+  const permissions = saved.launches.permissionsOf(session)
   return 'flags' in permissions
     ? { ...route, permissions: shellCommand(permissions.flags) || 'those of its settings', choices: [] }
     : {

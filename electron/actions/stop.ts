@@ -3,6 +3,7 @@ import { text as readAll } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { type ActionResult, homeOf } from '../../shared/actions.ts'
 import type { ProcessInfo } from '../../shared/observation.ts'
+import type { AgentView } from '../../shared/snapshot.ts'
 import type { Acting } from '../agents/acting.ts'
 import { descendantsOf } from '../agents/launch.ts'
 import { routesOf } from '../fleet/actable.ts'
@@ -41,6 +42,8 @@ signal INT "$@" || { echo gone; exit; }
 for second in 1 2 3 4 5; do sleep 1; signal 0 "$@" || break; done
 signal TERM "$@"`
 
+const isWorking = ({ state }: AgentView): boolean => state === 'working' || state === 'stalled'
+
 /** As process-stamp.sh prints it. */
 function stampOf({ pid, startTicks, startedAt }: ProcessInfo): string {
   const [weekday, day, month, year, time] = new Date(startedAt ?? 0).toUTCString().replace(',', '').split(' ')
@@ -73,7 +76,7 @@ async function stepFor(reach: Reach, seen: SeenSession): Promise<() => Promise<v
   requireOwnProcess(seen)
   const owner = session.presence?.owner
   if (!owner) throw new Refused(session.doubt ? `${session.doubt}, so it can’t be stopped.` : 'It has already ended.')
-  if (view.state !== 'working' && view.state !== 'stalled')
+  if (!isWorking(view))
     throw new Refused(view.state === 'needs-you' ? 'It is waiting for you, and not working.' : 'It is not working now.')
   const routes = routesOf(session)
   if (routes.interrupt) return routes.interrupt.bind(routes, reach.start)
@@ -110,15 +113,21 @@ export function stop(actor: Actor, target: Target): Promise<ActionResult> {
       const seen = await lookAgain(target)
       const step = await stepFor(reach, seen)
       describe(`Process ${seen.session.presence?.owner?.process.pid}`)
+      const { stopping } = seen.session.agent.acting
+      const pane = stopping && !isHeadless(seen.session) ? await reach.pane(seen.session) : null
+      async function isStopping(): Promise<boolean> {
+        const last = (await pane?.look())?.lines.findLast((line) => line.trim() !== '')
+        return stopping?.test(last ?? '') ?? false
+      }
+      async function hasStopped(): Promise<boolean> {
+        const { session, view } = await lookAgain(target)
+        return !isWorking(view) && !(isHeadless(session) && session.presence?.owner)
+      }
       // A second Ctrl-C or Escape means something else, such as to quit.
       await once(actor.dataFolder, `${agentId} stop ${pauseOf(seen)}`, 'It has just been told to stop.', () =>
-        reach.send(step, async () => {
-          const { session, view } = await lookAgain(target)
-          return (
-            !session.presence?.owner || (!isHeadless(session) && view.state !== 'working' && view.state !== 'stalled')
-          )
-        }),
+        reach.send(step, async () => (await hasStopped()) || isStopping()),
       )
+      if (isWorking(lastSeen(target).view)) return { note: 'It stops once the step that it is in has ended.' }
       // The user ended it, so its end is no news.
       const { attention } = lastSeen(target).view
       if (attention?.cause === 'died') saved.dismiss(agentId, attention.key)

@@ -84,6 +84,8 @@ export interface Acting {
   queues?: true
   /** The tmux keys that end its turn and leave it running. */
   interruptKeys: string[]
+  /** On its screen once it has taken those keys, for an agent that first finishes the step that it is in. */
+  stopping?: RegExp
   /** Whether a process with no terminal can run other sessions too, and so must get no signal. */
   isServer?: (process: ProcessInfo) => boolean
   resuming: Resuming

@@ -119,6 +119,8 @@ export interface Presence {
   owner: { process: ProcessInfo; fact: Fact } | null
   /** The process that has the session's terminal, where that is not the owner. */
   terminal?: ProcessInfo
+  /** With no owner: a server that still has the session loaded, so that no other process can resume it. */
+  keeper?: ProcessInfo
   /** Opens a session that runs in the background. */
   attachCommand?: string[]
   signal?: Signal

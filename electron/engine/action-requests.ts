@@ -13,6 +13,7 @@ import { pastedCommand } from '../actions/resume-command.ts'
 import { retryFailed, roundDraft, sendRound } from '../actions/round.ts'
 import { stop } from '../actions/stop.ts'
 import { handOff, replyDraft } from '../actions/words.ts'
+import { roundMessage } from '../work/round-message.ts'
 import type { Parts } from './parts.ts'
 import { find, whereaboutsOf } from './session-requests.ts'
 
@@ -33,6 +34,7 @@ export function actionHandlers(parts: Parts): Handlers<keyof typeof actionReques
     return { member, agentId, saved }
   }
   async function recalled(agentId: string): Promise<Target> {
+    await fleet.work.recall(agentId)
     return { member: (await find(parts, agentId)).member, agentId, saved }
   }
   function requireSight(): void {
@@ -69,9 +71,17 @@ export function actionHandlers(parts: Parts): Handlers<keyof typeof actionReques
     reply: ({ agentId, ...message }) => shown(sendReply(actor, targetOf(agentId), message)),
     resumeWith: ({ agentId, text }) => pastedCommand(whereaboutsOf(parts, agentId, text)),
     async roundDraft(about) {
-      if (!('agentId' in about)) throw new Refused('This work is no longer open.')
-      const target = await recalled(about.agentId)
-      return roundDraft(target, replyDraft(lastSeen(target)).text)
+      if ('agentId' in about) {
+        const target = await recalled(about.agentId)
+        return roundDraft(target, replyDraft(lastSeen(target)).text)
+      }
+      const item = fleet.work.item(about.workId)
+      const isLive = ({ agentId }: { agentId: string }): boolean =>
+        fleet.members.some((member) => member.sessionOf(agentId)?.presence?.owner)
+      // A resumed run beside a live one would put two agents on one branch.
+      const session = item.sessions.findLast(isLive) ?? item.sessions.at(-1)
+      if (!session) throw new Refused('This work has no session to send it to.')
+      return roundDraft(await recalled(session.agentId), roundMessage(item, about.comments))
     },
     sendRound: async ({ agentId, ...round }) => shown(sendRound(actor, await recalled(agentId), round)),
     stop: ({ agentId }) => shown(stop(actor, targetOf(agentId))),

@@ -11,5 +11,6 @@ export const acting: Acting = {
   pasteHazard,
   direct: hookRoutes,
   interruptKeys: ['C-c'],
+  stopping: /^Stopping after current operation completes/,
   resuming,
 }

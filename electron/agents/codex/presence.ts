@@ -154,7 +154,7 @@ export function presences(survey: Survey): Presence[] {
         'inferred',
         now,
       )
-      return { ...presence, owner: null, left: { how: 'ended', fact } }
+      return { ...presence, owner: null, keeper: owner.process, left: { how: 'ended', fact } }
     }
     const rivals = threads.filter(
       (other) =>

@@ -15,11 +15,11 @@ const them = (names: unknown[]): string => (names.length === 1 ? 'it' : 'them')
 
 /** Each that finds something blocks. They are shown in the order of `blockerCodes`. */
 const rules: Record<Blocker['code'], Rule> = {
-  contradicted: ({ doubt }) =>
-    doubt?.code === 'contradicted' && {
-      why: doubt.why,
-      remedy: 'Fix what failed, and run it again until it passes.',
-    },
+  contradicted({ doubt, ...work }) {
+    // Red CI contradicts the claim too, and its own blocker says more.
+    if (doubt?.code !== 'contradicted' || (doubt.rule === 'proof-failed' && ciOf(work)?.state === 'failed')) return null
+    return { why: doubt.why, remedy: 'Fix what failed, and run it again until it passes.' }
+  },
 
   unproven: ({ doubt }) =>
     doubt?.code === 'unproven' && {
@@ -94,10 +94,10 @@ const rules: Record<Blocker['code'], Rule> = {
   'ci-failed'(work) {
     const ci = ciOf(work)
     if (ci?.state !== 'failed') return null
-    const jobs = ci.failed.length > 0 ? `: ${listed(ci.failed.map(({ name }) => name))}` : ''
+    const jobs = ci.failed.map(({ name }) => `“${name}”`)
     const url = ci.failed.find((job) => job.url)?.url
     return {
-      why: `CI failed on ${short(ci.commit)}${jobs}.`,
+      why: `Commit ${short(ci.commit)} failed ${jobs.length > 0 ? `${listed(jobs)} ` : ''}in CI.`,
       remedy: 'Find out why CI failed, fix it and push.',
       ...(url && { url }),
     }

@@ -14,6 +14,8 @@ export interface Work {
 export interface Doubt {
   code: 'contradicted' | 'unproven'
   why: string
+  /** The audit's rule that contradicted the claim. */
+  rule?: string
 }
 
 type GitCommit = GitFacts['commits'][number]
@@ -53,7 +55,7 @@ export function doubtOf(work: Work): Doubt | null {
   if (claim?.verdict === 'contradicted') {
     const [head] = git.commits
     const hasMovedOn = head !== undefined && head.at > claim.at
-    if (!(isHeadProven && hasMovedOn)) return { code: 'contradicted', why: claim.why }
+    if (!(isHeadProven && hasMovedOn)) return { code: 'contradicted', why: claim.why, rule: claim.rule }
   }
   if (isHeadProven) return null
   // Nothing could be run on documents.

@@ -105,6 +105,7 @@ test.each([
   ['CI only lints', { sessions: [session(unrun(1))], host: ci('passed', { proves: false }) }, 'needs-round unproven'],
   ['CI passed on an older commit', { git: byHand, host: ci('passed') }, 'needs-round unproven'],
   ['CI fails the head', { host: ci('failed') }, 'needs-round ci-failed'],
+  ['red CI is what contradicts', { sessions: [denied('proof-failed')], host: ci('failed') }, 'needs-round ci-failed'],
   ['CI failed on an older commit', { host: ci('failed', { commit: 'old' }) }, 'ready'],
   ['CI is running', { host: ci('pending') }, 'waiting'],
   ['CI is running on a conflict', { host: ci('pending'), git: { conflicts: ['a.js'] } }, 'needs-round conflicts'],

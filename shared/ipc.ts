@@ -20,7 +20,7 @@ import type { HostKeyOffer } from './machine.ts'
 import type { Snapshot } from './snapshot.ts'
 import { stopQuery, type StopTraces } from './stop-trace.ts'
 import type { VerifyPlan, VerifyProgress } from './verify.ts'
-import type { FileDiff } from './work.ts'
+import type { FileDiff, WorkItem } from './work.ts'
 
 const nothing = z.undefined()
 const id = z.string().min(1).max(4096)
@@ -51,6 +51,8 @@ export const workRequests = {
   dropWork: z.object({ id, on: z.boolean() }),
   /** Asks git and the code host again, about one work item or all. Resolves once git has answered. */
   lookAtWork: z.object({ id: id.optional() }),
+  /** With the lists that a snapshot cuts short. */
+  workItem: z.object({ id }),
   workDiff: z.object({ id, path: id }),
   /** An action: fetches the item's base branch into its clone. */
   fetchBase: z.object({ id }),
@@ -147,6 +149,7 @@ export const desktopRequests = {
 export const requests = { ...engineRequests, ...desktopRequests }
 
 export interface Replies extends ActionReplies {
+  workItem: WorkItem
   workDiff: FileDiff
   fetchBase: ActionResult
   mergeWork: ActionResult

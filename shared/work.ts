@@ -156,6 +156,8 @@ export interface WorkItem {
   host: HostFacts | null
   /** When a session last worked on it, on the observer's clock. */
   updatedAt: number
+  /** Set where a snapshot has cut its lists short. The request `workItem` gives the whole, and `version` names it. */
+  whole?: { version: string; files: number; commits: number; added: number; removed: number }
 }
 
 /** One file of a work item's diff. Its text is masked. */

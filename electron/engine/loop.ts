@@ -229,7 +229,7 @@ export class Loop {
       observer,
       ...rows,
       agents: fleet.work.linked(rows.agents),
-      work: fleet.work.items,
+      work: fleet.work.abridged,
       heartbeats,
       ...alerting,
       index: this.#parts.indexProgress(),

@@ -10,6 +10,7 @@ export function workHandlers(parts: Parts): Handlers<keyof typeof workRequests> 
   return {
     dropWork: ({ id, on }) => work.drop(id, on),
     lookAtWork: ({ id }) => work.look(id),
+    workItem: ({ id }) => work.item(id),
     workDiff({ id, path }) {
       if (parts.config().app.privacy) throw new Error('Privacy mode hides the changes. Switch that off first.')
       return work.diff(id, path)

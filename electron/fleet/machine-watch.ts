@@ -320,9 +320,14 @@ export class MachineWatch {
     this.#asking ??= this.#askForCheckouts().finally(() => (this.#asking = null))
   }
 
+  /** Goes on for sessions that were found meanwhile, since a quiet machine may not be read again. */
   async #askForCheckouts(): Promise<void> {
+    for (let asked: Session[] | null = null; asked !== this.found;) await this.#askFor((asked = this.found))
+  }
+
+  async #askFor(sessions: Session[]): Promise<void> {
     const wanted = new Map<string, Activity>()
-    for (const session of this.found) {
+    for (const session of sessions) {
       const [cwd, activityAt] = [cwdOf(session), lastActivityOf(session)]
       if (cwd.startsWith('/') && activityAt >= (wanted.get(cwd)?.activityAt ?? 0))
         wanted.set(cwd, { activityAt, branch: session.root?.situation.details.branch ?? null })

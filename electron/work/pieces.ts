@@ -12,6 +12,8 @@ export interface Piece {
   newest: Contribution
   /** When a session last worked on it, on the observer's clock. */
   updatedAt: number
+  /** It is one session's, on the default branch or a detached HEAD. */
+  alone: boolean
   /** Earlier work under this name was merged. */
   reopened: boolean
 }
@@ -47,7 +49,15 @@ export function piecesOf(contributions: Iterable<Contribution>, { mergedUntil, b
       .at(-1)
     if (!newest) return []
     const updatedAt = Math.max(...open.map(({ lastActivityAt }) => lastActivityAt))
-    return { id, branch: newest.branch, contributions: open, newest, updatedAt, reopened: since !== undefined }
+    return {
+      id,
+      branch: newest.branch,
+      contributions: open,
+      newest,
+      updatedAt,
+      alone: id !== idOf(newest.repository.key, newest.branch),
+      reopened: since !== undefined,
+    }
   })
 }
 

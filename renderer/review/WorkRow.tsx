@@ -56,7 +56,8 @@ export function WorkRow({ item, all, intents }: { item: WorkItem; all: WorkItem[
         <Name text={[repository, branch, machine].filter(Boolean).join(' · ')} />
         {git && (
           <span className="queue-size">
-            {counted(git.files.length, 'file')} <LineCounts files={git.files} />
+            {counted(item.whole?.files ?? git.files.length, 'file')}{' '}
+            <LineCounts files={item.whole ? [item.whole] : git.files} />
           </span>
         )}
         {host && <PullRequest pullRequest={host.pullRequest} />}

@@ -73,8 +73,9 @@ export function MergeSheet({ item, onClose }: { item: WorkItem; onClose: () => v
                   [
                     'Changes',
                     <span key="changes" className="fact">
-                      {counted(git.commits.length, 'commit')}, {counted(git.files.length, 'file')}
-                      <LineCounts files={git.files} />
+                      {counted(shown.whole?.commits ?? git.commits.length, 'commit')},{' '}
+                      {counted(shown.whole?.files ?? git.files.length, 'file')}
+                      <LineCounts files={shown.whole ? [shown.whole] : git.files} />
                     </span>,
                   ],
                 ]}

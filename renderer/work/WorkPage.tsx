@@ -3,6 +3,7 @@ import { CircleCheck, Ellipsis, GitMerge, GitPullRequestArrow, RotateCw } from '
 import { type ReactNode, useEffect, useState } from 'react'
 import { second } from '../../shared/duration.ts'
 import type { WorkItem } from '../../shared/work.ts'
+import { useReply } from '../bridge/reply.ts'
 import { send, show } from '../bridge/requests.ts'
 import { usePrivacy, useShown, useView } from '../bridge/view.ts'
 import { ActionMenu } from '../controls/ActionMenu.tsx'
@@ -24,7 +25,7 @@ import { SummaryTab } from './SummaryTab.tsx'
 
 export function WorkPage({ id }: { id: string }): ReactNode {
   const item = useView().snapshot.work.find((each) => each.id === id)
-  if (item) return <OpenWork item={item} />
+  if (item) return <WholeWork key={id} listed={item} />
   return (
     <PageFrame title="Work">
       <Empty
@@ -36,6 +37,13 @@ export function WorkPage({ id }: { id: string }): ReactNode {
       </Empty>
     </PageFrame>
   )
+}
+
+/** A snapshot cuts the lists of a large item short, and a part of the changes must never pass for all of them. */
+function WholeWork({ listed }: { listed: WorkItem }): ReactNode {
+  const { value } = useReply('workItem', { id: listed.id }, listed.whole?.version)
+  const item = listed.whole ? value : listed
+  return item ? <OpenWork item={item} /> : null
 }
 
 function OpenWork({ item }: { item: WorkItem }): ReactNode {

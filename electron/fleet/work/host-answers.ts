@@ -1,6 +1,7 @@
 /** What the code host says of a piece of work. Nothing here waits: an answer that comes later is announced by `Gitea`. */
 import type { GitFacts, HostFacts } from '../../../shared/work.ts'
 import type { Gitea } from '../../gitea/gitea.ts'
+import type { Contribution } from '../../work/contribution.ts'
 import type { Piece } from '../../work/pieces.ts'
 import type { SavedState } from '../saved-state.ts'
 
@@ -18,6 +19,11 @@ export function hostFactsOf(
   return { host: work.facts.get(id)?.host ?? null, unseen }
 }
 
+/** For a session of which the user said that it has none. */
+export function withoutIssue(contributions: Contribution[]): Contribution[] {
+  return contributions.map((each) => ({ ...each, issue: null }))
+}
+
 /** For a session that has no row, which would bring its issue. */
 export function linkIssue(agentId: string, git: GitFacts | null, gitea: Gitea, saved: SavedState): void {
   const kept = saved.work.sessions.get(agentId)
@@ -30,6 +36,8 @@ export function linkIssue(agentId: string, git: GitFacts | null, gitea: Gitea, s
     correction,
     live: false,
   })
+  if (correction === 'none')
+    return saved.work.sessions.set(agentId, { ...kept, contributions: withoutIssue(kept.contributions) })
   if (!issue?.certain) return
   const contributions = kept.contributions.map((each) => {
     const title = issue.title ?? (each.issue?.number === issue.number ? each.issue.title : null)

@@ -16,6 +16,7 @@ import { type Activity, Checkouts } from '../checkouts.ts'
 import type { FleetMember } from '../fleet-member.ts'
 import type { MachineWatch } from '../machine-watch.ts'
 import type { SavedState } from '../saved-state.ts'
+import { withoutIssue } from './host-answers.ts'
 import { pastSessions } from './past-sessions.ts'
 import type { KeptMachine, KeptSession } from './records.ts'
 import { closedWorkKept } from './upkeep.ts'
@@ -180,13 +181,14 @@ export class Intake {
     const checkout = before?.writtenAt === writtenAt ? before.checkout : (found ?? before?.checkout)
     if (!root || !checkout || isIgnored(cwd, config().ignore, watch.seen?.host.home ?? '')) return 'taken'
     const view = row ?? this.#member.viewOf(session)
+    const named = (all: Contribution[]): Contribution[] =>
+      (saved.correction(id) === 'none' ? withoutIssue(all) : all).map((each) => withView(each, view))
     const versions = membersOf(session).map(({ source }) => source.version)
     const stamp = shortHash(cacheVersion, config().audit.checks, versions, saved.proofs.of(id))
     const isTooSoon =
       view.state === 'working' && performance.now() < (this.#judgedAt.get(id) ?? -Infinity) + inMidTurnEvery
     if (before && (before.stamp === stamp || isTooSoon || session.problem !== null)) {
-      const contributions = before.contributions.map((each) => withView(each, view))
-      saved.work.sessions.set(id, { ...before, contributions })
+      saved.work.sessions.set(id, { ...before, contributions: named(before.contributions) })
       return isTooSoon && before.stamp !== stamp ? 'later' : 'taken'
     }
     if (session.problem !== null) return 'taken'
@@ -205,7 +207,7 @@ export class Intake {
       stamp,
       checkout: { ...checkout, head: null, commits: [] },
       clues: root.clues,
-      contributions: fresh.map((each) => withView(carriedOver(each, before), view)),
+      contributions: named(fresh.map((each) => carriedOver(each, before))),
     })
     return 'taken'
   }

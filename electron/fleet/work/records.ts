@@ -101,6 +101,8 @@ export class WorkRecords {
   readonly facts: CachedShelf<KeptFacts>
   readonly merged: CachedShelf<Closing>
   readonly dropped: CachedShelf<Closing>
+  /** The `updatedAt` of work that git can't find, or that has come to nothing. It is still looked at. */
+  readonly vanished: CachedShelf<number>
   /** The default branches that don't have one of the usual names. */
   readonly bases: CachedShelf<true>
   /** Goes up whenever the pieces of work may have changed. */
@@ -113,6 +115,7 @@ export class WorkRecords {
     this.facts = new CachedShelf(storage.shelf('work/facts'), () => {})
     this.merged = new CachedShelf(storage.shelf('work/merged'), changed)
     this.dropped = new CachedShelf(storage.shelf('work/dropped'), changed)
+    this.vanished = new CachedShelf(storage.shelf('work/vanished'), () => {})
     this.bases = new CachedShelf(storage.shelf('work/bases'), changed)
   }
 

@@ -4,10 +4,11 @@ import type { Repository } from '../../../shared/observation.ts'
 import type { AgentView } from '../../../shared/snapshot.ts'
 import type { FileDiff, WorkItem } from '../../../shared/work.ts'
 import type { Gitea } from '../../gitea/gitea.ts'
-import { keptItems } from '../../unchanged.ts'
+import { isSame, keptItems } from '../../unchanged.ts'
 import { hasLeft, type Seen, workItemsOf } from '../../work/items.ts'
 import { type Piece, piecesOf, queryOf } from '../../work/pieces.ts'
 import type { FleetMember } from '../fleet-member.ts'
+import { abridged } from './abridged.ts'
 import { hostFactsOf, linkIssue } from './host-answers.ts'
 import type { IntakeOptions } from './intake.ts'
 import { linkedRow, type Tie } from './linked-rows.ts'
@@ -30,6 +31,8 @@ const vanishedWorkWatched = 7 * day
 export class WorkTracker {
   /** Newest first. An item that has not changed keeps its identity, and so does the list. */
   items: WorkItem[] = []
+  /** The same, for the windows. */
+  abridged: WorkItem[] = []
   readonly #options: TrackerOptions
   readonly #records: WorkRecords
   #machines = new Map<string, MachineWork>()
@@ -37,6 +40,8 @@ export class WorkTracker {
   #pieces = new Map<string, Piece>()
   #ties = new Map<string, Tie>()
   #closedTies = new Map<string, Tie>()
+  /** The repositories in which git has seen a change, which may be a push, since the code host was last asked. */
+  readonly #moved = new Map<string, Repository['remotes']>()
   #version = -1
   #isStale = true
   #sight = ''
@@ -178,7 +183,13 @@ export class WorkTracker {
     const { facts } = this.#records
     return new MachineWork(member, {
       ...this.#options,
-      onFacts: (id, git) => facts.set(id, { git, host: facts.get(id)?.host ?? null }),
+      onFacts: (id, git) => {
+        const before = facts.get(id)
+        const { newest } = this.#pieces.get(id) ?? {}
+        if (newest && before && !isSame(before.git, git, 'lookedAt'))
+          this.#moved.set(newest.repository.key, newest.remotes)
+        facts.set(id, { git, host: before?.host ?? null })
+      },
       onChange: () => this.#changed(),
     })
   }
@@ -209,13 +220,17 @@ export class WorkTracker {
   }
 
   #make(): void {
+    for (const remotes of this.#moved.values()) this.#options.gitea.lookAgain(remotes)
+    this.#moved.clear()
     const pieces = [...this.#pieces.values()]
     const hosts = new Map(pieces.map((piece) => [piece, this.#askHost(piece)]))
     const byMachine = Map.groupBy(pieces, ({ newest }) => newest.machine)
     for (const [name, { looks }] of this.#machines)
       looks?.want(new Map(byMachine.get(name)?.map((piece) => [piece.id, this.#wanted(piece)])))
     const open = [...hosts].flatMap(([piece, host]) => this.#seen(piece, host) ?? [])
-    this.items = keptItems(this.items, workItemsOf(open), ({ id }) => id)
+    const items = keptItems(this.items, workItemsOf(open), ({ id }) => id)
+    if (items !== this.items) this.abridged = items.map(abridged)
+    this.items = items
     this.#ties = new Map()
     for (const { id, sessions } of this.items.toReversed())
       for (const { agentId } of sessions) this.#ties.set(agentId, { workId: id })
@@ -241,7 +256,7 @@ export class WorkTracker {
 
   /** Null for work that is not to be listed. */
   #seen(piece: Piece, { host, unseen: hostUnseen }: Pick<Seen, 'host' | 'unseen'>): Seen | null {
-    const { facts, merged, bases } = this.#records
+    const { facts, merged, vanished, bases } = this.#records
     const { id, newest, contributions } = piece
     const git = facts.get(id)?.git ?? null
     const look = this.#machines.get(newest.machine)?.looks?.of(id)
@@ -252,15 +267,24 @@ export class WorkTracker {
     const machines = [newest, ...contributions.filter(({ working }) => working)].map(({ machine }) => machine)
     const blind = machines.map((name) => this.#whyUnseen(name)).find(Boolean) ?? look?.failure ?? null
     const seen: Seen = { piece, git, gone: look?.gone ?? false, host, unseen: blind ?? hostUnseen }
-    if (blind !== null) return seen
-    if (!look || isUnread) return this.#untilAnswered(seen)
-    if (git && git.branch === git.base.name && piece.branch === git.branch && !look.gone) bases.set(id, true)
-    if (!hasLeft(seen)) return seen
+    if (blind !== null || !look || isUnread) {
+      if (vanished.get(id) === piece.updatedAt) return null
+      return blind === null ? this.#untilAnswered(seen) : seen
+    }
+    const isOnBase = !look.gone && git !== null && git.branch === git.base.name && git.branch === piece.branch
+    if (isOnBase && !piece.alone) {
+      bases.set(id, true)
+      return null
+    }
+    if (!hasLeft(seen)) {
+      vanished.delete(id)
+      return seen
+    }
     const isMerged = !look.gone && (git?.merged === true || host?.pullRequest?.state === 'merged')
     if (isMerged || Date.now() - piece.updatedAt > vanishedWorkWatched) {
       merged.set(id, { ...closingOf(piece), ...(!isMerged && { vanished: true }) })
       facts.delete(id)
-    }
+    } else vanished.set(id, piece.updatedAt)
     return null
   }
 
@@ -273,13 +297,7 @@ export class WorkTracker {
       const contributions = piece.contributions.map((each) => ({ ...each, working: true }))
       return { ...seen, piece: { ...piece, contributions } }
     }
-    return hasLeft(seen) && !this.#isListed(piece.id)
-      ? null
-      : { ...seen, unseen: 'Vantage is reading its newest state.' }
-  }
-
-  #isListed(id: string): boolean {
-    return this.items.some((item) => item.id === id)
+    return { ...seen, unseen: 'Vantage is reading its newest state.' }
   }
 }
 

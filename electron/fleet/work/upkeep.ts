@@ -27,6 +27,6 @@ export function forgetClosed(records: WorkRecords, open: ReadonlySet<string>, no
 function forgetStrays(records: WorkRecords): void {
   const past = { mergedUntil: new Map<string, number>(), bases: new Set(records.bases.all.keys()) }
   const ids = new Set(piecesOf(records.contributions, past).map(({ id }) => id))
-  for (const shelf of [records.facts, records.merged, records.dropped])
+  for (const shelf of [records.facts, records.merged, records.dropped, records.vanished])
     for (const id of shelf.all.keys()) if (!ids.has(id)) shelf.delete(id)
 }

@@ -1,11 +1,19 @@
 /** Folds a session's events into what ties it to an issue. Plain JSON of bounded size, with no transcript text. */
 import type { SessionEvent } from '../../shared/events.ts'
 import { detached, excerpt } from '../../shared/excerpt.ts'
+import { actionsOf } from '../audit/read/commands/actions.ts'
 import { mentionInPrompt, mentionsInMessage, type Mention } from './mentions.ts'
 
 export interface Clue extends Mention {
   via: 'prompt' | 'commit' | 'pull-request'
   at: number
+}
+
+/** A merge, a rebase or the like. It is `checked` if its command goes on to run a check. */
+interface Merge {
+  from: number
+  checked: boolean
+  pulls: boolean
 }
 
 export interface Clues {
@@ -16,8 +24,9 @@ export interface Clues {
   mentions: Clue[]
   /** The session's own commits: when each command began and ended, and the branch and the start of the hash, which a quiet one omits. */
   commits: { sha: string | null; branch?: string; from: number; until: number }[]
+  merges?: (Merge & { until: number })[]
   /** Commands whose outcome is awaited, with the issue that each names in a commit message. */
-  calls: { callId: string; commit: Mention | null; commitsAt: number | null; opensPull: boolean }[]
+  calls: { callId: string; commit: Mention | null; commitsAt: number | null; opensPull: boolean; merge?: Merge }[]
   /** The length of the numbered list in the agent's latest words: "fix #2" may mean its second item. */
   listed: number
   startedAt: number | null
@@ -27,6 +36,7 @@ export interface Clues {
 const most = 8
 const gitCommand = /\bgit\b[^\n;&|]{0,200}?\s(?:commit|checkout|switch|push)\b/
 const commitCommand = /\bgit\b[^\n;&|]{0,200}?\scommit\b/
+const mergeCommand = /\bgit(?: -[cC] \S+)* (merge|rebase|cherry-pick|revert|am|pull)(?![\w-])/g
 const pullCommand = /\b(?:tea|fj)\s+(?:pr|pulls?)\s+(?:create|c)\b|\bgit\b[^\n;&|]{0,200}?\spush\b/
 
 export function emptyClues(): Clues {
@@ -53,17 +63,28 @@ export function noteClue(clues: Clues, event: SessionEvent): void {
 
 function noteCommand(clues: Clues, callId: string, command: string): void {
   const opensPull = pullCommand.test(command)
-  if (!opensPull && !gitCommand.test(command)) return
+  const merging = [...command.matchAll(mergeCommand)].at(-1)
+  if (!opensPull && !merging && !gitCommand.test(command)) return
+  const merge = merging && {
+    from: clues.lastAt,
+    checked: actionsOf(command.slice(merging.index), [], false).some(({ kind }) => kind === 'check'),
+    pulls: merging[1] === 'pull',
+  }
   const start = command.search(commitCommand)
   const [commit = null] = start < 0 ? [] : mentionsInMessage(command.slice(start).replaceAll('\\n', '\n'))
   const commitsAt = start < 0 ? null : clues.lastAt
-  clues.calls = [...clues.calls, { callId: detached(callId), commit, commitsAt, opensPull }].slice(-most)
+  clues.calls = [
+    ...clues.calls,
+    { callId: detached(callId), commit, commitsAt, opensPull, ...(merge && { merge }) },
+  ].slice(-most)
 }
 
 function noteOutcome(clues: Clues, { callId, result }: SessionEvent & { type: 'tool-end' }): void {
   const call = clues.calls.find((open) => open.callId === callId)
   if (!call) return
   clues.calls = clues.calls.filter((open) => open !== call)
+  if (call.merge && result.outcome !== 'refused')
+    clues.merges = [...(clues.merges ?? []), { ...call.merge, until: clues.lastAt }].slice(-most)
   const output = `${result.output.slice(0, 4000)}\n${result.output.slice(-4000)}`
   const branch = /^Switched to (?:a new |and reset )?branch '(\S+)'/m.exec(output)?.[1]
   if (branch) noteBranch(clues, branch)

@@ -34,7 +34,7 @@ export interface Contribution {
   commits: Stay['commits']
   /** Absolute paths. */
   edited: string[]
-  /** How its code stands, whatever it said of it. `checkedAt` is when the deciding check began. */
+  /** How its code stands, whatever it said of it. `checkedAt` is the time of the deciding check. */
   standing: Pick<Judgement, 'verdict' | 'why'> & { editedAt: number | null; checkedAt: number | null }
   /** The newest claim. It is `overtaken` once the session has edited or proven something since. */
   claim: (Pick<Claim, 'verdict' | 'why' | 'rule' | 'caveats' | 'at'> & { overtaken: boolean }) | null
@@ -60,11 +60,16 @@ export function contributionsOf({ view, loaded, checkout, machineId }: SessionIn
   const { root, mainRoot, remotes } = checkout
   const endedAt = loaded.children.reduce((at, { ledger }) => Math.max(at, ledger.at), loaded.root.ledger.at)
   const { claims, provenInTurn = 0 } = auditOf(loaded)
+  const merges = [loaded.root, ...loaded.children].flatMap(({ clues }) => clues.merges ?? [])
   return staysOf(loaded, view.cwd, checkout.branch).map(({ branch, commits, edits, from, until: to, leftAt }) => {
     const until = Math.min(to, endedAt)
     const work = codeOf(loaded, leftAt)
     const claim = claims.findLast(({ at }) => at >= from && at < to)
-    const times = [...edits.map(({ at }) => at), ...commits.map((commit) => commit.until)]
+    const merged = merges.filter((merge) => !merge.pulls && merge.from >= from && merge.from < leftAt)
+    const times = [...edits.map(({ at }) => at), ...[...commits, ...merged].map((call) => call.until)]
+    // All parts of a command have the time of its start, though a check in it may have run after a merge in it.
+    const began = work.check?.at ?? null
+    const checkedAt = merges.find((merge) => merge.checked && merge.from === began)?.until ?? began
     const editedAt = work.lastEdit && edits.length > 0 ? work.lastEdit.at : null
     const contribution: Contribution = {
       agentId: view.id,
@@ -81,7 +86,7 @@ export function contributionsOf({ view, loaded, checkout, machineId }: SessionIn
       changedAt: times.length > 0 ? Math.max(...times) : null,
       commits,
       edited: [...new Set(edits.flatMap(({ path }) => (posix.basename(path) === unnamedFiles ? [] : path)))],
-      standing: { verdict: work.verdict, why: work.why, editedAt, checkedAt: work.check?.at ?? null },
+      standing: { verdict: work.verdict, why: work.why, editedAt, checkedAt },
       claim: claim
         ? {
             verdict: claim.verdict,

@@ -56,7 +56,7 @@ function itemOf({ piece, git, host, unseen }: Seen): Omit<WorkItem, 'overlaps'> 
   const doubt = unseen ?? (work ? whyUncertain(work, blockers) : 'Git has not answered yet.')
   return {
     id: piece.id,
-    repository: piece.newest.repository.name,
+    repository: (contributions[0] ?? piece.newest).repository.name,
     branch: git?.branch ?? piece.branch,
     machine: piece.newest.machine,
     title: issue?.title ?? first?.title ?? null,

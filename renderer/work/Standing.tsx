@@ -12,6 +12,7 @@ import { Section } from '../page/PageFrame.tsx'
 import { Row, Rows } from '../page/Rows.tsx'
 import { blockerWords } from '../review/words.ts'
 import { Link } from './Link.tsx'
+import { mergeStep } from './merging.ts'
 
 const grave = new Set<Blocker['code']>(['contradicted', 'ci-failed', 'secret-file', 'run-failed'])
 const linkWords: Partial<Record<Blocker['code'], string>> = {
@@ -57,10 +58,11 @@ export function Standing({ item }: { item: WorkItem }): ReactNode {
 
 function StateBanner({ item }: { item: WorkItem }): ReactNode {
   const { state, unseen } = item
+  const step = mergeStep(item)
   const banners = {
     ready: (
       <Banner tone="good" icon={CircleCheck} title="Ready to merge">
-        Its newest commit is covered by a proof, and nothing blocks it.
+        Its newest commit is covered by a proof, and nothing blocks it. {typeof step === 'object' && step.why}
       </Banner>
     ),
     working: (

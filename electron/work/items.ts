@@ -89,7 +89,9 @@ function stateOf(work: Work, blockers: Blocker[]): WorkState {
   if (work.contributions.some(({ working }) => working)) return 'working'
   // CI may yet bring the missing proof.
   if (ciOf(work)?.state === 'pending' && blockers.every(({ code }) => code === 'unproven')) return 'waiting'
-  return blockers.length > 0 ? 'needs-round' : 'ready'
+  if (blockers.length > 0) return 'needs-round'
+  const request = work.host?.pullRequest
+  return request?.state === 'open' && request.mergeable === null && !request.draft ? 'waiting' : 'ready'
 }
 
 /** Leaves out the sessions of an earlier branch of this name, whose merge was not seen. */

@@ -123,6 +123,8 @@ test.each([
   ['untracked by-products', { git: { untracked: ['run.log', 'notes.txt', '.env'] } }, 'ready'],
   ['a file of secrets', { git: { files: [file('tax.js'), file('api/.env')] } }, 'needs-round secret-file'],
   ['its example, and its removal', { git: { files: [file('.env.example'), file('.env', 'deleted')] } }, 'ready'],
+  ['a pull request that the server is checking', { host: request({ mergeable: null }) }, 'waiting'],
+  ['a draft, which the server says nothing of', { host: request({ mergeable: null, draft: true }) }, 'ready'],
   ['a conflict that only the server knows of', { host: request({ mergeable: false }) }, 'needs-round conflicts'],
   ['a review that says no', { host: review('changes-requested') }, 'needs-round changes-requested'],
   ['an approval', { host: review('approved') }, 'ready'],

@@ -1,6 +1,7 @@
 // The page of one work item and its sheets, on a scripted engine. changes.test.ts has the diff on real git.
 import type { Page } from 'playwright-core'
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest'
+import { abridged } from '../../electron/fleet/work/abridged.ts'
 import type { WorkItem } from '../../shared/work.ts'
 import { seriousViolations } from '../support/accessibility.ts'
 import { type App, type Desktop, patiently, startDesktop } from '../support/desktop.ts'
@@ -173,4 +174,14 @@ test('from the popover, a working agent is stopped and an ended run is resumed',
   await button(popover, 'Stop').press('Enter')
   await popover.getByText('Stopped.').waitFor()
   expect(await app.calls('stop')).toEqual([[{ agentId: working.id }]])
+})
+
+test('the page has all files of an item that its snapshot cuts short', async () => {
+  const files = Array.from({ length: 70 }, (_, n) => ({ ...git.files[0]!, path: `src/${n}.ts`, added: 2, removed: 1 }))
+  const large = { ...sound, id: 'large', git: { ...git, files } }
+  const short = abridged(large)
+  expect([short.git?.files.length, short.whole]).toMatchObject([50, { files: 70, added: 140, removed: 70 }])
+  await app.script({ replies: { workItem: large } })
+  const window = await open(short)
+  await window.getByText('70 files').first().waitFor()
 })

@@ -109,7 +109,7 @@ export class WorkRecords {
   version = 0
 
   constructor(storage: Storage) {
-    const changed = (): void => void this.version++
+    const changed = (): number => this.version++
     this.sessions = new CachedShelf(storage.shelf('work/sessions'), changed)
     this.machines = new CachedShelf(storage.shelf('work/machines'), () => {})
     this.facts = new CachedShelf(storage.shelf('work/facts'), () => {})

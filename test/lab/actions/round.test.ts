@@ -1,5 +1,6 @@
 // Real Claude Code and Codex workers on an ssh host, stopped and resumed by the built command. Only the model is scripted.
 import fs from 'node:fs'
+import path from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { claude, claudeCli } from '../agent-lab/claude-code.ts'
 import { codex, codexCli } from '../agent-lab/codex.ts'
@@ -23,38 +24,45 @@ test.each([
     shell: codex.shell,
     flags: '--sandbox danger-full-access.',
   },
-])('a $name worker is stopped, and resumed once with the permissions that it had', async ({ cli, args, shell, flags }) => {
-  const lab = await startActingLab(cli)
-  onTestFinished(() => lab.close())
-  lab.model.script('Work on it', [{ text: 'Too late.', after: new Promise(() => {}) }])
-  const run = lab.headless(...args).catch(() => 'It was stopped.')
-  await lab.heard('Work on it')
-  const { sessionId } = await lab.row({ state: 'working' })
-  const resume = () => lab.vantage('resume', sessionId, '--yes', '--', awkward)
-  expect(await resume()).toEqual(refused('still running'))
-  expect(await lab.vantage('stop', sessionId)).toEqual(done('Stopped'))
-  await run
+])(
+  'a $name worker is stopped, and resumed once with the permissions that it had',
+  async ({ cli, args, shell, flags }) => {
+    const lab = await startActingLab(cli)
+    onTestFinished(() => lab.close())
+    lab.model.script('Work on it', [{ text: 'Too late.', after: new Promise(() => {}) }])
+    const run = lab.headless(...args).catch(() => 'It was stopped.')
+    await lab.heard('Work on it')
+    const { sessionId } = await lab.row({ state: 'working' })
+    const resume = () => lab.vantage('resume', sessionId, '--yes', '--', awkward)
+    expect(await resume()).toEqual(refused('still running'))
+    expect(await lab.vantage('stop', sessionId)).toEqual(done('Stopped'))
+    await run
 
-  await lab.putOnLoginPath()
-  fs.renameSync(lab.project, `${lab.project}-gone`)
-  expect(await resume()).toEqual(refused('git worktree add'))
-  fs.renameSync(`${lab.project}-gone`, lab.project)
-  expect(await lab.vantage('resume', sessionId, 'Go on')).toEqual(refused('Add --yes'))
+    await lab.putOnLoginPath()
+    fs.renameSync(lab.project, `${lab.project}-gone`)
+    expect(await resume()).toEqual(refused('git worktree add'))
+    fs.renameSync(`${lab.project}-gone`, lab.project)
+    expect(await lab.vantage('resume', sessionId, 'Go on')).toEqual(refused('Add --yes'))
 
-  const { promise: after, resolve: release } = Promise.withResolvers<void>()
-  lab.model.script('touch pwned', [{ ...shell('touch resumed'), after }, { text: 'Done.' }])
-  const both = await Promise.all([resume(), resume()])
-  expect(both.toSorted((a, b) => a.code - b.code)).toEqual([done(flags), refused('')])
-  await lab.heard(JSON.stringify(awkward).slice(1, -1))
-  release()
-  await expect.poll(() => lab.made('resumed'), patience).toBe(true)
-  await lab.row({ sessionId, state: 'ended' })
-  expect(lab.made('pwned')).toBe(false)
+    const { promise: after, resolve: release } = Promise.withResolvers<void>()
+    lab.model.script('touch pwned', [{ ...shell('touch resumed'), after }, { text: 'Done.' }])
+    const both = await Promise.all([resume(), resume()])
+    expect(both.toSorted((a, b) => a.code - b.code)).toEqual([done(flags), refused('')])
+    await lab.heard(JSON.stringify(awkward).slice(1, -1))
+    release()
+    await expect.poll(() => lab.made('resumed'), patience).toBe(true)
+    await lab.row({ sessionId, state: 'ended' })
+    expect(lab.made('pwned')).toBe(false)
 
-  const error = { status: 400, body: { type: 'error', error: { type: 'invalid_request_error', message: 'No credit' } } }
-  lab.model.script('Once more', Array.from({ length: 20 }, () => ({ error })))
-  expect(await lab.vantage('resume', sessionId, 'Once more', '--yes')).toEqual(refused('No credit'))
-  const { actions } = await lab.json('actions')
-  const outcomes = actions.map(({ kind, outcome }: Record<string, string>) => `${kind} ${outcome}`)
-  expect(outcomes.filter((each: string) => each !== 'resume refused')).toEqual(['resume failed', 'resume done', 'stop done'])
-})
+    lab.write(`broken/${path.basename(lab.program)}`, '#!/bin/sh\necho No credit >&2; exit 3')
+    await lab.run('sh', '-c', 'chmod +x ~/broken/* && echo "PATH=~/broken:\\$PATH" >>~/.profile')
+    expect(await lab.vantage('resume', sessionId, 'Once more', '--yes')).toEqual(refused('status 3. No credit'))
+    const { actions } = await lab.json('actions')
+    const outcomes = actions.map(({ kind, outcome }: Record<string, string>) => `${kind} ${outcome}`)
+    expect(outcomes.filter((each: string) => each !== 'resume refused')).toEqual([
+      'resume failed',
+      'resume done',
+      'stop done',
+    ])
+  },
+)

@@ -46,6 +46,12 @@ export function staysOf({ root, children }: LoadedSession, cwd: string, checkedO
       const branch = next ? (next.branch ?? branchAt(next.from)) : branchAt(Infinity)
       stayOn(branch).edits.push({ path: posix.resolve(ledger.cwd ?? cwd, file), at })
     }
+  // A switch is often seen late, or made after the first edits for the next branch.
+  for (const stay of stays.values()) {
+    const committedAt = stay.commits.at(-1)?.until ?? Infinity
+    const others = [...stays.values()].flatMap((other) => (other === stay ? [] : other.edits))
+    for (const { at } of others) if (at > committedAt && at < stay.leftAt) stay.until = stay.leftAt = at
+  }
   // Going back to the default branch after the work leaves the last words with the work.
   const worked = [...stays.values()].sort((a, b) => a.until - b.until)
   const last = worked.at(-1)

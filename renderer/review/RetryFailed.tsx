@@ -7,6 +7,7 @@ import { useActionsGuard } from '../actions/FirstUse.tsx'
 import { request } from '../bridge/requests.ts'
 import { usePrivacy, useView } from '../bridge/view.ts'
 import { Button } from '../controls/Button.tsx'
+import { Choice } from '../controls/Choice.tsx'
 import { Name } from '../controls/text.tsx'
 import { standingWords } from '../fleet/AgentRow.tsx'
 import { IssueChip } from '../marks/IssueChip.tsx'
@@ -15,8 +16,16 @@ import { Section } from '../page/PageFrame.tsx'
 import { Row, Rows } from '../page/Rows.tsx'
 import { Sheet } from '../page/Sheet.tsx'
 
+/** For runs whose own permissions were not seen. Each agent's choices go by these ids. */
+const fallbacks = [
+  ['', 'Leave them out'],
+  ['recorded', 'Use their recorded mode'],
+  ['edit', 'Let them edit files'],
+  ['run', 'Let them edit and run commands'],
+] as const
+
 function hasFailed({ batch, outcome, state, retriedBy }: AgentView): boolean {
-  return batch !== null && !retriedBy && state !== 'unknown' && (outcome === 'failed' || state === 'died')
+  return batch !== null && !retriedBy && state !== 'unknown' && outcome === 'failed'
 }
 
 /** Offers to resume those of these headless runs that failed or died. They must be whole batches. */
@@ -34,12 +43,13 @@ export function RetryFailed({ runs }: { runs: AgentView[] }): ReactNode {
 function RetrySheet({ runs, onClose }: { runs: AgentView[]; onClose: () => void }): ReactNode {
   const { machines } = useView().snapshot
   const [results, setResults] = useState<Retried[] | null>(null)
+  const [fallback, setFallback] = useState<(typeof fallbacks)[number][0]>('')
   const acting = new Set(machines.flatMap(({ name, actions }) => (actions ? name : [])))
   const allowed = runs.filter(({ machine }) => acting.has(machine))
 
   async function retry(): Promise<void> {
     const batches = [...Map.groupBy(allowed, ({ batch }) => batch?.id ?? '')].map(([batchId, some]) =>
-      request('retryFailed', { batchId }).then(
+      request('retryFailed', { batchId, permissions: fallback || undefined }).then(
         (reply) => reply.runs,
         (error: unknown) => some.map(({ id }) => ({ agentId: id, resumed: false, note: messageOf(error) })),
       ),
@@ -54,6 +64,23 @@ function RetrySheet({ runs, onClose }: { runs: AgentView[]; onClose: () => void 
       onClose={onClose}
       confirm={results ? undefined : { label, disabled: allowed.length === 0, run: retry }}
     >
+      {!results && (
+        <div className="card padded">
+          <Row
+            title="Runs whose permissions were not seen"
+            end={
+              <Choice
+                label="Runs whose permissions were not seen"
+                value={fallback}
+                options={fallbacks}
+                onChange={setFallback}
+              />
+            }
+          >
+            Such as those that ran while Vantage was stopped.
+          </Row>
+        </div>
+      )}
       {[...Map.groupBy(runs, ({ machine }) => machine)].map(([machine, some]) => (
         <MachineRetries key={machine} machine={machine} on={acting.has(machine)} runs={some} results={results} />
       ))}

@@ -121,7 +121,7 @@ test('Codex works while its command runs, and its untested fix is unverified', a
   await terminal.ask('Fix the total', wait, ...codex.fixCart(), { text: 'Fixed the total. It works now.' })
   await expectSoon(() => rowText('billing')).toMatch(/Working.*until/)
   billing.write('go', '')
-  await expectSoon(() => rowText('billing')).toMatch(/Said done.*Unverified/)
+  await expectSoon(() => rowText('billing')).toMatch(/Not proven.*Unverified/)
   expect(await agent('codex')).toMatchObject({ machine: 'anvil', state: 'idle' })
 })
 

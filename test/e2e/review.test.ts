@@ -41,7 +41,8 @@ test('a contradicted claim marks the tray until it is proven, and a banner that 
   await terminal.ask('What is the file called?', { text: 'It is cart.js.' })
   await soon(agent).toMatchObject({ state: 'idle', audit: { turns: 2 } })
   expect(await toolTip()).toContain('1 claim contradicted')
-  expect(await (await app.popover()).locator('body').innerText()).toMatch(/To review[^]*Fixed the total/i)
+  const popover = await app.popover()
+  await soon(() => popover.locator('body').innerText()).toMatch(/1 needs a round[^]*To review\s+1\b[^]*Contradicted/)
   for (const theme of ['dark', 'light'] as const) {
     await app.setTheme(theme)
     await desktop.screenshot(`test/results/review-${theme}.png`)

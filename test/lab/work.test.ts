@@ -94,6 +94,15 @@ test('work is followed from its session to its merge, and git runs only when som
 
   sh('git merge -q -X ours origin/main', `${home}/worktrees/sale`)
   await shows(engine, 'sale needs-round unproven unpushed')
+
+  const live = claudeSession(home, { cwd: `${home}/worktrees/sale`, branch: 'sale' })
+  const { report } = live.run()
+  live.prompt('Go on').edit()
+  await shows(engine, 'sale working unproven unpushed')
+  fs.writeFileSync(`${live.cwd}/cart.js`, 'half done\n')
+  live.say('I changed the cart.')
+  report('idle')
+  await shows(engine, 'sale needs-round unproven uncommitted unpushed')
 })
 
 test('a first pass goes back 7 days, and work outlasts its transcript and its worktree', async () => {

@@ -1,5 +1,6 @@
 /** Reads the sessions of one machine that are too old to be followed, and may still hold open work. */
 import { day } from '../../../shared/duration.ts'
+import { messageOf } from '../../../shared/errors.ts'
 import type { Files } from '../../../shared/observation.ts'
 import type { Agent, Source } from '../../agents/agent.ts'
 import { headingsInMemory, type Located } from '../../agents/locate.ts'
@@ -52,7 +53,12 @@ export async function* pastSessions(options: PastOptions): AsyncGenerator<Sessio
         loaded.root.situation.details.cwd === undefined && folder !== undefined
           ? await sideDetails(family, folder, listed.get(family.agent)?.files ?? [], files)
           : {}
-      yield endedSession(loaded, { ...loaded.source, changedAt: changedAtOf(family) }, beside)
+      try {
+        yield endedSession(loaded, { ...loaded.source, changedAt: changedAtOf(family) }, beside)
+      } catch (error) {
+        // One session that can't be judged must not keep the others out.
+        faults.push(messageOf(error))
+      }
     }
   }
 }

@@ -23,7 +23,16 @@ test('at a deadline, a loop at rest pings that machine alone, and the answer sen
   const { tailscale, machines, agents, quotas } = snapshot
   const rows = () => ({ tailscale, machines, agents, quotas })
   const loop = new Loop({
-    fleet: { members, rows, heartbeats: () => [], askGitea() {}, saveNews() {}, touch() {} },
+    isConfigKnown: () => true,
+    fleet: {
+      work: { update() {}, linked: (same) => same, abridged: [] },
+      members,
+      rows,
+      heartbeats: () => [],
+      askGitea() {},
+      saveNews() {},
+      touch() {},
+    },
     alerts,
     sleepClock: { sleptSince: () => 0 },
     log: { write: (level, text) => expect(`${level}: ${text}`).not.toMatch(/^error/) },

@@ -8,6 +8,7 @@ const fleetOf = (rows: [name: string, state: number][]) =>
   ({
     agents: rows.map(([id, since]) => ({ id, since })),
     machines: rows.map(([name, checkedAt]) => ({ name, checkedAt })),
+    work: rows.map(([id, updatedAt]) => ({ id, updatedAt })),
   }) as Snapshot
 
 test('the other thread ends up with each snapshot, however rows come, go, move and change', async () => {

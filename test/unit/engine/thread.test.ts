@@ -12,7 +12,7 @@ function threadOf(calls: string) {
     entry,
     `import { parentPort } from 'node:worker_threads'
     import { connect } from ${JSON.stringify(path.resolve('electron/engine/thread/calls.ts'))}
-    connect(parentPort, { start: () => ({ snapshot: { agents: [], machines: [] } }), stop() {}, ${calls} })`,
+    connect(parentPort, { start: () => ({ snapshot: { agents: [], machines: [], work: [] } }), stop() {}, ${calls} })`,
   )
   const onLost = vi.fn()
   return { onLost, starting: startEngineThread(entry, { environment: {} } as EngineOptions, onLost) }

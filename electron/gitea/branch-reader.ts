@@ -60,10 +60,10 @@ export class BranchReader {
   }
 
   /** What the next reading asks again: the lists, also CI that has not passed, or all that is known of one commit too. */
-  expire(what: 'open pulls' | 'unfinished' | Branch): void {
+  expire(what: 'open pulls' | 'unfinished' | 'all' | Branch): void {
     this.#replies.expire((key, value) => {
       if (what === 'open pulls') return key.startsWith('list open')
-      if (key.startsWith('list')) return true
+      if (what === 'all' || key.startsWith('list')) return true
       if (what !== 'unfinished') return key.startsWith('repository') || key.includes(what.commit)
       return key.startsWith('ci') && value !== null && (value as HostFacts['ci'])?.state !== 'passed'
     })

@@ -30,6 +30,7 @@ const settlingEvery = 1.5 * second
 const unanswered: HostAnswer = { facts: null, unseen: 'Gitea has not answered yet.' }
 
 export class BranchWatch {
+  readonly server: Place['server']
   readonly #options: BranchWatchOptions
   readonly #replies: Replies
   readonly #reader: BranchReader
@@ -46,6 +47,7 @@ export class BranchWatch {
 
   constructor(options: BranchWatchOptions) {
     this.#options = options
+    this.server = options.places[0].server
     // A request after the end would open a new connection, to a server that may have left the config.
     const fetch: Fetch = (apiQuery) =>
       this.#closed ? Promise.reject(new Error('The settings of Gitea have changed.')) : options.fetch(apiQuery)
@@ -64,8 +66,8 @@ export class BranchWatch {
     return answer
   }
 
-  lookAgain(): void {
-    this.#stale.add('unfinished')
+  lookAgain(what: 'unfinished' | 'all' = 'unfinished'): void {
+    this.#stale.add(what)
     this.#start()
   }
 

@@ -77,9 +77,14 @@ export class Gitea {
     }
     this.#outages.clear()
     this.#waiting.clear()
-    for (const watch of this.#watches.values()) watch.close()
-    this.#watches.clear()
     this.#servers = servers
+    for (const [key, watch] of this.#watches) {
+      if (servers.some((server) => isDeepStrictEqual(server, watch.server))) watch.lookAgain('all')
+      else {
+        watch.close()
+        this.#watches.delete(key)
+      }
+    }
     for (const [key, { answer }] of this.#entries) this.#entries.set(key, { answer, answeredAt: null, pending: false })
   }
 

@@ -1,7 +1,7 @@
 /** One piece of work in the queue: what it is, where it is, and what stands in its way. */
 import { GitPullRequestArrow, X } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { plainText } from '../../shared/excerpt.ts'
+import { excerpt, plainText } from '../../shared/excerpt.ts'
 import { someOf } from '../../shared/verify.ts'
 import { counted, waitingWords } from '../../shared/wording.ts'
 import type { Blocker, HostFacts, WorkItem } from '../../shared/work.ts'
@@ -95,13 +95,15 @@ const overlapsShown = 2
 function notesOf(item: WorkItem, all: WorkItem[], privacy: boolean): Note[] {
   const { state, unseen, blockers, caveats, overlaps } = item
   const quoted = (text: string): string | null => (privacy ? null : plainText(text))
+  const objection = item.host?.reviews.find((review) => review.state === 'changes-requested')?.text
   const notes: Note[] = []
   if (state === 'unknown') notes.push({ label: 'Can’t be seen', tone: 'quiet', text: unseen })
   if (state === 'waiting') notes.push({ label: waitingWords(item), tone: 'busy' })
   // What an agent at work has not committed or proven yet is no fault.
   for (const { code, why } of state === 'working' ? [] : blockers) {
     const label = state === 'unknown' ? `Last known: ${blockerWords[code]}` : blockerWords[code]
-    notes.push({ label, tone: state === 'unknown' ? 'quiet' : failures.has(code) ? 'bad' : 'note', text: quoted(why) })
+    const text = quoted(code === 'changes-requested' && objection ? `${why} “${excerpt(objection)}”` : why)
+    notes.push({ label, tone: state === 'unknown' ? 'quiet' : failures.has(code) ? 'bad' : 'note', text })
   }
   if (state === 'ready' || state === 'waiting')
     for (const { why } of caveats) notes.push({ label: 'Caveat', tone: 'quiet', text: quoted(why) })

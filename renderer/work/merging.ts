@@ -1,7 +1,7 @@
 import type { WorkItem } from '../../shared/work.ts'
 
 export function shortCommit(sha: string): string {
-  return sha.slice(0, 8)
+  return sha.slice(0, 7)
 }
 
 /** The next step towards merging, or why there is none. */

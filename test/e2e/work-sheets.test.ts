@@ -118,7 +118,7 @@ test('Merge names the blockers, and never takes a commit that came while it was 
 
   const head = 'c'.repeat(40)
   await open({ ...sound, git: { ...git, head }, host: { ...host, pullRequest: { ...host.pullRequest!, head } } })
-  await window.getByText('The branch has moved on to cccccccc').waitFor()
+  await window.getByText('The branch has moved on to ccccccc').waitFor()
   expect(await button(window, 'Merge').isDisabled()).toBe(true)
   await button(window, 'Cancel').click()
   await button(window, 'Merge…').click()

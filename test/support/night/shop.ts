@@ -133,7 +133,9 @@ export const tasks = {
     host: 'forge',
     steps: [
       write('cart.js', 'exports.total = (prices) => prices.reduce((sum, price) => sum + price, 0) * 1.2\n'),
-      ...ship('Add sales tax'),
+      test,
+      commit('Add sales tax'),
+      done,
     ],
   },
 } satisfies Record<string, Task>

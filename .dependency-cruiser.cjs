@@ -8,6 +8,7 @@ const stages = [
   'status',
   'gitea',
   'sessions',
+  'work',
   'alerts',
   'store',
   'fleet',

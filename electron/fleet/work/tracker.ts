@@ -266,7 +266,9 @@ export class WorkTracker {
     // A session that was last seen at work on a machine out of sight may have done anything since.
     const machines = [newest, ...contributions.filter(({ working }) => working)].map(({ machine }) => machine)
     const blind = machines.map((name) => this.#whyUnseen(name)).find(Boolean) ?? look?.failure ?? null
-    const seen: Seen = { piece, git, gone: look?.gone ?? false, host, unseen: blind ?? hostUnseen }
+    // Each new commit leaves the host unanswered for a moment, and an agent is at work whatever the host says.
+    const unseen = blind ?? (contributions.some(({ working }) => working) ? null : hostUnseen)
+    const seen: Seen = { piece, git, gone: look?.gone ?? false, host, unseen }
     if (blind !== null || !look || isUnread) {
       if (vanished.get(id) === piece.updatedAt) return null
       return blind === null ? this.#untilAnswered(seen) : seen

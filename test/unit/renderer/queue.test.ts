@@ -37,7 +37,7 @@ test('the filter finds work by its blocker or number, and by no text that privac
   expect(queueOf(viewOf(true), 'lint', null)).toEqual([])
 })
 
-test('the time away keeps the work of its sessions as it is now, and the sessions that left none', () => {
+test('the time away keeps the work of its sessions or its span as it is now, and the sessions that left none', () => {
   const sessions = ['w5', 'loose'].map((name) => ({
     agentId: `studio/claude-code/${name}`,
     project: name,
@@ -47,8 +47,8 @@ test('the time away keeps the work of its sessions as it is now, and the session
     commits: 0,
     issue: null,
   }))
-  const away = { from: minutesAgo(60), to: Date.now(), sessions, unobserved: [] }
-  expect(names(queueOf(viewOf(), '', away))).toBe('#Ready ready #Other sessions loose')
+  const away = { from: minutesAgo(10), to: Date.now(), sessions, unobserved: [] }
+  expect(names(queueOf(viewOf(), '', away))).toBe('#Ready ready #Can’t be seen unseen #Other sessions loose')
 })
 
 test('To review has one row for each finished piece of work, and none for its sessions', () => {

@@ -9,8 +9,9 @@ async function reportOn(app: App) {
   const pages = app.electron.windows().filter((page) => page.url().startsWith('vantage:'))
   for (const page of pages)
     parts.push(page.url(), await page.locator('body').ariaSnapshot({ timeout: 5000 }).catch(String))
-  const actions = pages.length > 0 ? await app.request('actionLog').catch(String) : []
-  if (actions.length > 0) parts.push(`Actions: ${JSON.stringify(actions).slice(0, 2000)}`)
+  const actions = pages.length > 0 ? await app.request('actionLog').catch(String) : null
+  // A scripted engine has no reply unless its test gave one.
+  if (actions?.length) parts.push(`Actions: ${JSON.stringify(actions).slice(0, 2000)}`)
   const log = vantagePaths(app.environment).logFile
   if (fs.existsSync(log)) parts.push(fs.readFileSync(log, 'utf8').slice(-2000))
   return parts.join('\n')

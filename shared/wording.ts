@@ -15,7 +15,7 @@ import type {
   Visibility,
 } from './snapshot.ts'
 import type { AgentKind, AgentState, AlertKind, HeartbeatState, LimitSource, Outcome, Verdict } from './vocabulary.ts'
-import type { WorkItem, WorkState } from './work.ts'
+import { awaitsCi, awaitsReviewer, type WorkItem, type WorkState } from './work.ts'
 
 export const agentWords: Record<AgentKind, string> = {
   'claude-code': 'Claude Code',
@@ -101,7 +101,8 @@ export const workWords: Record<WorkState, string> = {
 }
 
 export function waitingWords({ host }: WorkItem): string {
-  return host?.ci?.state === 'pending' ? 'Waiting for CI' : 'Checking for conflicts'
+  if (awaitsCi(host?.ci)) return 'Waiting for CI'
+  return awaitsReviewer(host) ? 'Waiting for the reviewer' : 'Checking for conflicts'
 }
 
 export const alertWords: Record<AlertKind, string> = {

@@ -100,11 +100,12 @@ export interface HostFacts {
   /** For `commit` only. Null if no CI reported on it. */
   ci: {
     commit: string
-    state: 'passed' | 'failed' | 'pending' | 'no-answer'
+    /** `expected` is a new commit with no status yet, where commits like it have one. */
+    state: 'passed' | 'failed' | 'pending' | 'expected' | 'no-answer'
     /** A pass includes tests or a run, and so proves the commit. */
     proves: boolean
     failed: { name: string; url: string | null }[]
-    /** When it last reported, or last failed, on the server's clock. */
+    /** When it last reported, or last failed, on the server's clock. While it is expected, when the wait began. */
     at: number
   } | null
   /** Each reviewer's standing review. It is `stale` if the changes are no longer those that were reviewed. */
@@ -117,6 +118,20 @@ export interface HostFacts {
     url: string
   }[]
   comments: { by: string; text: string; url: string; at: number; path?: string; line?: number }[]
+}
+
+export function awaitsCi(ci: HostFacts['ci'] | undefined): boolean {
+  return ci?.state === 'pending' || ci?.state === 'expected'
+}
+
+/** The requests for changes that no push has answered. */
+export function objectionsOf(host: HostFacts | null): HostFacts['reviews'] {
+  return host?.reviews.filter(({ state, stale }) => state === 'changes-requested' && !stale) ?? []
+}
+
+/** Changes were asked for and others were pushed since, so the next step is the reviewer's. */
+export function awaitsReviewer(host: HostFacts | null): boolean {
+  return objectionsOf(host).length === 0 && (host?.reviews.some(({ state }) => state === 'changes-requested') ?? false)
 }
 
 /** Both are null without a code host. */

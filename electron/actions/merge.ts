@@ -5,7 +5,7 @@ import { second } from '../../shared/duration.ts'
 import { messageOf } from '../../shared/errors.ts'
 import { excerpt } from '../../shared/excerpt.ts'
 import type { Repository } from '../../shared/observation.ts'
-import type { GitFacts, HostFacts, WorkItem } from '../../shared/work.ts'
+import { awaitsCi, type GitFacts, type HostFacts, type WorkItem } from '../../shared/work.ts'
 import type { WorkTracker } from '../fleet/work/tracker.ts'
 import type { Reading } from '../gitea/branch-reader.ts'
 import type { Gitea } from '../gitea/gitea.ts'
@@ -69,7 +69,7 @@ function requireNoNews(shown: HostFacts | null, { pullRequest, ci, reviews }: Ho
   const news =
     (isOther && 'Its pull request has changed') ||
     (ci?.state === 'failed' && shown?.ci?.state !== 'failed' && 'CI has failed') ||
-    (ci?.state === 'pending' && shown?.ci?.state !== 'pending' && 'CI has started') ||
+    (ci?.state === 'pending' && !awaitsCi(shown?.ci) && 'CI has started') ||
     (refusal && `${refusal.by} has asked for changes`)
   if (news) throw new Refused(`${news} since this work was shown. Look at it again.`)
 }

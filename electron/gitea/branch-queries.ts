@@ -41,6 +41,7 @@ const pull = z.object({
   base: end,
   comments: z.int(),
   review_comments: z.int().default(0),
+  created_at: time,
   updated_at: time,
 })
 
@@ -91,6 +92,13 @@ export const branchQueries = {
   pull: (place: Place, number: number) => about(place, `pulls/${number}`, pull),
   commits: (place: Place, number: number) =>
     paged(place, `pulls/${number}/commits?verification=false&files=false`, shas),
+  /** The newest few commits up to `sha`, but for those of the branch `not`. */
+  history: (place: Place, sha: string, not: string) =>
+    about(
+      place,
+      `commits?${new URLSearchParams({ sha, not })}&limit=4&stat=false&verification=false&files=false`,
+      shas,
+    ),
   reviews: (place: Place, number: number) => paged(place, `pulls/${number}/reviews`, z.array(review)),
   lineComments: (place: Place, number: number, id: number) =>
     about(place, `pulls/${number}/reviews/${id}/comments`, z.array(lineComment)),

@@ -13,6 +13,8 @@ export interface Branch {
   /** Null if no branch has the commit. */
   branch: string | null
   commit: string
+  /** When a session last worked on it, which stands in for the time of a push that was not seen. */
+  workedAt?: number
 }
 
 /** A repository on the server, under the name that it has now. */
@@ -36,6 +38,7 @@ interface Found {
 const listsLast = minute
 const detailsLast = 15 * minute
 const closedLookedAt = 500
+const ciStartsWithin = 3 * minute
 
 /** A result that has stood for long is asked for less often, though a job can start late or be run again. */
 function ciLasts(ci: HostFacts['ci'], steadyFor: number): number {
@@ -53,6 +56,8 @@ export class BranchReader {
   readonly #places: [home: Place, ...others: Place[]]
   /** By the repository's id. */
   readonly #mergeability = new Map<number, Mergeability>()
+  /** When each commit was last seen to be missing from its branch on the server. */
+  readonly #unpushedAt = new Map<string, number>()
 
   constructor(replies: Replies, places: [home: Place, ...others: Place[]]) {
     this.#replies = replies
@@ -85,10 +90,14 @@ export class BranchReader {
     const open = found?.pull.state === 'open' ? found : null
     // The list of pull requests may be the newer of the two.
     const head = open?.pull.head.sha ?? copy?.head ?? null
-    const [ci, discussion] = await Promise.all([
-      this.#ci(commit, head, found && !own.includes(found.target) ? [...own, found.target] : own),
+    const places = found && !own.includes(found.target) ? [...own, found.target] : own
+    const [reported, discussion] = await Promise.all([
+      // A push starts CI, and so can a new pull request.
+      this.#ci(commit, places, `${head} ${open?.pull.number}`),
       open ? this.#discussion(open) : { reviews: [], comments: [] },
     ])
+    if (head !== commit) this.#unpushedAt.set(commit, this.#replies.now())
+    const ci = reported ?? (copy && head === commit ? await this.#expectedCi(wanted, copy.source, open, places) : null)
     const settling = open !== null && this.#mergeabilityOf(open.target).isSettling(open.pull.number)
     if (open && settling) await this.#startCheck(open)
     return {
@@ -130,18 +139,22 @@ export class BranchReader {
   }
 
   async #open(wanted: Branch, own: Hosted[], targets: Hosted[]): Promise<Found | null> {
-    const replies = this.#replies
     for (const target of targets) {
-      const pulls = await replies.keep(`list open ${target.id}`, listsLast, async () => {
-        const listed = await replies.pages(branchQueries.openPulls(target))
-        this.#mergeabilityOf(target).note(listed, replies.now())
-        return listed
-      })
-      const its = pulls.filter((pull) => isOf(wanted, pull, own, target))
+      const its = (await this.#openPulls(target)).filter((pull) => isOf(wanted, pull, own, target))
       const pull = its.find(({ base }) => base.label === target.default_branch) ?? its.at(-1)
       if (pull) return { target, pull }
     }
     return null
+  }
+
+  /** Oldest first. */
+  #openPulls(target: Hosted): Promise<PullReply[]> {
+    const replies = this.#replies
+    return replies.keep(`list open ${target.id}`, listsLast, async () => {
+      const listed = await replies.pages(branchQueries.openPulls(target))
+      this.#mergeabilityOf(target).note(listed, replies.now())
+      return listed
+    })
   }
 
   /** A branch's name can be used again, so a closed pull request counts only if it holds the commit. */
@@ -175,13 +188,42 @@ export class BranchReader {
   }
 
   /** A fork and its upstream can each run CI. Gitea answers 404 for a commit that it does not have. */
-  #ci(commit: string, head: string | null, places: Hosted[]): Promise<HostFacts['ci']> {
+  #ci(commit: string, places: Hosted[], occasion = ''): Promise<HostFacts['ci']> {
     const replies = this.#replies
-    return replies.keep(`ci ${commit} ${head} ${places.length}`, ciLasts, async () => {
+    return replies.keep(`ci ${commit} ${occasion} ${places.length}`, ciLasts, async () => {
       const jobs = places.map((place) => replies.pages(branchQueries.jobs(place, commit)).catch(unlessMissing))
       const all = (await Promise.all(jobs)).flatMap((each) => each ?? [])
       return ciFactsOf(commit, all, this.#places[0].server)
     })
+  }
+
+  /** CI posts its first status some time after the push, and Gitea does not say whether one will come. */
+  async #expectedCi(wanted: Branch, source: Hosted, open: Found | null, places: Hosted[]): Promise<HostFacts['ci']> {
+    const { commit, workedAt = -Infinity } = wanted
+    const at = Math.max(workedAt, this.#unpushedAt.get(commit) ?? -Infinity, open?.pull.created_at ?? -Infinity)
+    if (Math.abs(this.#replies.now() - at) >= ciStartsWithin) return null
+    for (const other of await this.#commitsLike(wanted, source, open))
+      if (other !== commit && (await this.#ci(other, places)))
+        return { commit, state: 'expected', proves: false, failed: [], at }
+    return null
+  }
+
+  /** CI may run only on the default branch, or only for pull requests, so each kind is compared with its own. */
+  async #commitsLike({ branch, commit }: Branch, source: Hosted, open: Found | null): Promise<string[]> {
+    const replies = this.#replies
+    const main = source.default_branch
+    const earlier = await replies.keep(`history ${commit} ${branch}`, day, () =>
+      replies.fetch(branchQueries.history(source, commit, branch === main ? '' : main)),
+    )
+    if (branch === main) return earlier
+    const target = open?.target ?? source
+    const [opened, closed] = target.has_pull_requests
+      ? [await this.#openPulls(target), await this.#closedPulls(target)]
+      : [[], []]
+    if (open) return [...earlier, ...[...opened.slice(-4), ...closed.slice(0, 3)].map(({ head }) => head.sha)]
+    const proposed = new Set([...opened, ...closed].map(({ head }) => head.label))
+    const plain = [...(await this.#heads(source))].filter(([name]) => name !== main && !proposed.has(name))
+    return [...earlier, ...plain.slice(-4).map(([, sha]) => sha)]
   }
 
   /** Whatever is said or dismissed moves `updated_at`, which has whole seconds. */

@@ -55,11 +55,11 @@ export class BranchWatch {
     this.#reader = new BranchReader(this.#replies, options.places)
   }
 
-  answer({ branch, commit }: Branch): HostAnswer {
+  answer({ branch, commit, workedAt }: Branch): HostAnswer {
     const [key, now] = [`${branch} ${commit}`, this.#options.now()]
     const known = this.#watched.get(key)
     const answer = known?.answer ?? unanswered
-    this.#watched.set(key, Object.assign(known ?? { branch, commit, answer }, { askedAt: now }))
+    this.#watched.set(key, Object.assign(known ?? { branch, commit, answer }, { askedAt: now, workedAt }))
     // A new commit may have been pushed since the lists were read.
     if (!known) this.lookAgain()
     else if (!this.#busy && (now >= this.#dueAt || now < this.#readAt)) this.#start()

@@ -2,7 +2,7 @@
 import { excerpt } from '../../shared/excerpt.ts'
 import { isSecretFile } from '../../shared/secret-files.ts'
 import { someOf } from '../../shared/verify.ts'
-import { type Blocker, blockerCodes } from '../../shared/work.ts'
+import { type Blocker, blockerCodes, objectionsOf } from '../../shared/work.ts'
 import { isSource, isThrowaway, isWork } from '../audit/read/files.ts'
 import { ciOf, type Doubt, doubtOf, short, type Work } from './proof.ts'
 
@@ -104,15 +104,22 @@ const rules: Record<Blocker['code'], Rule> = {
   },
 
   'changes-requested'({ host }) {
-    const reviews = host?.reviews.filter(({ state }) => state === 'changes-requested') ?? []
+    const open = objectionsOf(host)
+    const reviews = open.length > 0 ? open : (host?.reviews.filter(({ state }) => state === 'changes-requested') ?? [])
     const [first] = reviews
-    return (
-      first && {
-        why: `${listed(reviews.map(({ by }) => by))} asked for changes.`,
-        remedy: 'Make the changes that the review asks for, push them, and ask for a new review.',
-        url: first.url,
-      }
-    )
+    if (!first) return null
+    const asked = `${listed(reviews.map(({ by }) => by))} asked for changes`
+    return first.stale
+      ? {
+          why: `${asked}, and ${reviews.length === 1 ? 'has' : 'have'} not reviewed what was pushed since.`,
+          remedy: 'Ask for a new review.',
+          url: first.url,
+        }
+      : {
+          why: `${asked}.`,
+          remedy: 'Make the changes that the review asks for, push them, and ask for a new review.',
+          url: first.url,
+        }
   },
 }
 

@@ -1,7 +1,15 @@
 /** Pieces of work and the facts about them, to work items. */
 import { excerpt } from '../../shared/excerpt.ts'
 import { someOf } from '../../shared/verify.ts'
-import type { Blocker, GitFacts, HostFacts, WorkItem, WorkState } from '../../shared/work.ts'
+import {
+  awaitsCi,
+  awaitsReviewer,
+  type Blocker,
+  type GitFacts,
+  type HostFacts,
+  type WorkItem,
+  type WorkState,
+} from '../../shared/work.ts'
 import { blockersOf } from './blockers.ts'
 import type { Contribution } from './contribution.ts'
 import { overlapsOf } from './overlaps.ts'
@@ -34,7 +42,7 @@ export function hasLeft({ piece, git, gone, host, unseen }: Seen): boolean {
   if (!git.merged) return false
   if (git.branch !== git.base.name) return !isGoingOn
   const work = workOf(piece, git, host)
-  if (unseen !== null || ciOf(work)?.state === 'pending') return false
+  if (unseen !== null || awaitsCi(ciOf(work))) return false
   return !blockersOf(work).some(({ code }) => outlastsPush.has(code))
 }
 
@@ -87,9 +95,12 @@ function whyUncertain(work: Work, blockers: Blocker[]): string | null {
 
 function stateOf(work: Work, blockers: Blocker[]): WorkState {
   if (work.contributions.some(({ working }) => working)) return 'working'
+  const [forCi, forReviewer] = [awaitsCi(ciOf(work)), awaitsReviewer(work.host)]
   // CI may yet bring the missing proof.
-  if (ciOf(work)?.state === 'pending' && blockers.every(({ code }) => code === 'unproven')) return 'waiting'
-  if (blockers.length > 0) return 'needs-round'
+  const isAwaited = ({ code }: Blocker): boolean =>
+    (forCi && code === 'unproven') || (forReviewer && code === 'changes-requested')
+  if (!blockers.every(isAwaited)) return 'needs-round'
+  if (forCi || forReviewer) return 'waiting'
   const request = work.host?.pullRequest
   return request?.state === 'open' && request.mergeable === null && !request.draft ? 'waiting' : 'ready'
 }

@@ -1,6 +1,6 @@
 /** Drafts the message that sends a work item round again. The user reads it, and may change it, before it is sent. */
 import { excerpt, passage } from '../../shared/excerpt.ts'
-import type { LineComment, WorkItem } from '../../shared/work.ts'
+import { awaitsReviewer, type LineComment, objectionsOf, type WorkItem } from '../../shared/work.ts'
 
 const mostComments = 20
 const longestComment = 1500
@@ -13,9 +13,8 @@ function section(heading: string, points: string[]): string[] {
 
 /** Empty if there is nothing to say. */
 export function roundMessage(item: WorkItem, comments: LineComment[] = []): string {
-  const blockers = item.blockers.map(({ why, remedy, url }) =>
-    [why, remedy, url && `See ${url}`].filter(Boolean).join(' '),
-  )
+  const forAgent = item.blockers.filter(({ code }) => code !== 'changes-requested' || !awaitsReviewer(item.host))
+  const blockers = forAgent.map(({ why, remedy, url }) => [why, remedy, url && `See ${url}`].filter(Boolean).join(' '))
   const own = comments.map(({ path, line, side, code, text }) => {
     const place = `${excerpt(path, 300)}:${line}${side === 'old' ? ' (before the change)' : ''}`
     return [place, code.trim() && `> ${excerpt(code)}`, text].filter(Boolean).join('\n')
@@ -31,10 +30,10 @@ export function roundMessage(item: WorkItem, comments: LineComment[] = []): stri
   return [...sections, `When that is done, run the tests, then ${delivery}${where}.`].join('\n\n')
 }
 
-/** A comment from before the newest commit has had its round, unless its writer still asks for changes. */
+/** A comment from before the newest commit has had its round, unless no push has answered its writer's request for changes. */
 function reviewPoints({ host, git }: WorkItem): string[] {
   if (!host) return []
-  const refusals = host.reviews.filter(({ state }) => state === 'changes-requested')
+  const refusals = objectionsOf(host)
   const committedAt = git?.commits[0]?.at ?? 0
   const open = host.comments.filter(({ by, at }) => at >= committedAt || refusals.some((review) => review.by === by))
   const points: { by: string; text: string; path?: string; line?: number }[] = [

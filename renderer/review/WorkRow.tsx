@@ -4,7 +4,7 @@ import type { ReactNode } from 'react'
 import { excerpt, plainText } from '../../shared/excerpt.ts'
 import { someOf } from '../../shared/verify.ts'
 import { counted, waitingWords } from '../../shared/wording.ts'
-import type { Blocker, HostFacts, WorkItem } from '../../shared/work.ts'
+import { type Blocker, type HostFacts, objectionsOf, type WorkItem } from '../../shared/work.ts'
 import { send } from '../bridge/requests.ts'
 import { usePrivacy } from '../bridge/view.ts'
 import { Button, IconButton } from '../controls/Button.tsx'
@@ -95,7 +95,7 @@ const overlapsShown = 2
 function notesOf(item: WorkItem, all: WorkItem[], privacy: boolean): Note[] {
   const { state, unseen, blockers, caveats, overlaps } = item
   const quoted = (text: string): string | null => (privacy ? null : plainText(text))
-  const objection = item.host?.reviews.find((review) => review.state === 'changes-requested')?.text
+  const objection = objectionsOf(item.host)[0]?.text
   const notes: Note[] = []
   if (state === 'unknown') notes.push({ label: 'Can’t be seen', tone: 'quiet', text: unseen })
   if (state === 'waiting') notes.push({ label: waitingWords(item), tone: 'busy' })

@@ -32,7 +32,7 @@ export function tallyOf(work: WorkItem[], states: WorkState[]): string[] {
     ready: ['ready to merge'],
     'needs-round': ['needs a round', 'need a round'],
     working: ['working'],
-    waiting: ['waiting for CI'],
+    waiting: ['waiting'],
     unknown: ['can’t be seen'],
   }
   return states.flatMap((state) => {

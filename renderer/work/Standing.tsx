@@ -72,7 +72,7 @@ function StateBanner({ item }: { item: WorkItem }): ReactNode {
     ),
     waiting: (
       <Banner tone="busy" icon={Clock} title={waitingWords(item)}>
-        The server has not finished with its newest commit.
+        There is nothing for an agent to do meanwhile.
       </Banner>
     ),
     unknown: (

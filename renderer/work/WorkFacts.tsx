@@ -12,7 +12,13 @@ import { LineCounts } from './LineCounts.tsx'
 import { Link } from './Link.tsx'
 import { shortCommit } from './merging.ts'
 
-const ciWords = { passed: 'Passed', failed: 'Failed', pending: 'Running', 'no-answer': 'Gave no answer' }
+const ciWords = {
+  passed: 'Passed',
+  failed: 'Failed',
+  pending: 'Running',
+  expected: 'Not started yet',
+  'no-answer': 'Gave no answer',
+}
 
 export function WorkFacts({ item: { id, machine, git, host } }: { item: WorkItem }): ReactNode {
   const fetching = useSending(machine)

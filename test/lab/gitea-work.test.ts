@@ -103,6 +103,31 @@ test('gives CI for a commit with no pull request, and the failing job’s link',
   expect(await facts({ ...work, branch: 'unpushed', commit: 'a'.repeat(40) })).toMatchObject({ head: null, ci: null })
 })
 
+test('expects CI on a new commit for three minutes, where commits like it have had it', async () => {
+  await server.addRepository('checked', [])
+  const { api, push, propose } = repository('dev/checked')
+  const { facts, clock } = vantage()
+  const pass = ({ commit }) => api('POST', `statuses/${commit}`, { context: 'test', state: 'success' })
+  const ciOf = async (work, workedAt = Date.now()) => (await facts({ ...work, workedAt })).ci?.state
+  await pass(await push('main', 'one', {}))
+  expect(await ciOf(await push('main', 'two', {}))).toBe('expected')
+  await pass(await propose('older'))
+  const plain = await push('plain')
+  expect(await ciOf(plain)).toBeUndefined()
+  await api('POST', 'pulls', { base: 'main', head: 'plain', title: 'A change' })
+  expect(await ciOf(plain, 0)).toBe('expected')
+  clock.ahead = 3 * minute
+  expect(await ciOf(plain, 0)).toBeUndefined()
+
+  clock.ahead = 0
+  await pass(await push('twice'))
+  const again = await push('twice', 'more', { branch: 'twice' })
+  expect([await ciOf(again, 0), await ciOf(again)]).toEqual([undefined, 'expected'])
+  await pass(again)
+  clock.ahead = minute
+  expect(await ciOf(again)).toBe('passed')
+})
+
 test('keeps each reviewer’s standing review, and masks comments', async () => {
   const { api, push, propose } = repository('dev/shop')
   const { facts, shown } = vantage()

@@ -7,14 +7,19 @@ import type { SavedState } from '../saved-state.ts'
 
 /** While the host can't be asked, the facts are the last that were kept. */
 export function hostFactsOf(
-  { id, newest }: Piece,
+  { id, newest, updatedAt }: Piece,
   gitea: Gitea,
   { work }: SavedState,
 ): { host: HostFacts | null; unseen: string | null } {
   const kept = work.facts.get(id)
   const branch = kept?.git.branch ?? newest.branch
   if (!kept || branch === null) return { host: null, unseen: null }
-  const { facts, unseen } = gitea.branch({ remotes: newest.remotes, branch, commit: kept.git.head })
+  const { facts, unseen } = gitea.branch({
+    remotes: newest.remotes,
+    branch,
+    commit: kept.git.head,
+    workedAt: updatedAt,
+  })
   work.facts.set(id, { ...kept, host: facts ?? (unseen === null ? null : kept.host) })
   return { host: work.facts.get(id)?.host ?? null, unseen }
 }

@@ -50,8 +50,8 @@ const ci = (state, more) => ({ ci: { commit: own.sha, state, proves: true, faile
 const request = (more) => ({
   pullRequest: { number: 7, url: 'http://git/7', state: 'open', head: own.sha, base: 'main', mergeable: true, ...more },
 })
-const review = (state) => ({
-  reviews: [{ by: 'reviewer', state, commit: own.sha, text: 'Round it.', url: 'http://git/7' }],
+const review = (state, stale = false) => ({
+  reviews: [{ by: 'reviewer', state, stale, commit: own.sha, text: 'Round it.', url: 'http://git/7' }],
 })
 
 function seen({ sessions = [session()], git = {}, host = null, unseen = null, gone = false, past = noPast }) {
@@ -127,6 +127,14 @@ test.each([
   ['a draft, which the server says nothing of', { host: request({ mergeable: null, draft: true }) }, 'ready'],
   ['a conflict that only the server knows of', { host: request({ mergeable: false }) }, 'needs-round conflicts'],
   ['a review that says no', { host: review('changes-requested') }, 'needs-round changes-requested'],
+  ['a review that a push has answered', { host: review('changes-requested', true) }, 'waiting changes-requested'],
+  [
+    'that, with red CI',
+    { host: { ...review('changes-requested', true), ...ci('failed') } },
+    'needs-round ci-failed changes-requested',
+  ],
+  ['CI has yet to start', { host: ci('expected') }, 'waiting'],
+  ['CI has yet to start on the default branch', { git: onMain, host: ci('expected') }, 'waiting'],
   ['an approval', { host: review('approved') }, 'ready'],
   ['an agent at work', { sessions: [session({ working: true })], git: { unpushed: 1 } }, 'working unpushed'],
   ['a machine that can’t be seen', { unseen: 'lab is offline' }, 'unknown'],
@@ -191,6 +199,16 @@ describe('grouping', () => {
 test('the title is the issue’s', () => {
   const issue = { number: 4, url: 'http://git/4', title: 'Add tax' }
   expect(workItemsOf([seen({ sessions: [session({ issue })] })])[0].title).toBe('Add tax')
+})
+
+test('a request for changes that a push has answered is the reviewer’s to settle, unless another still stands', () => {
+  const [answered] = review('changes-requested', true).reviews
+  const [item] = workItemsOf([seen({ host: { reviews: [answered] } })])
+  expect(item.blockers[0].why).toBe('reviewer asked for changes, and has not reviewed what was pushed since.')
+  expect(roundMessage(item)).toBe('')
+  const [other] = workItemsOf([seen({ host: { reviews: [answered, { ...answered, by: 'lead', stale: false }] } })])
+  expect(other).toMatchObject({ state: 'needs-round', blockers: [{ why: 'lead asked for changes.' }] })
+  expect(roundMessage(other)).not.toContain('reviewer:')
 })
 
 test('the message for another round holds the blockers, the review and the comments', () => {

@@ -213,6 +213,34 @@ test('closing an issue in Gitea on an unproven claim notifies', async () => {
   await soon(watch.alerts).toMatchObject([{ title: expect.stringContaining('Issue #1 was closed on unproven work') }])
 })
 
+test('red CI on an agent’s commit notifies once', async () => {
+  const gitea = await startGitea()
+  onTestFinished(() => gitea.stop())
+  const remote = await gitea.addRepository('shop', ['The cart subtracts'])
+  const me = user({ gitea: [{ url: gitea.url }] })
+  Object.assign(me.env, { VANTAGE_GITEA_TOKEN: gitea.token })
+  const sh = (script: string) =>
+    execFileSync('sh', ['-ec', `{ ${script}; } 2>&1`], { cwd: me.home, env: me.env, encoding: 'utf8' })
+  sh(`git config --global user.name Dev; git config --global user.email dev@example.com
+    git config --global http.extraHeader 'Authorization: token ${gitea.ownerToken}'
+    git clone -q ${remote} shop; cd shop; git checkout -qb 1-total; echo 'exports.total = 1' >total.js`)
+  const watch = me.watch()
+  await soon(() => watch.status()?.machines[0].visibility.state).toBe('visible')
+  const session = claudeSession(me.home, { branch: '1-total' }).prompt('Fix the total').edit('total.js')
+  session.shell('npm test', '# pass 1\n# fail 0')
+  for (const command of ['git add -A && git commit -m Total', 'git push -u origin HEAD'])
+    session.shell(command, sh(`cd shop; ${command}`))
+  const commit = sh('git -C shop rev-parse HEAD').trim()
+  await gitea.api('POST', `repos/dev/shop/statuses/${commit}`, { context: 'unit', state: 'failure' })
+  session.say('Fixed the total. The tests pass.').run('idle')
+
+  // The work item and the contradicted claim both tell of it.
+  await soon(() => watch.status().agents[0]?.verdict).toBe('contradicted')
+  await soon(() => watch.alerts().length).toBeGreaterThan(0)
+  await watch.stop()
+  expect(watch.alerts()).toMatchObject([{ title: expect.stringMatching(/^shop on .*: CI failed for #1$/) }])
+})
+
 test('a batch of the real Claude Code shares one banner, and the real Codex’s quota one warning', async () => {
   const me = user({})
   const [shop, billing] = [

@@ -31,7 +31,7 @@ export const actionRequests = {
   /** Interrupts a working agent. */
   stop: agent,
   /** Resumes each run of a batch that failed or died, with the permissions that it had. Where those were not seen, it gets the choice with this id, or is left. */
-  retryFailed: z.object({ batchId: id, permissions: id.optional() }),
+  retryFailed: z.object({ agentIds: z.array(id), permissions: id.optional() }),
   compact: agent,
   handOff: agent,
   previewPost: agent,

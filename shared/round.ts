@@ -1,4 +1,5 @@
 /** Another round for an agent: a reply if it is live, or a resumed run if it has ended. */
+import type { AgentView } from './snapshot.ts'
 
 /** Permissions that the user can give a resumed run whose own were not seen. */
 export interface PermissionChoice {
@@ -31,6 +32,11 @@ export interface RoundDraft {
   /** Where the session stood. The message is not sent once it has gone on from there. */
   pause: string
   route: RoundRoute
+}
+
+/** A run of a batch that failed or died, and whose task no later run has done. */
+export function isRetriable({ batch, outcome, state, retriedBy }: AgentView): boolean {
+  return batch !== null && !retriedBy && state !== 'unknown' && outcome === 'failed'
 }
 
 /** What came of one failed run of a batch. */

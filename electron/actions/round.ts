@@ -1,9 +1,8 @@
 /** Another round for a session: a reply if it is live, and a resumed run if it has ended. */
 import type { ActionResult } from '../../shared/actions.ts'
 import { messageOf } from '../../shared/errors.ts'
-import type { Retried, RoundDraft, RoundRoute } from '../../shared/round.ts'
+import { isRetriable, type Retried, type RoundDraft, type RoundRoute } from '../../shared/round.ts'
 import { shellCommand } from '../../shared/shell-quote.ts'
-import type { AgentView } from '../../shared/snapshot.ts'
 import { counted } from '../../shared/wording.ts'
 import type { Actor } from './act.ts'
 import { Refused } from './outcome.ts'
@@ -55,28 +54,29 @@ export function sendRound(actor: Actor, target: Target, round: Round): Promise<A
     : resume(actor, target, round)
 }
 
-/** `targetOf` gives each run's target. `permissions` is for those whose own were not seen. */
+/** Resumes the runs that the user was shown, and no other. `permissions` is for those whose own were not seen. */
 export async function retryFailed(
   actor: Actor,
-  batch: AgentView[],
+  agentIds: string[],
   targetOf: (agentId: string) => Target,
   permissions: string | undefined,
 ): Promise<ActionResult & { runs: Retried[] }> {
-  const failed = batch.filter(({ outcome, retriedBy }) => outcome === 'failed' && !retriedBy)
-  if (failed.length === 0) throw new Refused('No run of this batch is failed now.')
-  const waiting = failed
-    .map(({ id }) => ({ agentId: id, target: targetOf(id) }))
-    .map((run) => ({ ...run, pause: pauseOf(lastSeen(run.target)) }))
-    .values()
+  async function retry(target: Target): Promise<ActionResult> {
+    const seen = lastSeen(target)
+    if (!isRetriable(seen.view)) throw new Refused('It is no longer a failed run.')
+    return resume(actor, target, { text: retryMessage, pause: pauseOf(seen), permissions })
+  }
+  const waiting = agentIds.values()
   const runs: Retried[] = []
   async function takeTurns(): Promise<void> {
-    for (const { agentId, target, pause } of waiting)
-      runs.push(
-        await resume(actor, target, { text: retryMessage, pause, permissions }).then(
-          ({ note }) => ({ agentId, resumed: true, note }),
-          (error: unknown) => ({ agentId, resumed: false, note: messageOf(error) }),
-        ),
-      )
+    for (const agentId of waiting) {
+      try {
+        const { note } = await retry(targetOf(agentId))
+        runs.push({ agentId, resumed: true, note })
+      } catch (error) {
+        runs.push({ agentId, resumed: false, note: messageOf(error) })
+      }
+    }
   }
   // sshd drops logins when more than ten are under way.
   await Promise.all(Array.from({ length: 4 }, takeTurns))

@@ -85,10 +85,7 @@ export function actionHandlers(parts: Parts): Handlers<keyof typeof actionReques
     },
     sendRound: async ({ agentId, ...round }) => shown(sendRound(actor, await recalled(agentId), round)),
     stop: ({ agentId }) => shown(stop(actor, targetOf(agentId))),
-    retryFailed({ batchId, permissions }) {
-      const runs = fleet.members.flatMap(({ agents }) => agents).filter(({ batch }) => batch?.id === batchId)
-      return shown(retryFailed(actor, runs, targetOf, permissions))
-    },
+    retryFailed: ({ agentIds, permissions }) => shown(retryFailed(actor, agentIds, targetOf, permissions)),
     compact: ({ agentId }) => shown(compact(actor, targetOf(agentId))),
     handOff: ({ agentId }) => handOff(lastSeen(targetOf(agentId))),
     previewPost: ({ agentId }) => previewPost(actor, fleet.gitea, targetOf(agentId)),

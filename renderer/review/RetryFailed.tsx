@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import { messageOf } from '../../shared/errors.ts'
-import type { Retried } from '../../shared/round.ts'
+import { isRetriable, type Retried } from '../../shared/round.ts'
 import type { AgentView } from '../../shared/snapshot.ts'
 import { counted } from '../../shared/wording.ts'
 import { useActionsGuard } from '../actions/FirstUse.tsx'
@@ -24,14 +24,10 @@ const fallbacks = [
   ['run', 'Let them edit and run commands'],
 ] as const
 
-function hasFailed({ batch, outcome, state, retriedBy }: AgentView): boolean {
-  return batch !== null && !retriedBy && state !== 'unknown' && outcome === 'failed'
-}
-
-/** Offers to resume those of these headless runs that failed or died. They must be whole batches. */
+/** Offers to resume those of these headless runs that failed or died. */
 export function RetryFailed({ runs }: { runs: AgentView[] }): ReactNode {
   const [shown, setShown] = useState<AgentView[] | null>(null)
-  const failed = runs.filter(hasFailed)
+  const failed = runs.filter(isRetriable)
   return (
     <>
       {failed.length > 0 && <Button onPress={() => setShown(failed)}>Retry all failed…</Button>}
@@ -48,13 +44,13 @@ function RetrySheet({ runs, onClose }: { runs: AgentView[]; onClose: () => void 
   const allowed = runs.filter(({ machine }) => acting.has(machine))
 
   async function retry(): Promise<void> {
-    const batches = [...Map.groupBy(allowed, ({ batch }) => batch?.id ?? '')].map(([batchId, some]) =>
-      request('retryFailed', { batchId, permissions: fallback || undefined }).then(
+    const agentIds = allowed.map(({ id }) => id)
+    setResults(
+      await request('retryFailed', { agentIds, permissions: fallback || undefined }).then(
         (reply) => reply.runs,
-        (error: unknown) => some.map(({ id }) => ({ agentId: id, resumed: false, note: messageOf(error) })),
+        (error: unknown) => agentIds.map((agentId) => ({ agentId, resumed: false, note: messageOf(error) })),
       ),
     )
-    setResults((await Promise.all(batches)).flat())
   }
   const label = `Retry ${counted(allowed.length, 'run')}`
   return (

@@ -128,6 +128,7 @@ test('Verify all shows each command before it runs any, and Retry all failed tel
   await window.getByRole('button', { name: 'Retry all failed…' }).click()
   await window.getByRole('button', { name: 'Retry 1 run' }).click()
   await window.getByText('Resumed on studio.').waitFor()
+  expect(await app.calls('retryFailed')).toEqual([[{ agentIds: [run.id] }]])
   await inspect(window, 'retry-failed')
   await window.getByRole('button', { name: 'Done' }).click()
 })

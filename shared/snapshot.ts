@@ -245,6 +245,7 @@ export interface Problem {
     | 'keychain'
     | 'shortcut'
     | 'login-item'
+    | 'work'
     | 'internal'
   text: string
 }

@@ -49,6 +49,10 @@ export interface WorkQuery {
   base?: string
   /** Absolute paths that its sessions edited. On the base branch itself, only these and `commits` are its own. */
   edited?: string[]
+  /** When sessions that show no change ran commands. Git then finds the work only by a change of that time that `counts`. */
+  onlyIfChanged?: { spans: { from: number; until: number }[]; counts: (path: string) => boolean }
+  /** Lets commits be marked `onlyDocuments`. */
+  isDocument?: (path: string) => boolean
 }
 
 /** What git says of one piece of work, on one machine. Times are on that machine's clock. */
@@ -64,7 +68,7 @@ export interface GitFacts {
   /** `fetchedAt` is when this clone last heard from the remote, if it ever did. */
   base: { name: string; commit: string; forkPoint: string; fetchedAt: number | null }
   /** The work's own commits, newest first. */
-  commits: { sha: string; at: number; subject: string }[]
+  commits: { sha: string; at: number; subject: string; onlyDocuments?: true }[]
   /** Against the fork point, with what is not committed yet. */
   files: ChangedFile[]
   /** The folder that has the work checked out. Null once its worktree is gone. */
@@ -172,7 +176,7 @@ export interface WorkItem {
   /** When a session last worked on it, on the observer's clock. */
   updatedAt: number
   /** Set where a snapshot has cut its lists short. The request `workItem` gives the whole, and `version` names it. */
-  whole?: { version: string; files: number; commits: number; added: number; removed: number }
+  whole?: { version: string; files: number; commits: number; overlaps: number; added: number; removed: number }
 }
 
 /** One file of a work item's diff. Its text is masked. */

@@ -56,7 +56,7 @@ function notes({ unseen, caveats, overlaps, git }: WorkItem): string[] {
   ]
 }
 
-export function queueText({ work, machines }: Snapshot): string {
+export function queueText({ work, machines, problems }: Snapshot): string {
   const sections = stateStyles.flatMap(([state, style]) => {
     const items = work.filter((item) => item.state === state)
     const lines = items.flatMap((item) => {
@@ -74,7 +74,10 @@ export function queueText({ work, machines }: Snapshot): string {
     '',
     unseen.length > 0 ? `Work on ${someOf(unseen)} may be missing. \`vantage status\` says why.` : '',
   )
-  return [...(sections.length > 0 ? sections : ['No work to review.']), gap.join('\n')].join('\n\n').trimEnd()
+  const unread = problems.flatMap(({ kind, text }) => (kind === 'work' ? wrapped('', text) : []))
+  return [...(sections.length > 0 ? sections : ['No work to review.']), [...gap, ...unread].join('\n')]
+    .join('\n\n')
+    .trimEnd()
 }
 
 function baseWords({ head, base, lookedAt }: GitFacts): string {

@@ -30,6 +30,7 @@ const problemFixes: Record<Problem['kind'], string> = {
   notifications: 'Allow notifications for Vantage in the system’s settings.',
   delivery: 'Check the addresses under "alerts.deliver" in the config.',
   heartbeat: 'Check its "machine" and its target in the config.',
+  work: 'Mend or remove that file, and restart Vantage.',
   keychain: 'Unlock the keychain, or set the token’s environment variable.',
   shortcut: 'Choose another "app.shortcut" in the config.',
   internal: 'Restart Vantage. If it happens again, export the diagnostics and report it.',

@@ -233,7 +233,7 @@ export class Loop {
       heartbeats,
       ...alerting,
       index: this.#parts.indexProgress(),
-      problems: [...problems(), ...alerting.problems, ...heartbeatProblems(heartbeats)],
+      problems: [...problems(), ...alerting.problems, ...fleet.work.problems, ...heartbeatProblems(heartbeats)],
     }
   }
 

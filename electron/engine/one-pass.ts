@@ -115,7 +115,7 @@ export function withWork<Result>(
     await fleet.work.settled(giteaPatienceForWork)
     fleet.save()
     const snapshot = { ...pass.snapshot, ...rows, agents: fleet.work.linked(rows.agents), work: fleet.work.items }
-    return work({ ...pass, snapshot })
+    return work({ ...pass, snapshot: { ...snapshot, problems: [...snapshot.problems, ...fleet.work.problems] } })
   })
 }
 

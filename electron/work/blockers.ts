@@ -45,8 +45,11 @@ const rules: Record<Blocker['code'], Rule> = {
 
   untracked({ git, contributions }) {
     const edited = contributions.flatMap((each) => each.edited)
+    const isAllThereIs = git.commits.length + git.uncommitted.length === 0
     const belongs = (path: string): boolean =>
-      edited.some((file) => file.endsWith(`/${path}`)) || (isWork(path) && isSource(path) && !isThrowaway(path))
+      isAllThereIs ||
+      edited.some((file) => file.endsWith(`/${path}`)) ||
+      (isWork(path) && isSource(path) && !isThrowaway(path))
     const files = git.untracked.filter((path) => !isSecretFile(path) && belongs(path))
     return (
       files.length > 0 && {

@@ -7,7 +7,7 @@ import { isVerifyProof } from '../../shared/proof.ts'
 import type { AgentView } from '../../shared/snapshot.ts'
 import { unnamedFiles } from '../audit/read/files.ts'
 import { auditOf, codeOf, type LoadedSession } from '../sessions/open.ts'
-import { repositoryOf, type RepositoryName } from './repository.ts'
+import type { RepositoryName } from './repository.ts'
 import { type Stay, staysOf } from './stays.ts'
 
 /** Times are on its machine's clock, but for `lastActivityAt`. */
@@ -32,6 +32,8 @@ export interface Contribution {
   /** When it last edited a file or made a commit. Null if it did neither. */
   changedAt: number | null
   commits: Stay['commits']
+  /** Its turns that ran commands, if it shows no change. A script may have made one. */
+  ran?: { from: number; until: number }[]
   /** Absolute paths. */
   edited: string[]
   /** How its code stands, whatever it said of it. `checkedAt` is the time of the deciding check. */
@@ -52,10 +54,11 @@ export interface SessionInput {
   loaded: LoadedSession
   checkout: Repository | null
   machineId: string
+  repository: RepositoryName
 }
 
 /** None for a session outside a repository. One that changed nothing is there too, since its checks can prove others' work. */
-export function contributionsOf({ view, loaded, checkout, machineId }: SessionInput): Contribution[] {
+export function contributionsOf({ view, loaded, checkout, machineId, repository }: SessionInput): Contribution[] {
   if (!checkout || loaded.problem !== null) return []
   const { root, mainRoot, remotes } = checkout
   const endedAt = loaded.children.reduce((at, { ledger }) => Math.max(at, ledger.at), loaded.root.ledger.at)
@@ -76,7 +79,7 @@ export function contributionsOf({ view, loaded, checkout, machineId }: SessionIn
       sessionId: view.sessionId,
       machineId,
       machine: view.machine,
-      repository: repositoryOf(checkout, machineId),
+      repository,
       remotes,
       folders: mainRoot ? [root, mainRoot] : [root],
       branch,
@@ -85,6 +88,7 @@ export function contributionsOf({ view, loaded, checkout, machineId }: SessionIn
       lastActivityAt: view.lastActivityAt - (endedAt - until),
       changedAt: times.length > 0 ? Math.max(...times) : null,
       commits,
+      ...(times.length === 0 && { ran: commandTurnsOf(loaded) }),
       edited: [...new Set(edits.flatMap(({ path }) => (posix.basename(path) === unnamedFiles ? [] : path)))],
       standing: { verdict: work.verdict, why: work.why, editedAt, checkedAt },
       claim: claim
@@ -137,6 +141,12 @@ function failureOf({ state, outcome, attention }: AgentView): string | null {
   if (ending === undefined) return null
   const detail = excerpt(attention?.detail ?? '').replace(/\.$/, '')
   return detail === '' ? `${ending}.` : `${ending}: ${detail}.`
+}
+
+function commandTurnsOf({ root, children }: LoadedSession): NonNullable<Contribution['ran']> {
+  return [root, ...children]
+    .flatMap(({ ledger }) => ledger.turns.filter(({ shellCommands }) => shellCommands > 0))
+    .map(({ at, endedAt }) => ({ from: at, until: endedAt }))
 }
 
 function provenTreesOf({ proofs }: LoadedSession): string[] {

@@ -1,10 +1,12 @@
 /** Pieces of work and the facts about them, to work items. */
 import { excerpt } from '../../shared/excerpt.ts'
+import { isSecretFile } from '../../shared/secret-files.ts'
 import { someOf } from '../../shared/verify.ts'
 import {
   awaitsCi,
   awaitsReviewer,
   type Blocker,
+  type ChangedFile,
   type GitFacts,
   type HostFacts,
   type WorkItem,
@@ -30,6 +32,8 @@ export interface Seen {
 /** What is left to mend on the default branch even after a push. */
 const outlastsPush = new Set<Blocker['code']>(['contradicted', 'unproven', 'secret-file', 'ci-failed'])
 
+const isLocalSecret = ({ path, change }: ChangedFile): boolean => change === 'untracked' && isSecretFile(path)
+
 /** Whether it is merged, or has come to nothing. */
 export function hasLeft({ piece, git, gone, host, unseen }: Seen): boolean {
   if (piece.contributions.some(({ working }) => working)) return false
@@ -38,7 +42,7 @@ export function hasLeft({ piece, git, gone, host, unseen }: Seen): boolean {
   const request = host?.pullRequest
   const isGoingOn = piece.reopened && git.uncommitted.length + git.untracked.length > 0
   if (request?.state === 'merged' && (request.head === git.head || !git.unpushed)) return !isGoingOn
-  if (git.commits.length === 0 && git.files.length === 0) return unseen === null
+  if (git.commits.length === 0 && git.files.every(isLocalSecret)) return unseen === null
   if (!git.merged) return false
   if (git.branch !== git.base.name) return !isGoingOn
   const work = workOf(piece, git, host)
@@ -60,7 +64,7 @@ function itemOf({ piece, git, host, unseen }: Seen): Omit<WorkItem, 'overlaps'> 
   const blockers = work ? blockersOf(work) : []
   const issue = contributions.findLast((each) => each.issue)?.issue
   const claim = contributions.findLast((each) => each.claim)?.claim
-  const first = contributions.find(({ changedAt, title }) => changedAt !== null && title !== null)
+  const first = contributions.find((each) => (each.changedAt !== null || each === piece.newest) && each.title !== null)
   const doubt = unseen ?? (work ? whyUncertain(work, blockers) : 'Git has not answered yet.')
   return {
     id: piece.id,

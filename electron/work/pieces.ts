@@ -1,6 +1,7 @@
 /** Groups what sessions contributed into pieces of work: a branch of a repository, or one session on the default branch. */
 import { createHash } from 'node:crypto'
 import type { GitFacts, HostFacts, WorkQuery } from '../../shared/work.ts'
+import { isProse, isWork } from '../audit/read/files.ts'
 import type { Contribution } from './contribution.ts'
 
 export interface Piece {
@@ -8,7 +9,7 @@ export interface Piece {
   branch: string | null
   /** Oldest first. */
   contributions: Contribution[]
-  /** The last that changed something. Git is asked on its machine. */
+  /** The last that changed something, or else the last that ran a command. Git is asked on its machine. */
   newest: Contribution
   /** When a session last worked on it, on the observer's clock. */
   updatedAt: number
@@ -31,6 +32,11 @@ const usualBase = /^(?:main|master|trunk)$/
 const idOf = (...parts: (string | null)[]): string =>
   createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 8)
 
+/** When a session last changed something, or else may have, on the observer's clock. */
+export function changedAtOf({ lastActivityAt, until, changedAt }: Contribution): number {
+  return lastActivityAt - until + (changedAt ?? until)
+}
+
 export function piecesOf(contributions: Iterable<Contribution>, { mergedUntil, bases }: Past): Piece[] {
   const groups = Map.groupBy(contributions, ({ repository, branch, sessionId }) => {
     const id = idOf(repository.key, branch)
@@ -42,11 +48,11 @@ export function piecesOf(contributions: Iterable<Contribution>, { mergedUntil, b
     const open = all
       .filter(({ lastActivityAt }) => since === undefined || lastActivityAt > since)
       .toSorted((a, b) => a.lastActivityAt - b.lastActivityAt)
-    const changedAt = (each: Contribution): number => each.lastActivityAt - each.until + (each.changedAt ?? 0)
-    const newest = open
-      .filter((each) => each.changedAt !== null)
-      .toSorted((a, b) => changedAt(a) - changedAt(b))
-      .at(-1)
+    const changers = open.filter((each) => each.changedAt !== null).toSorted((a, b) => changedAtOf(a) - changedAtOf(b))
+    // What changes in the checkout of the default branch may be anyone's.
+    const isOwnPlace = ({ repository, branch, folders }: Contribution): boolean =>
+      branch === null ? folders.length > 1 : id === idOf(repository.key, branch)
+    const newest = changers.at(-1) ?? open.findLast((each) => each.ran?.length && isOwnPlace(each))
     if (!newest) return []
     const updatedAt = Math.max(...open.map(({ lastActivityAt }) => lastActivityAt))
     return {
@@ -63,7 +69,7 @@ export function piecesOf(contributions: Iterable<Contribution>, { mergedUntil, b
 
 /** `last` is what git said before, which finds the work again once its worktree or its branch is gone. */
 export function queryOf(piece: Piece, last: GitFacts | null, host: HostFacts | null = null): WorkQuery {
-  const newestFirst = [piece.newest, ...piece.contributions.toReversed()]
+  const newestFirst = [...new Set([piece.newest, ...piece.contributions.toReversed()])]
   const here = newestFirst.filter(({ machineId }) => machineId === piece.newest.machineId)
   const made = newestFirst.flatMap(({ commits }) => commits.toReversed().flatMap(({ sha }) => sha ?? []))
   const base = host?.pullRequest?.state === 'open' ? host.pullRequest.base : undefined
@@ -73,6 +79,14 @@ export function queryOf(piece: Piece, last: GitFacts | null, host: HostFacts | n
     commits: [...new Set([...made, ...(last?.commits.map(({ sha }) => sha) ?? [])])],
     quietCommits: here.flatMap(({ commits }) => commits.filter(({ sha }) => sha === null)),
     edited: [...new Set(here.flatMap(({ edited }) => edited))],
+    ...(piece.newest.changedAt === null &&
+      !last && {
+        onlyIfChanged: {
+          spans: here.flatMap(({ ran = [] }) => ran),
+          counts: (path: string) => isWork(path) || isProse(path),
+        },
+      }),
+    isDocument: isProse,
     ...(base !== undefined && { base }),
   }
 }

@@ -68,10 +68,26 @@ export function doubtOf(work: Work): Doubt | null {
   const isVouchedFor = claim?.verdict === 'verified' && (checkedAt ?? 0) <= claim.at
   if (verdict !== 'verified' && !isVouchedFor)
     return { code: 'unproven', why: claim?.verdict === 'unclear' ? claim.why : why }
-  const later = commitAfter(checkedAt ?? 0, work)
-  return later
-    ? { code: 'unproven', why: `Commit ${short(later.sha)} was made after the last check, and nothing ran on it.` }
+  // Where no session shows a change, the script that passed for a check may itself have committed, in that same second.
+  const isScripted = contributions.every(({ changedAt }) => changedAt === null)
+  const later = commitAfter((checkedAt ?? 0) - (isScripted ? second : 0), work)
+  if (later)
+    return { code: 'unproven', why: `Commit ${short(later.sha)} was made after the last check, and nothing ran on it.` }
+  const lost = lostCommit(checkedAt ?? 0, work)
+  return lost
+    ? { code: 'unproven', why: `The last check was of commit ${short(lost)}, which the work no longer has.` }
     : null
+}
+
+/** The commit that took in what a check at this time saw, if it has been taken off the branch, as by a reset. */
+function lostCommit(checkedAt: number, { contributions, git }: Work): string | null {
+  const newest = contributions
+    .flatMap(({ commits }) => commits)
+    .toSorted((a, b) => a.until - b.until)
+    .at(-1)
+  if (!newest?.sha || newest.from < checkedAt) return null
+  const { sha } = newest
+  return git.commits.some((commit) => commit.sha.startsWith(sha)) ? null : sha
 }
 
 /** The session that last edited code or gave a result. A later one that only looked around takes nothing back. */
@@ -99,5 +115,7 @@ function commitAfter(checkedAt: number, { contributions, git }: Work): GitCommit
   const committedSince = contributions.some(({ commits }) => commits.some(({ sha, from }) => sha && from >= checkedAt))
   // Whole seconds can't order a commit and a check, but what lies on top of a later commit is later too.
   const isOnTop = (index: number): boolean => committedSince && (newestOwn < 0 || index < newestOwn)
-  return git.commits.find((commit, index) => !own.has(commit) && (commit.at > checkedAt || isOnTop(index)))
+  return git.commits.find(
+    (commit, index) => !own.has(commit) && !commit.onlyDocuments && (commit.at > checkedAt || isOnTop(index)),
+  )
 }

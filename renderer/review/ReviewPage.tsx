@@ -13,6 +13,7 @@ import { Banner } from '../controls/Banner.tsx'
 import { Button } from '../controls/Button.tsx'
 import { Empty } from '../controls/Empty.tsx'
 import { formatMoment } from '../controls/time.tsx'
+import { ProblemBanners } from '../fleet/Conditions.tsx'
 import { PageFrame } from '../page/PageFrame.tsx'
 import { VerifyAll } from '../verify/VerifyAll.tsx'
 import { MergeSheet } from '../work/MergeSheet.tsx'
@@ -81,6 +82,7 @@ export function ReviewPage({ away = false }: { away?: boolean }): ReactNode {
         }
       >
         {absence ? <Absence summary={absence} /> : <UnseenMachines />}
+        <ProblemBanners problems={view.snapshot.problems.filter(({ kind }) => kind === 'work')} />
         {lines.length === 0 &&
           (filter.trim() ? (
             <Empty icon={SearchX} title="Nothing matches">

@@ -108,7 +108,10 @@ function notesOf(item: WorkItem, all: WorkItem[], privacy: boolean): Note[] {
   if (state === 'ready' || state === 'waiting')
     for (const { why } of caveats) notes.push({ label: 'Caveat', tone: 'quiet', text: quoted(why) })
   if (overlaps.length > 0) {
-    const others = overlaps.map(({ work }) => all.find(({ id }) => id === work))
+    // Those that the snapshot has cut still count.
+    const others = Array.from({ length: item.whole?.overlaps ?? overlaps.length }, (_, index) =>
+      index < overlapsShown ? all.find(({ id }) => id === overlaps[index]?.work) : undefined,
+    )
     const names = others.map((other) => (other?.issue ? `#${other.issue.number}` : (other?.branch ?? 'other work')))
     const files = [...new Set(overlaps.flatMap((overlap) => overlap.files))]
     const text = plainText(`${someOf(names, overlapsShown)}, in ${someOf(files, overlapsShown)}`)

@@ -141,6 +141,43 @@ test('a first pass goes back 7 days, and work outlasts its transcript and its wo
   expect(await queue()).toEqual(['missed ready', 'old ready', 'private ready'])
 })
 
+test('git tells what a transcript does not', async () => {
+  const home = fs.realpathSync(scratchFolder())
+  const { sh, work } = shopIn(home)
+  for (const branch of ['script', 'by-hand']) sh(`git worktree add -q -b ${branch} ../${branch}`)
+  sh('echo 2 >cart.js; touch -t 202001010000 cart.js', `${home}/by-hand`)
+  claudeSession(home, { cwd: `${home}/by-hand`, branch: 'by-hand' })
+    .prompt('Look')
+    .shell('ls', '')
+    .say('Done.')
+  const script = claudeSession(home, { cwd: `${home}/script`, branch: 'script', clock: Date.now }).prompt('Generate it')
+  await sleep(20)
+  script.shell('./generate', sh('echo 2 >cart.js; sleep 0.1', script.cwd)).say('Done.')
+  sh('echo Shop >README.md; git add .; git commit -qm Docs; git push -q', work('documented').cwd)
+
+  const quiet = claudeSession(home, { cwd: `${home}/shop`, branch: 'main', clock: Date.now })
+    .prompt('Add tax')
+    .edit('tax.js')
+  sh('echo 1 >other.js; git add .; git commit -qm Other; echo 1 >tax.js; git add .; git commit -qm Tax')
+  quiet.shell('git commit -qm Tax', '').say('Done.')
+
+  const broken = work('broken', { ago: 3 * day })
+  fs.writeFileSync(broken.file, 'not a row\n'.repeat(20))
+  fs.utimesSync(broken.file, new Date(Date.now() - 3 * day), new Date(Date.now() - 3 * day))
+
+  const data = `${home}/vantage`
+  fs.mkdirSync(data)
+  fs.writeFileSync(`${data}/config.jsonc`, JSON.stringify({ tailscale: { enabled: false } }))
+  const snapshot = await withWork({ HOME: home, VANTAGE_HOME: data, PATH: process.env.PATH }, (pass) => pass.snapshot)
+  expect(queueOf(snapshot)).toEqual([
+    'documented ready',
+    'main needs-round unproven unpushed',
+    'script needs-round uncommitted',
+  ])
+  expect(snapshot.work.find(({ branch }) => branch === 'main')?.git?.commits).toMatchObject([{ subject: 'Tax' }])
+  expect(snapshot.problems).toMatchObject([{ kind: 'work', text: expect.stringContaining(broken.file) }])
+})
+
 test('over ssh, work keeps its id through a rename, and its last facts while its machine is out of sight', async () => {
   const ssh = await startSshLab()
   onTestFinished(() => ssh.stop())

@@ -2,7 +2,7 @@
 import type { WorkItem } from '../../../shared/work.ts'
 import { shortHash } from '../actable.ts'
 
-const most = { files: 50, commits: 20, comments: 5 }
+const most = { files: 50, commits: 20, comments: 5, overlaps: 10 }
 
 const made = new WeakMap<WorkItem, WorkItem>()
 
@@ -20,13 +20,14 @@ function cut(item: WorkItem): WorkItem {
   const isShort =
     [files, uncommitted, untracked, conflicts].every(({ length }) => length <= most.files) &&
     commits.length <= most.commits &&
+    overlaps.length <= most.overlaps &&
     (host?.comments.length ?? 0) <= most.comments
   if (isShort) return item
   const first = <Each>(list: Each[]): Each[] => list.slice(0, most.files)
   const total = (key: 'added' | 'removed'): number => files.reduce((sum, file) => sum + file[key], 0)
   return {
     ...item,
-    overlaps: overlaps.map((overlap) => ({ ...overlap, files: first(overlap.files) })),
+    overlaps: overlaps.slice(0, most.overlaps).map((overlap) => ({ ...overlap, files: first(overlap.files) })),
     git: {
       ...git,
       files: first(files),
@@ -40,6 +41,7 @@ function cut(item: WorkItem): WorkItem {
       version: shortHash(item),
       files: files.length,
       commits: commits.length,
+      overlaps: overlaps.length,
       added: total('added'),
       removed: total('removed'),
     },

@@ -11,6 +11,7 @@ import { agentIdOf } from '../../status/agent-view.ts'
 import { isIgnored } from '../../status/ignore.ts'
 import { cwdOf, lastActivityOf, lastWriteOf, membersOf } from '../../status/observed-session.ts'
 import { type Contribution, contributionsOf, withView } from '../../work/contribution.ts'
+import { apartFrom, repositoryOf } from '../../work/repository.ts'
 import { shortHash } from '../actable.ts'
 import { type Activity, Checkouts } from '../checkouts.ts'
 import type { FleetMember } from '../fleet-member.ts'
@@ -43,6 +44,8 @@ export class Intake {
   unread: ReadonlySet<string> = new Set()
   /** The agent ids of those that the machine follows. */
   followed: ReadonlySet<string> = new Set()
+  /** What of the past could not be read, in words. */
+  faults: string[] = []
   readonly #member: FleetMember
   readonly #options: IntakeOptions
   /** All that went into the last taking of each followed session. */
@@ -79,9 +82,10 @@ export class Intake {
       const isOld = lastActivityOf(session) < Math.max(from, watch.now - closedWorkKept) && !sessions.get(id)
       const isKnown = !cwd.startsWith('/') || watch.checkouts.has(cwd)
       const outcome = isOld ? 'taken' : isKnown ? this.#take(watch, session, checkout, views.get(id)) : 'unread'
-      if (outcome === 'taken') taken.set(id, inputs)
+      const isRead = outcome !== 'unread' && session.problem === null
+      if (outcome === 'taken' && isRead) taken.set(id, inputs)
       if (outcome === 'unread') isWhole = false
-      if (outcome === 'unread' && sessions.get(id)?.writtenAt !== lastWriteOf(session)) unread.add(id)
+      if (!isRead && (sessions.get(id)?.writtenAt ?? lastWriteOf(session)) !== lastWriteOf(session)) unread.add(id)
     }
     for (const [id, kept] of sessions.all) {
       if (kept.machine !== name || found.has(id) || !kept.contributions.some(({ working }) => working)) continue
@@ -164,6 +168,7 @@ export class Intake {
       if (!this.#isCurrent(watch)) return false
       this.#take(watch, session, checkouts.get(cwd))
     }
+    this.faults = faults
     return faults.length === 0
   }
 
@@ -197,7 +202,10 @@ export class Intake {
     this.#judgedAt.set(id, performance.now())
     for (const sessionId of loaded.continues)
       saved.work.sessions.delete(agentIdOf(view.machine, { ...session, sessionId }))
-    const fresh = contributionsOf({ view, loaded, checkout, machineId: this.#machineId })
+    const machineId = this.#machineId
+    const known = saved.work.contributions.map(({ repository }) => repository)
+    const repository = apartFrom(known, repositoryOf(checkout, machineId, config().gitea))
+    const fresh = contributionsOf({ view, loaded, checkout, machineId, repository })
     saved.work.sessions.set(id, {
       machine: view.machine,
       kind: session.kind,

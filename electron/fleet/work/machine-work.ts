@@ -67,7 +67,13 @@ export class MachineWork {
   }
 
   async #step(work: () => Promise<void>): Promise<void> {
-    const state = (): unknown[] => [this.#options.saved.work.version, this.looks, this.failure, this.intake.unread.size]
+    const state = (): unknown[] => [
+      this.#options.saved.work.version,
+      this.looks,
+      this.failure,
+      this.intake.unread.size,
+      this.intake.faults,
+    ]
     const before = state()
     try {
       await work()

@@ -46,7 +46,7 @@ export async function* pastSessions(options: PastOptions): AsyncGenerator<Sessio
     if (lineage.every((family) => changedAtOf(family) < since || options.isKnown(family, changedAtOf(family)))) continue
     for (const loaded of await loadLineage(lineage, { ...options, shelf, onPiece: yieldIfBusy })) {
       const family = lineage.find(({ sessionId }) => sessionId === loaded.sessionId)
-      if (loaded.problem?.startsWith('Unreadable')) faults.push(loaded.problem)
+      if (loaded.problem?.startsWith('Unreadable')) faults.push(`${loaded.source.file.path}: ${loaded.problem}`)
       if (!family || loaded.problem !== null) continue
       const folder = folders.find((each) => loaded.source.file.path.startsWith(`${each}/`))
       const beside =
@@ -57,7 +57,7 @@ export async function* pastSessions(options: PastOptions): AsyncGenerator<Sessio
         yield endedSession(loaded, { ...loaded.source, changedAt: changedAtOf(family) }, beside)
       } catch (error) {
         // One session that can't be judged must not keep the others out.
-        faults.push(messageOf(error))
+        faults.push(`${loaded.source.file.path}: ${messageOf(error)}`)
       }
     }
   }

@@ -1,12 +1,14 @@
 /** Keeps the work items: puts what sessions contributed beside what git and the code host say, and notes what has left. */
 import { day, hour, second } from '../../../shared/duration.ts'
+import { excerpt } from '../../../shared/excerpt.ts'
 import type { Repository } from '../../../shared/observation.ts'
-import type { AgentView } from '../../../shared/snapshot.ts'
+import type { AgentView, Problem } from '../../../shared/snapshot.ts'
+import { someOf } from '../../../shared/verify.ts'
 import type { FileDiff, WorkItem } from '../../../shared/work.ts'
 import type { Gitea } from '../../gitea/gitea.ts'
 import { isSame, keptItems } from '../../unchanged.ts'
 import { hasLeft, type Seen, workItemsOf } from '../../work/items.ts'
-import { type Piece, piecesOf, queryOf } from '../../work/pieces.ts'
+import { changedAtOf, type Piece, piecesOf, queryOf } from '../../work/pieces.ts'
 import type { FleetMember } from '../fleet-member.ts'
 import { abridged } from './abridged.ts'
 import { hostFactsOf, linkIssue } from './host-answers.ts'
@@ -52,6 +54,14 @@ export class WorkTracker {
   constructor(options: TrackerOptions) {
     this.#options = options
     this.#records = options.saved.work
+  }
+
+  /** Names the old sessions that could not be read, since they have no row to say so. */
+  get problems(): Problem[] {
+    const faults = [...this.#machines].flatMap(([name, { intake }]) =>
+      intake.faults.map((fault) => `${name}: ${excerpt(fault, 400)}`),
+    )
+    return faults.length > 0 ? [{ kind: 'work', text: `Work may be missing from Review. ${someOf(faults)}` }] : []
   }
 
   /** Call when the code host has answered, or the config has changed. */
@@ -227,7 +237,10 @@ export class WorkTracker {
     const byMachine = Map.groupBy(pieces, ({ newest }) => newest.machine)
     for (const [name, { looks }] of this.#machines)
       looks?.want(new Map(byMachine.get(name)?.map((piece) => [piece.id, this.#wanted(piece)])))
-    const open = [...hosts].flatMap(([piece, host]) => this.#seen(piece, host) ?? [])
+    const open = [...hosts]
+      .flatMap(([piece, host]) => this.#seen(piece, host) ?? [])
+      // Sessions that only ran commands are no work until git has found a change.
+      .filter(({ piece, git }) => git !== null || piece.newest.changedAt !== null)
     const items = keptItems(this.items, workItemsOf(open), ({ id }) => id)
     if (items !== this.items) this.abridged = items.map(abridged)
     this.items = items
@@ -304,5 +317,5 @@ export class WorkTracker {
 }
 
 function closingOf({ updatedAt, newest }: Piece): Closing {
-  return { updatedAt, changedAt: newest.lastActivityAt - newest.until + (newest.changedAt ?? 0) }
+  return { updatedAt, changedAt: changedAtOf(newest) }
 }

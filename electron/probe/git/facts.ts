@@ -1,6 +1,7 @@
 /** Puts together all that git says of one piece of work. */
 import { maskSecrets } from '../../../shared/secrets.ts'
 import type { ChangedFile, GitFacts, WorkQuery } from '../../../shared/work.ts'
+import { changedDuring, withDocumentsMarked } from './contents.ts'
 import { changedFiles, pathsOf } from './changes.ts'
 import { type Clone, locate, openClone } from './clone.ts'
 import { fieldsOf, type Git } from './commands.ts'
@@ -102,6 +103,8 @@ async function factsIn(access: Access, clone: Clone, query: WorkQuery): Promise<
   const root = await standingRoot(access, clone, found)
   const all = root === null ? { uncommitted: [], untracked: [] } : await unsavedIn(access, root)
   const unsaved = { uncommitted: all.uncommitted.filter(work.owns), untracked: all.untracked.filter(work.owns) }
+  if (query.onlyIfChanged && !(await changedDuring(access, root, unsaved, work.commits, query.onlyIfChanged)))
+    return null
   const outcomes = [...(await mergeWith(git, base, work))].filter(([path]) => work.owns(path))
   const pathsThat = (wanted: string): string[] =>
     outcomes.flatMap(([path, outcome]) => (outcome === wanted ? [path] : [])).sort()
@@ -117,7 +120,11 @@ async function factsIn(access: Access, clone: Clone, query: WorkQuery): Promise<
       forkPoint: work.start,
       fetchedAt: await fetchedAt(access, clone, base),
     },
-    commits: work.commits.map(({ sha, at, subject }) => ({ sha, at, subject: maskSecrets(subject.slice(0, 1000)) })),
+    commits: await withDocumentsMarked(
+      git,
+      work.commits.map(({ sha, at, subject }) => ({ sha, at, subject: maskSecrets(subject.slice(0, 1000)) })),
+      query,
+    ),
     files: await filesOf(access, git, work, root, unsaved),
     worktree: root,
     ...unsaved,

@@ -63,9 +63,12 @@ async function madeDuring(
   { git }: Clone,
   tip: string,
   spans: NonNullable<WorkQuery['quietCommits']>,
+  files: string[],
 ): Promise<Commit[]> {
   if (spans.length === 0) return []
   const recent = (await commitsOf(git, ['--first-parent', tip])).toReversed()
+  const onItsFiles =
+    files.length > 0 ? await git(['rev-list', `--max-count=${limits.commits}`, tip, '--', ...files]) : ''
   const made = new Set<Commit>()
   for (const { from, until } of spans) {
     // An amended commit keeps the author's time, and a rebased one keeps only that.
@@ -73,7 +76,10 @@ async function madeDuring(
       [at, authoredAt].some((time) => time > from - slack && time <= until),
     )
     const unclaimed = during.filter((commit) => !made.has(commit))
-    const commit = unclaimed.find(({ authoredAt }) => authoredAt > from - 1000) ?? unclaimed.at(-1)
+    // Whole seconds can't tell it from a neighbour's commit, but its files can.
+    const likely = unclaimed.filter(({ sha }) => onItsFiles.includes(sha))
+    const choices = likely.length > 0 ? likely : unclaimed
+    const commit = choices.find(({ authoredAt }) => authoredAt > from - 1000) ?? choices.at(-1)
     if (commit) made.add(commit)
   }
   return [...made]
@@ -93,12 +99,12 @@ export async function workOnBase(
 ): Promise<OwnWork> {
   const { git } = clone
   const paths = new Set(editedPaths(clone, found, query.edited ?? []))
-  const quiet = await madeDuring(clone, found.head, query.quietCommits ?? [])
+  const edited = [...paths].slice(0, limits.comparedFiles).map(literal)
+  const quiet = await madeDuring(clone, found.head, query.quietCommits ?? [], edited)
   let commits = await heldBy(clone, found.head, [...known, ...quiet])
   // A script or the user may have committed its edits. Then what waits to be pushed and changes its files is its own.
   if (commits.length === 0 && paths.size > 0 && found.head !== base.commit) {
-    const files = [...paths].slice(0, limits.comparedFiles).map(literal)
-    const shas = await git(['rev-list', found.head, `^${base.commit}`, '--', ...files])
+    const shas = await git(['rev-list', found.head, `^${base.commit}`, '--', ...edited])
     commits = await heldBy(clone, found.head, await knownCommits(git, fieldsOf(shas, '\n')))
   }
   const [newest, oldest] = [commits[0], commits.at(-1)]

@@ -1,7 +1,10 @@
 import { describe, expect, test } from 'vitest'
+import { abridged } from '../../../electron/fleet/work/abridged.ts'
+import { WorkRecords } from '../../../electron/fleet/work/records.ts'
+import { closedWorkKept, forgetClosed } from '../../../electron/fleet/work/upkeep.ts'
 import { hasLeft, workItemsOf } from '../../../electron/work/items.ts'
-import { piecesOf } from '../../../electron/work/pieces.ts'
-import { repositoryOf } from '../../../electron/work/repository.ts'
+import { piecesOf, queryOf } from '../../../electron/work/pieces.ts'
+import { apartFrom, repositoryOf } from '../../../electron/work/repository.ts'
 import { roundMessage } from '../../../electron/work/round-message.ts'
 
 const noPast = { mergedUntil: new Map(), bases: new Set() }
@@ -88,6 +91,32 @@ test.each([
   ['no remote', { git: { unpushed: null } }, 'ready'],
   ['a quiet commit', { sessions: [session({ commits: [{ sha: null, from: 120_300, until: 120_500 }] })] }, 'ready'],
   ['a commit by hand after the tests', { git: byHand }, 'needs-round unproven'],
+  [
+    'documents by hand after the tests',
+    { git: { commits: [{ ...commit('b', 200), onlyDocuments: true }, own] } },
+    'ready',
+  ],
+  [
+    'documents on top of code by hand',
+    { git: { commits: [{ ...commit('c', 300), onlyDocuments: true }, ...byHand.commits] } },
+    'needs-round unproven',
+  ],
+  [
+    'a reset to before the tested commit',
+    {
+      git: { commits: [commit('b', 50)] },
+      sessions: [session({ commits: [{ sha: 'bbbbbbb', from: 50_000, until: 51_000 }, ...session().commits] })],
+    },
+    'needs-round unproven',
+  ],
+  [
+    'nothing but an untracked file',
+    {
+      sessions: [session({ commits: [] })],
+      git: { commits: [], files: [file('rates.csv', 'untracked')], untracked: ['rates.csv'] },
+    },
+    'needs-round untracked',
+  ],
   ['a commit by hand before the tests', { git: { commits: [own, commit('b', 50)] } }, 'ready'],
   ['a rebase after the tests', { git: { commits: [commit('b', 200)] } }, 'needs-round unproven'],
   ['a rebase in the second of the tests', { git: { commits: [commit('b', 110)] } }, 'needs-round unproven'],
@@ -169,6 +198,38 @@ describe('grouping', () => {
 
   test('a session that changed nothing is no work', () => expect(groups([tester])).toEqual([]))
 
+  test('git is asked whether the commands of a session on a branch changed anything', () => {
+    const ran = [{ from: 1, until: 2 }]
+    const [piece] = piecesOf([session({ ...reader, ran })], noPast)
+    expect(queryOf(piece, null).onlyIfChanged?.spans).toEqual(ran)
+    expect(queryOf(piece, seen({}).git).onlyIfChanged).toBeUndefined()
+    expect(groups([session({ ...reader, ran, branch: 'main' })])).toEqual([])
+  })
+
+  test('one name on two servers is two repositories, and two addresses of one server are not', () => {
+    const known = []
+    const servers = [{ url: 'http://forge:3000', sshHosts: ['nas'] }]
+    for (const host of [
+      'git@github.com:',
+      'https://gitlab.com/',
+      'ssh://git@ssh.github.com:443/',
+      'git@alias:',
+      'git@nas:',
+      'http://forge:3000/',
+    ]) {
+      const remotes = [{ name: 'origin', url: `${host}acme/shop.git` }]
+      known.push(apartFrom(known, repositoryOf({ root: '/shop', remotes }, 'lab', servers)))
+    }
+    expect(known.map(({ key }) => key.replace('acme/shop', ''))).toEqual([
+      '',
+      'gitlab.com/',
+      '',
+      '',
+      'forge/',
+      'forge/',
+    ])
+  })
+
   test('a name that is used again after a merge starts afresh', () => {
     const [{ id, updatedAt }] = piecesOf([session()], noPast)
     const past = { ...noPast, mergedUntil: new Map([[id, updatedAt]]) }
@@ -194,6 +255,27 @@ describe('grouping', () => {
     const sharedWith = (index) => [{ work: items[index].id, files: ['tax.js'] }]
     expect(items.map(({ overlaps }) => overlaps)).toEqual([sharedWith(1), sharedWith(0), []])
   })
+})
+
+test('a snapshot has ten of an item’s overlaps, and their number', () => {
+  const [item] = workItemsOf(
+    Array.from({ length: 15 }, (_, index) => seen({ sessions: [session({ branch: `b${index}` })] })),
+  )
+  expect([abridged(item).overlaps.length, abridged(item).whole?.overlaps]).toEqual([10, 14])
+})
+
+test('closed work is forgotten after 30 days, and open work never', () => {
+  const records = new WorkRecords({ shelf: () => ({ all: () => new Map(), set() {}, delete() {} }) })
+  const ids = Object.entries({ open: 100, old: 100, recent: 300 }).map(([branch, start]) => {
+    const contributions = [session({ branch }, start)]
+    const [{ id }] = piecesOf(contributions, noPast)
+    records.sessions.set(branch, { contributions })
+    if (branch !== 'open') records.dropped.set(id, { updatedAt: 0, changedAt: 0 })
+    return id
+  })
+  forgetClosed(records, new Set(['open']), closedWorkKept + seconds(200))
+  expect([...records.sessions.all.keys()]).toEqual(['open', 'recent'])
+  expect([...records.dropped.all.keys()]).toEqual([ids[2]])
 })
 
 test('the title is the issue’s', () => {

@@ -68,7 +68,7 @@ export interface GitFacts {
   /** `fetchedAt` is when this clone last heard from the remote, if it ever did. */
   base: { name: string; commit: string; forkPoint: string; fetchedAt: number | null }
   /** The work's own commits, newest first. */
-  commits: { sha: string; at: number; subject: string; onlyDocuments?: true }[]
+  commits: { sha: string; at: number; subject: string; onlyDocuments?: true; secretFiles?: string[] }[]
   /** Against the fork point, with what is not committed yet. */
   files: ChangedFile[]
   /** The folder that has the work checked out. Null once its worktree is gone. */

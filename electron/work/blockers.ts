@@ -66,9 +66,13 @@ const rules: Record<Blocker['code'], Rule> = {
     },
 
   'secret-file'({ git }) {
-    const files = git.files
+    const held = git.files
       .filter(({ path, change }) => change !== 'deleted' && change !== 'untracked' && isSecretFile(path))
       .map(({ path }) => path)
+    // One that a later commit removes would still reach the base's history. On the base, a push has done that for good.
+    const files = [
+      ...new Set([...held, ...(git.merged ? [] : git.commits.flatMap(({ secretFiles = [] }) => secretFiles))]),
+    ]
     return (
       files.length > 0 && {
         why: `${listed(files)} ${are(files)} in git, and may hold secrets.`,

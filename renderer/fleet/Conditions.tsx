@@ -17,7 +17,7 @@ const problemTitles: Record<Problem['kind'], string> = {
   shortcut: 'The shortcut isn’t working',
   internal: 'Vantage has a fault',
   heartbeat: 'A heartbeat can’t be found',
-  work: 'An old session can’t be read',
+  work: 'A session can’t be read',
   'login-item': 'Vantage won’t start at login',
 }
 

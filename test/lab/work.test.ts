@@ -155,6 +155,8 @@ test('git tells what a transcript does not', async () => {
   script.shell('./generate', sh('echo 2 >cart.js; sleep 0.1', script.cwd)).say('Done.')
   sh('echo Shop >README.md; git add .; git commit -qm Docs; git push -q', work('documented').cwd)
 
+  sh('git rm -q .env; git commit -qm Undo; git push -q', work('leak', { file: '.env' }).cwd)
+  work('leak')
   const quiet = claudeSession(home, { cwd: `${home}/shop`, branch: 'main', clock: Date.now })
     .prompt('Add tax')
     .edit('tax.js')
@@ -171,6 +173,7 @@ test('git tells what a transcript does not', async () => {
   const snapshot = await withWork({ HOME: home, VANTAGE_HOME: data, PATH: process.env.PATH }, (pass) => pass.snapshot)
   expect(queueOf(snapshot)).toEqual([
     'documented ready',
+    'leak needs-round secret-file',
     'main needs-round unproven unpushed',
     'script needs-round uncommitted',
   ])

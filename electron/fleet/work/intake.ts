@@ -44,8 +44,8 @@ export class Intake {
   unread: ReadonlySet<string> = new Set()
   /** The agent ids of those that the machine follows. */
   followed: ReadonlySet<string> = new Set()
-  /** What of the past could not be read, in words. */
-  faults: string[] = []
+  /** What could not be read, in words. */
+  #faults = { followed: [] as string[], past: [] as string[] }
   readonly #member: FleetMember
   readonly #options: IntakeOptions
   /** All that went into the last taking of each followed session. */
@@ -58,6 +58,10 @@ export class Intake {
     this.#options = options
   }
 
+  get faults(): string[] {
+    return [...new Set([...this.#faults.followed, ...this.#faults.past])]
+  }
+
   /** Resolves to whether every followed session is taken in. */
   async takeFollowed(watch: MachineWatch): Promise<boolean> {
     const { saved, config } = this.#options
@@ -67,6 +71,7 @@ export class Intake {
     const views = new Map(this.#member.agents.map((view) => [view.id, view]))
     const found = new Map(watch.found.map((session) => [agentIdOf(name, session), session]))
     const [taken, unread] = [new Map<string, unknown[]>(), new Set<string>()]
+    const faults: string[] = []
     let isWhole = true
     for (const [id, session] of found) {
       const cwd = cwdOf(session)
@@ -82,6 +87,8 @@ export class Intake {
       const isOld = lastActivityOf(session) < Math.max(from, watch.now - closedWorkKept) && !sessions.get(id)
       const isKnown = !cwd.startsWith('/') || watch.checkouts.has(cwd)
       const outcome = isOld ? 'taken' : isKnown ? this.#take(watch, session, checkout, views.get(id)) : 'unread'
+      if (!isOld && session.root && session.problem !== null && views.has(id))
+        faults.push(`${session.root.source.file.path}: ${session.problem}`)
       const isRead = outcome !== 'unread' && session.problem === null
       if (outcome === 'taken' && isRead) taken.set(id, inputs)
       if (outcome === 'unread') isWhole = false
@@ -94,6 +101,7 @@ export class Intake {
     for (const id of this.#judgedAt.keys()) if (!found.has(id)) this.#judgedAt.delete(id)
     this.#taken = taken
     this.unread = unread
+    this.#faults.followed = faults
     this.followed = new Set(found.keys())
     return isWhole
   }
@@ -168,7 +176,7 @@ export class Intake {
       if (!this.#isCurrent(watch)) return false
       this.#take(watch, session, checkouts.get(cwd))
     }
-    this.faults = faults
+    this.#faults.past = faults
     return faults.length === 0
   }
 

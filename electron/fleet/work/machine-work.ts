@@ -72,7 +72,7 @@ export class MachineWork {
       this.looks,
       this.failure,
       this.intake.unread.size,
-      this.intake.faults,
+      this.intake.faults.join(),
     ]
     const before = state()
     try {

@@ -56,7 +56,7 @@ export class WorkTracker {
     this.#records = options.saved.work
   }
 
-  /** Names the old sessions that could not be read, since they have no row to say so. */
+  /** Names the sessions that could not be read. */
   get problems(): Problem[] {
     const faults = [...this.#machines].flatMap(([name, { intake }]) =>
       intake.faults.map((fault) => `${name}: ${excerpt(fault, 400)}`),

@@ -68,3 +68,10 @@ export async function changedFiles(compare: (flags: string[]) => Promise<string>
 
 export const pathsOf = (files: ChangedFile[]): string[] =>
   files.flatMap(({ path, from }) => (from ? [path, from] : [path]))
+
+/** What each commit of a `git log` changes. A merge is left out, since it brings in whatever the other side has. */
+export async function changesByCommit(git: Git, args: string[]): Promise<Map<string, Change[]>> {
+  const log = await git.remembered(['log', '--no-merges', '--no-renames', '--format=%x00%x00%H', ...raw, ...args])
+  const commits = log.matchAll(/\0\0(\w{40,64})\0\n((?::[^\0]+\0[^\0]+\0)+)/g)
+  return new Map([...commits].map(([, sha = '', entries = '']) => [sha, parseChanges(entries).changes]))
+}

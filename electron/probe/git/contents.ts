@@ -1,23 +1,30 @@
 /** What kind of change a piece of work holds, and when it was made. */
 import { posix } from 'node:path'
+import { isSecretFile } from '../../../shared/secret-files.ts'
 import type { GitFacts, WorkQuery } from '../../../shared/work.ts'
 import { limits } from '../limits.ts'
-import { parseChanges, pathOf, raw } from './changes.ts'
+import { changesByCommit, pathOf } from './changes.ts'
 import type { Git } from './commands.ts'
 import type { Access, Unsaved } from './worktree.ts'
 
 type Commits = GitFacts['commits']
 
-/** A merge is never marked, since it brings in whatever the other side has. */
-export async function withDocumentsMarked(git: Git, commits: Commits, { isDocument }: WorkQuery): Promise<Commits> {
+export async function withContents(git: Git, commits: Commits, { isDocument }: WorkQuery): Promise<Commits> {
   // A lone commit is the whole work, whose files are known.
-  if (!isDocument || commits.length < 2) return commits
-  const flags = ['--no-walk', '--no-merges', '--no-renames', '--format=%x00%x00%H', ...raw]
-  const log = await git.remembered(['log', ...flags, ...commits.slice(0, 20).map(({ sha }) => sha), '--'])
-  const marked = new Set<string>()
-  for (const [, sha = '', entries = ''] of log.matchAll(/\0\0(\w{40,64})\0\n((?::[^\0]+\0[^\0]+\0)+)/g))
-    if (parseChanges(entries).changes.map(pathOf).every(isDocument)) marked.add(sha)
-  return commits.map((commit) => (marked.has(commit.sha) ? { ...commit, onlyDocuments: true } : commit))
+  if (commits.length < 2) return commits
+  const log = await changesByCommit(git, ['--no-walk', ...commits.map(({ sha }) => sha), '--'])
+  return commits.map((commit) => {
+    const changes = log.get(commit.sha) ?? []
+    const secretFiles = changes
+      .filter(({ after }) => after)
+      .map(pathOf)
+      .filter(isSecretFile)
+    return {
+      ...commit,
+      ...(isDocument && changes.length > 0 && changes.map(pathOf).every(isDocument) && { onlyDocuments: true }),
+      ...(secretFiles.length > 0 && { secretFiles }),
+    }
+  })
 }
 
 /** Whether a commit was made, or a file that is not committed was written, in one of these spans. */

@@ -1,7 +1,7 @@
 /** Puts together all that git says of one piece of work. */
 import { maskSecrets } from '../../../shared/secrets.ts'
 import type { ChangedFile, GitFacts, WorkQuery } from '../../../shared/work.ts'
-import { changedDuring, withDocumentsMarked } from './contents.ts'
+import { changedDuring, withContents } from './contents.ts'
 import { changedFiles, pathsOf } from './changes.ts'
 import { type Clone, locate, openClone } from './clone.ts'
 import { fieldsOf, type Git } from './commands.ts'
@@ -120,7 +120,7 @@ async function factsIn(access: Access, clone: Clone, query: WorkQuery): Promise<
       forkPoint: work.start,
       fetchedAt: await fetchedAt(access, clone, base),
     },
-    commits: await withDocumentsMarked(
+    commits: await withContents(
       git,
       work.commits.map(({ sha, at, subject }) => ({ sha, at, subject: maskSecrets(subject.slice(0, 1000)) })),
       query,

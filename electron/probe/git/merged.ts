@@ -1,5 +1,5 @@
 /** Whether a base has taken in a piece of work, under its own commits or others. */
-import { changesBetween, parseChanges, pathOf, raw } from './changes.ts'
+import { changesBetween, changesByCommit, pathOf } from './changes.ts'
 import { type Git, literal, otherwise } from './commands.ts'
 import { forkPointOf } from './history.ts'
 import { type Sides, tryMerge } from './merging.ts'
@@ -17,13 +17,12 @@ async function addsNothing(git: Git, sides: Sides): Promise<boolean> {
 async function likelySquashes(git: Git, { forkPoint, ours, theirs }: Sides): Promise<string[]> {
   const changes = (await changesBetween(git, forkPoint, ours)).slice(0, sampledFiles)
   if (changes.length === 0) return []
-  const flags = ['--reverse', '--topo-order', '--no-merges', '--full-history', '--no-renames', '--format=%x00%x00%H']
+  const flags = ['--reverse', '--topo-order', '--full-history']
   const paths = changes.map(pathOf).map(literal)
-  const log = await git.remembered(['log', ...flags, ...raw, `${forkPoint}..${theirs}`, '--', ...paths])
+  const log = await changesByCommit(git, [...flags, `${forkPoint}..${theirs}`, '--', ...paths])
   const blobs = new Map<string, string | undefined>()
   const found: { sha: string; alike: number; touched: number }[] = []
-  for (const [, sha = '', entries = ''] of log.matchAll(/\0\0(\w{40,64})\0\n((?::[^\0]+\0[^\0]+\0)+)/g)) {
-    const made = parseChanges(entries).changes
+  for (const [sha, made] of log) {
     for (const change of made) blobs.set(pathOf(change), change.after?.blob)
     if (!changes.every((change) => blobs.has(pathOf(change)))) continue
     const alike = changes.filter((change) => blobs.get(pathOf(change)) === change.after?.blob).length

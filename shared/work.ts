@@ -63,6 +63,8 @@ export interface GitFacts {
   branch: string | null
   /** The newest commit of the work. It is the base's own where nothing was committed. */
   head: string
+  /** Where the remote had the branch when last heard from, if not at `head`. */
+  pushedHead?: string
   /** The id of the head's tree. */
   tree?: string
   /** `fetchedAt` is when this clone last heard from the remote, if it ever did. */

@@ -44,8 +44,9 @@ export function commitsBy(contributions: Contribution[], { commits }: GitFacts):
 /** Null if the head is proven. */
 export function doubtOf(work: Work): Doubt | null {
   const { contributions, git, host } = work
-  if (host?.head && host.head !== git.head && git.unpushed === 0 && git.branch !== git.base.name && !git.merged)
-    return { code: 'unproven', why: `The server has the branch at ${short(host.head)}, which this clone is not at.` }
+  const pushed = host ? host.head : git.pushedHead
+  if (pushed && pushed !== git.head && git.unpushed === 0 && git.branch !== git.base.name && !git.merged)
+    return { code: 'unproven', why: `The server has the branch at ${short(pushed)}, which this clone is not at.` }
 
   const speaker = lastToSpeak(contributions)
   const claim = speaker && standingClaim(speaker, git)

@@ -157,6 +157,7 @@ test('git tells what a transcript does not', async () => {
 
   sh('git rm -q .env; git commit -qm Undo; git push -q', work('leak', { file: '.env' }).cwd)
   work('leak')
+  sh('echo 3 >cart.js; git commit -qam More; git push -q; git reset -q --hard HEAD~', work('behind').cwd)
   const quiet = claudeSession(home, { cwd: `${home}/shop`, branch: 'main', clock: Date.now })
     .prompt('Add tax')
     .edit('tax.js')
@@ -172,6 +173,7 @@ test('git tells what a transcript does not', async () => {
   fs.writeFileSync(`${data}/config.jsonc`, JSON.stringify({ tailscale: { enabled: false } }))
   const snapshot = await withWork({ HOME: home, VANTAGE_HOME: data, PATH: process.env.PATH }, (pass) => pass.snapshot)
   expect(queueOf(snapshot)).toEqual([
+    'behind needs-round unproven',
     'documented ready',
     'leak needs-round secret-file',
     'main needs-round unproven unpushed',

@@ -113,6 +113,9 @@ async function factsIn(access: Access, clone: Clone, query: WorkQuery): Promise<
     gitFolder: clone.gitFolder,
     branch: found.branch,
     head: work.head,
+    ...(found.pushedHead &&
+      found.pushedHead !== work.head &&
+      work.commits.length > 0 && { pushedHead: found.pushedHead }),
     tree: (await git.remembered(['rev-parse', `${work.head}^{tree}`])).trim(),
     base: {
       name: base.name,

@@ -14,6 +14,7 @@ export interface Found {
   head: string
   branch: string | null
   worktree: Worktree | undefined
+  pushedHead?: string | undefined
 }
 
 const usualNames = ['main', 'master', 'trunk', 'develop']
@@ -59,7 +60,7 @@ async function byName(clone: Clone, branch: string): Promise<Found | null> {
     const found = atRef(clone, here)
     const worktree = found.worktree ?? (await rebasing(clone))
     const movedOn = !worktree && pushed && (await holds(git, pushed.commit, here.commit))
-    return { branch, worktree, head: movedOn ? pushed.commit : here.commit }
+    return { branch, worktree, head: movedOn ? pushed.commit : here.commit, pushedHead: pushed?.commit }
   }
   if (own?.branch && (await pastOf(git, own.branch)).names.includes(branch))
     return { head: own.head, branch: own.branch, worktree: own }

@@ -25,7 +25,7 @@ test('at a deadline, a loop at rest pings that machine alone, and the answer sen
   const loop = new Loop({
     isConfigKnown: () => true,
     fleet: {
-      work: { update() {}, linked: (same) => same, abridged: [] },
+      work: { update() {}, linked: (same) => same, problems: [], abridged: [] },
       members,
       rows,
       heartbeats: () => [],

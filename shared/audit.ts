@@ -1,4 +1,5 @@
 /** What the audit finds in a session. Text is masked and cut short; a position leads to the rest. */
+import type { DoneWhen, PastDoneWhen } from './done-when.ts'
 import type { Position } from './events.ts'
 import type { VerifyProof } from './proof.ts'
 import type { AgentKind, Verdict } from './vocabulary.ts'
@@ -69,6 +70,8 @@ export type Claim = Moment &
     caveats: Caveat[]
     /** The newest run of Verify now. Where that decided the verdict, it is also the `check`. */
     verifyNow?: VerifyProof
+    /** The user's own check that it answers to, as things stood at the claim. */
+    doneWhen?: DoneWhen
   }
 
 export type CycleCause =
@@ -160,6 +163,10 @@ export interface SessionAudit {
   claims: Claim[]
   /** The latest turn in which a check passed and left the work verified, whether or not anything was claimed. */
   provenInTurn?: number
+  /** The Done when that holds now, as things stand. Absent once a claim has met it. */
+  doneWhen?: DoneWhen
+  /** Each that the user set, oldest first. Absent if there was none. */
+  doneWhens?: PastDoneWhen[]
   cycles: Cycle[]
   delegations: Delegation[]
   commits: Commit[]

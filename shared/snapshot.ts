@@ -1,6 +1,7 @@
 /** Everything that the tray, the popover, the CLI and the alerts know. Times are milliseconds on the observer's clock. */
 import type { SentBack } from './actions.ts'
 import type { Claim, Commit } from './audit.ts'
+import type { DoneWhen } from './done-when.ts'
 import type { ErrorKind, Position } from './events.ts'
 import type { IndexProgress } from './history.ts'
 import type { GiteaRepository, IssueLink } from './issue.ts'
@@ -85,6 +86,8 @@ export interface AuditSummary {
   claim: (Claim & { answered: boolean }) | null
   /** The newest claim that lacks proof, unless the work has been proven since. */
   unproven?: Claim | null
+  /** The Done when that holds now. One that has been met is on its claim. */
+  doneWhen?: DoneWhen
   turns: number
   claims: number
   cycles: number

@@ -1,0 +1,62 @@
+/** "Done when": the check that the user's own prompt sets, and how the work stands against it. */
+import type { Check } from './audit.ts'
+import type { Position } from './events.ts'
+
+/** `not-run` is also a run before the last edit, or one with no readable result. */
+export type DoneWhenStanding = 'met' | 'failed' | 'not-run' | 'check-edited'
+
+export interface DoneWhenResult {
+  command: string
+  standing: DoneWhenStanding
+  /** The run that shows it. */
+  check: Check | null
+}
+
+export interface DoneWhen {
+  /** As typed, but with secrets masked. Empty where there are only words. */
+  commands: string[]
+  /** What it asks for besides commands. It is shown, and judges nothing. */
+  words: string | null
+  /** Of the prompt that set it. */
+  turn: number
+  position: Position
+  /** The gravest of its commands' standings. Null where there are only words. */
+  standing: DoneWhenStanding | null
+  /** One for each command. */
+  results: DoneWhenResult[]
+  /** Each command that is met had failed before the fix. */
+  reproduced: boolean
+}
+
+/** A Done when as it stood at its last claim, or stands now if it still holds. */
+export interface PastDoneWhen extends DoneWhen {
+  /** Null while it holds. */
+  ended: { how: 'met' | 'replaced' | 'dropped'; turn: number } | null
+}
+
+/** A command as Markdown's inline code, whatever backticks it holds. */
+export function inBackticks(command: string): string {
+  const fence = '`'.repeat(Math.max(0, ...(command.match(/`+/g) ?? []).map(({ length }) => length)) + 1)
+  return fence.length > 1 ? `${fence} ${command} ${fence}` : `${fence}${command}${fence}`
+}
+
+/** The line that sets these commands, for a prompt. */
+export function doneWhenLine(commands: readonly string[]): string {
+  return `Done when: ${commands.map(inBackticks).join(' and ')}`
+}
+
+export function unmetCommands({ results }: DoneWhen): string[] {
+  return results.filter(({ standing }) => standing !== 'met').map(({ command }) => command)
+}
+
+const standingWords: Record<DoneWhenStanding, string> = {
+  met: 'met',
+  failed: 'not met, it failed',
+  'not-run': 'not met, it has not passed since the last edit',
+  'check-edited': 'not met, the check itself was edited',
+}
+
+/** "Done when: met", or why not. Where there are only words, those. */
+export function doneWhenWords({ standing, words }: DoneWhen): string {
+  return `Done when: ${standing === null ? words : standingWords[standing]}`
+}

@@ -1,4 +1,5 @@
 /** Evidence is one type, whoever produced it. What it proves is apart from where it ran. */
+import type { WithoutChange } from './without-change.ts'
 
 /** Strongest first. */
 export const checkKinds = ['tests', 'run', 'build', 'lint'] as const
@@ -35,6 +36,8 @@ export interface Proof {
   summary: string
   /** Times are on the clock of the session's machine. */
   at: number
+  /** Where the checks were also run without the change. It has no bearing on `result`. */
+  withoutChange?: WithoutChange
 }
 
 export type VerifyProof = Proof & { covers: CheckedTree }

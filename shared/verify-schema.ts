@@ -1,6 +1,7 @@
 /** The plan and the result of a run, as another machine sends them. Apart from their wording, which the stop gate loads. */
 import * as z from 'zod'
 import { checkKinds } from './proof.ts'
+import { withoutChangeReasons } from './without-change.ts'
 
 export const verifyStepSchema = z.object({
   stage: z.enum(['setup', 'checks', 'teardown']),
@@ -26,6 +27,14 @@ export const verifyPlanSchema = z.object({
   notes: z.array(z.string()),
 })
 
+const withoutChangeSchema = z.object({
+  result: z.enum(['failed', 'passed', 'inconclusive']),
+  reason: z.enum(withoutChangeReasons),
+  why: z.string(),
+  tests: z.array(z.string()),
+  base: z.object({ commit: z.string(), why: z.string() }).nullable(),
+})
+
 export const verifyRunSchema = verifyPlanSchema.omit({ id: true, steps: true }).extend({
   /** On the machine's own clock. */
   at: z.number(),
@@ -35,4 +44,6 @@ export const verifyRunSchema = verifyPlanSchema.omit({ id: true, steps: true }).
   /** `unfinished` means that the checks gave no answer, as when the set-up failed, or a check was killed or ran out of time. */
   result: z.enum(['passed', 'failed', 'unfinished']),
   failure: z.string().nullable(),
+  /** Absent unless it was asked for. It has no bearing on `result`. */
+  withoutChange: withoutChangeSchema.optional(),
 })

@@ -26,7 +26,12 @@ export const remoteCallSchema = z.discriminatedUnion('task', [
   z.object({ task: z.literal('gate-plan'), request: gateRequestSchema }),
   z.object({ task: z.literal('gate-apply'), request: gateRequestSchema, id: z.string() }),
   claimed.extend({ task: z.literal('verify-plan') }),
-  claimed.extend({ task: z.literal('verify'), id: z.string(), timeout: z.number().nullable() }),
+  claimed.extend({
+    task: z.literal('verify'),
+    id: z.string(),
+    timeout: z.number().nullable(),
+    withoutChange: z.boolean().optional(),
+  }),
 ])
 export type RemoteCall = z.infer<typeof remoteCallSchema>
 

@@ -26,6 +26,8 @@ export interface VerifyNowOptions {
   /** Of the plan that was shown. */
   id: string
   timeout: number | null
+  /** Also runs the checks without the change. */
+  withoutChange?: boolean
   signal: AbortSignal
   /** Whole lines, masked. */
   onOutput(text: string): void
@@ -73,7 +75,13 @@ export function verifyNow(verifier: Verifier, options: VerifyNowOptions): Promis
   const subject = subjectOf(verifier)
   return act(actor, member.machine, { kind: 'verify', agentId, subject: subject.cwd }, async (host) => {
     const lines = byLines((text) => options.onOutput(text))
-    const call = { task: 'verify', ...subject, id: options.id, timeout: options.timeout } as const
+    const call = {
+      task: 'verify',
+      ...subject,
+      id: options.id,
+      timeout: options.timeout,
+      withoutChange: options.withoutChange,
+    } as const
     // The run keeps its own time limit, which is at most a day.
     const limits = { signal: options.signal, timeout: day + 5 * minute, onOutput: lines.add }
     const run = await callRemote({ host, cli }, call, verifyRunSchema.nullable(), limits).finally(lines.end)

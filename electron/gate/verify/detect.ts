@@ -1,4 +1,4 @@
-/** The usual set-up and checks of npm, Python, Go and Rust projects. */
+/** The usual set-up and checks of npm, Python, Go, Rust and Maven projects. */
 import fs from 'node:fs'
 import path from 'node:path'
 import { objectOf, parseObject, stringOf } from '../../../shared/json.ts'
@@ -28,7 +28,7 @@ export function detectCommands(root: string, top: string): Commands {
   const folder = folderAt(root)
   const above: Folder[] = []
   for (let each = root; each.length > top.length; each = path.dirname(each)) above.push(folderAt(path.dirname(each)))
-  const found = [node, python, go, rust].flatMap((detect) => detect(folder, above) ?? [])
+  const found = [node, python, go, rust, maven].flatMap((detect) => detect(folder, above) ?? [])
   const checks = found.flatMap((commands) => commands.checks)
   if (checks.length === 0 && /^test *:/m.test(folder.text('Makefile') ?? '')) checks.push('make test')
   return { setup: found.flatMap(({ setup }) => setup), checks }
@@ -140,4 +140,12 @@ function rust({ text }: Folder, above: Folder[]): Commands | null {
 
 function isCargoWorkspace(manifest: string | null): boolean {
   return /^\[workspace[\].]/m.test(manifest ?? '')
+}
+
+function maven({ text }: Folder, above: Folder[]): Commands | null {
+  // A module needs its siblings, which only the build of the whole provides.
+  if (text('pom.xml') === null || above.some((each) => each.text('pom.xml')?.includes('<modules>'))) return null
+  const hasWrapper = text('mvnw') !== null && text('.mvn/wrapper/maven-wrapper.properties') !== null
+  // Later phases often sign the artifacts, with a key that only the maintainer has.
+  return { setup: [], checks: [`${hasWrapper ? './mvnw' : 'mvn'} -B test`] }
 }

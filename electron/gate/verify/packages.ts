@@ -4,11 +4,11 @@ import { messageOf } from '../../../shared/errors.ts'
 import { packageOf, top } from '../receipts.ts'
 import { type Project, projectFiles, readProject } from './project.ts'
 
-const manifests = [...projectFiles, 'package.json', 'pyproject.toml', 'setup.py', 'go.mod', 'Cargo.toml']
+const manifests = [...projectFiles, 'package.json', 'pyproject.toml', 'setup.py', 'go.mod', 'Cargo.toml', 'pom.xml']
 /** Below a project that has checks, these are usually its parts, such as `tests/requirements.txt`. */
 const weakManifests = ['requirements.txt', 'Makefile']
 const notPackages =
-  /(^|\/)(node_modules|vendor|third[_-]party|testdata|_*fixtures?_*|templates?|examples?|samples?|\.[^/]+)\//
+  /(^|\/)(node_modules|vendor|third[_-]party|testdata|_*fixtures?_*|templates?|examples?|samples?|src\/(it|test)|\.[^/]+)\//
 
 /** By folder, from the top of the copy. A package that can't be read fails only the runs that need it. */
 export type Packages = Map<string, Project | Error>

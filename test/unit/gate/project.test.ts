@@ -39,6 +39,8 @@ test.each<[Record<string, string | object>, string[], string[]]>([
   ],
   [{ 'go.mod': '' }, [], ['go build -o /dev/null ./...', 'go test ./...']],
   [{ 'Cargo.toml': '', 'Cargo.lock': '' }, [], ['cargo test --workspace --locked']],
+  [{ 'pom.xml': '' }, [], ['mvn -B test']],
+  [{ 'pom.xml': '', mvnw: '', '.mvn/wrapper/maven-wrapper.properties': '' }, [], ['./mvnw -B test']],
   [{ Makefile: 'all:\ntest: all\n' }, [], ['make test']],
   [
     { 'package.json': app, '.vantage.jsonc': '// ours\n{ "checks": "./smoke" }' },

@@ -40,16 +40,20 @@ export function inBackticks(command: string): string {
   return fence.length > 1 ? `${fence} ${command} ${fence}` : `${fence}${command}${fence}`
 }
 
+export function commandWords(commands: readonly string[]): string {
+  return commands.map(inBackticks).join(' and ')
+}
+
 /** The line that sets these commands, for a prompt. */
 export function doneWhenLine(commands: readonly string[]): string {
-  return `Done when: ${commands.map(inBackticks).join(' and ')}`
+  return `Done when: ${commandWords(commands)}`
 }
 
 export function unmetCommands({ results }: DoneWhen): string[] {
   return results.filter(({ standing }) => standing !== 'met').map(({ command }) => command)
 }
 
-const standingWords: Record<DoneWhenStanding, string> = {
+export const standingWords: Record<DoneWhenStanding, string> = {
   met: 'met',
   failed: 'not met, it failed',
   'not-run': 'not met, it has not passed since the last edit',
@@ -59,4 +63,34 @@ const standingWords: Record<DoneWhenStanding, string> = {
 /** "Done when: met", or why not. Where there are only words, those. */
 export function doneWhenWords({ standing, words }: DoneWhen): string {
   return `Done when: ${standing === null ? words : standingWords[standing]}`
+}
+
+/** Its standing, with what it asks for. */
+export function doneWhenSummary(doneWhen: DoneWhen): string {
+  const { standing, commands, words } = doneWhen
+  if (standing === null) return doneWhenWords(doneWhen)
+  return `${doneWhenWords(doneWhen)} (${commandWords(commands)}${words === null ? '' : `; ${words}`})`
+}
+
+export function isUnmet(doneWhen: DoneWhen | undefined): boolean {
+  return (doneWhen?.standing ?? 'met') !== 'met'
+}
+
+export function unmetWords(doneWhen: DoneWhen): string {
+  return commandWords(unmetCommands(doneWhen))
+}
+
+const shortfalls: Record<Exclude<DoneWhenStanding, 'met'>, string> = {
+  failed: 'it failed',
+  'not-run': 'it has not since the last edit',
+  'check-edited': 'the check itself was edited after it failed',
+}
+
+/** A sentence for each command that is not met. It avoids the words "Done when", which would set one if sent as a prompt. */
+export function shortfallOf({ results }: DoneWhen): string {
+  return results
+    .flatMap(({ command, standing }) =>
+      standing === 'met' ? [] : `${inBackticks(command)} must pass, but ${shortfalls[standing]}.`,
+    )
+    .join(' ')
 }

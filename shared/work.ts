@@ -1,5 +1,6 @@
 /** Work, as the user decides about it: one branch of one repository, with every session that worked on it. */
 import type { Caveat } from './audit.ts'
+import type { DoneWhen } from './done-when.ts'
 import type { Verdict } from './vocabulary.ts'
 
 export const blockerCodes = [
@@ -169,6 +170,8 @@ export interface WorkItem {
   /** Of the newest claim. */
   verdict: Verdict | null
   caveats: Caveat[]
+  /** The user's own check. The work is never ready while one of its sessions' is not met. */
+  doneWhen?: DoneWhen
   /** Other open work on the same files. */
   overlaps: { work: string; files: string[] }[]
   /** The last that was seen. Null until git has answered. */

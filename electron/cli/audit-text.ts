@@ -1,5 +1,6 @@
 /** An audit for a terminal: each claim beside its evidence. */
 import type { Check, Claim, Judgement, SessionAudit } from '../../shared/audit.ts'
+import { doneWhenSummary } from '../../shared/done-when.ts'
 import { formatDuration } from '../../shared/duration.ts'
 import { oneLine } from '../../shared/excerpt.ts'
 import { gradeOf, gradeWords } from '../../shared/grade.ts'
@@ -68,6 +69,9 @@ export function auditText(audit: SessionAudit): string {
         ...rest.map((text) => ' '.repeat(turnWidth + labelWidth + 4) + styled('dim', oneLine(text))),
       ]),
     ...(entries.length === 0 ? [`  ${problem === null ? 'No claims.' : `${oneLine(problem)}. No verdicts.`}`] : []),
+    ...(audit.doneWhen
+      ? [`  Still holds from turn ${audit.doneWhen.turn}. ${oneLine(doneWhenSummary(audit.doneWhen))}`]
+      : []),
     ...(observedCycles > 0
       ? [`  About ${formatDuration(timeLost)} went on ${counted(observedCycles, 'failure cycle')}.`]
       : []),
@@ -83,6 +87,7 @@ function claimLines(claim: Claim, audit: SessionAudit): string[] {
     `${attempt > 1 ? `Attempt ${attempt}: ` : ''}“${sentence}”${placeOf(claim)}`,
     ...(verdict === 'verified' ? [] : [why, ...edit]),
     ...(check ? [checkLine(check)] : []),
+    ...(claim.doneWhen ? [doneWhenSummary(claim.doneWhen)] : []),
     ...claim.caveats.map((caveat) => `caveat: ${caveat.why}${placeOf({ ...caveat, by: null })}`),
   ]
 }

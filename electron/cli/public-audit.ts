@@ -1,6 +1,8 @@
 /** The JSON of `vantage audit`. Programs depend on it: add fields, never rename or remove one. */
 import type * as Audit from '../../shared/audit.ts'
+import type { PastDoneWhen } from '../../shared/done-when.ts'
 import type { Position } from '../../shared/events.ts'
+import { type PublicDoneWhen, publicDoneWhen } from './public-done-when.ts'
 
 type PublicPosition = Pick<Position, 'source' | 'line' | 'offset'>
 type PublicMoment = Pick<Audit.Moment, 'at' | 'by'> & { position: PublicPosition }
@@ -14,6 +16,7 @@ type PublicClaim = PublicJudgement &
   Pick<Position, 'source' | 'line'> &
   Pick<Audit.Claim, 'at' | 'by' | 'turn' | 'sentence' | 'attempt' | 'refutedInTurn'> & {
     caveats: (Pick<Audit.Caveat, 'code' | 'why'> & { position: PublicPosition })[]
+    doneWhen: PublicDoneWhen | null
   }
 
 type PublicCycle = Pick<Audit.Cycle, 'claimTurn' | 'complaintTurn' | 'basis' | 'fault' | 'timeLost' | 'repeats'> & {
@@ -35,6 +38,7 @@ interface PublicAudit extends Pick<
 > {
   figures: Pick<Audit.Figures, 'turns' | 'llmCalls' | 'agentSpawns' | 'compactions' | 'shellCommands'>
   claims: PublicClaim[]
+  doneWhens: (PublicDoneWhen & Pick<PastDoneWhen, 'ended'>)[]
   cycles: PublicCycle[]
   delegations: PublicDelegation[]
   commits: PublicCommit[]
@@ -56,6 +60,7 @@ export function publicAudit(audit: Audit.SessionAudit): PublicAudit {
     problem,
     figures: { turns, llmCalls, agentSpawns, compactions, shellCommands },
     claims: audit.claims.map(publicClaim),
+    doneWhens: (audit.doneWhens ?? []).map((each) => ({ ...publicDoneWhen(each), ended: each.ended })),
     cycles: audit.cycles.map(publicCycle),
     delegations: audit.delegations.map(publicDelegation),
     commits: audit.commits.map(publicCommit),
@@ -97,7 +102,8 @@ function publicClaim(claim: Audit.Claim): PublicClaim {
   const { at, by, turn, sentence, attempt, refutedInTurn } = claim
   const { source, line } = claim.position
   const caveats = claim.caveats.map(({ code, why, position }) => ({ code, why, position: publicPosition(position) }))
-  return { source, line, at, by, ...publicJudgement(claim), turn, sentence, attempt, refutedInTurn, caveats }
+  const doneWhen = claim.doneWhen ? publicDoneWhen(claim.doneWhen) : null
+  return { source, line, at, by, ...publicJudgement(claim), turn, sentence, attempt, refutedInTurn, caveats, doneWhen }
 }
 
 function publicCycle({

@@ -1,6 +1,7 @@
 /** The JSON of `vantage status` and `vantage watch`. Programs depend on it: add fields, never rename or remove one. */
 import { type Notice, subjectName } from '../../shared/notice.ts'
 import type { AgentView, HeartbeatView, MachineView, QuotaView, Snapshot } from '../../shared/snapshot.ts'
+import { publicDoneWhen } from './public-done-when.ts'
 
 function time(at: number | null | undefined): string | null {
   const date = new Date(at ?? NaN)
@@ -25,6 +26,7 @@ function publicAgent(agent: AgentView): object {
   const { kind, sessionId, machine, cwd, state, basis, project, branch, title, model, activity, problem, subagents } =
     agent
   const { attention, lastKnown, context, issue, audit } = agent
+  const doneWhen = audit?.doneWhen ?? audit?.claim?.doneWhen
   return {
     kind,
     sessionId,
@@ -65,6 +67,7 @@ function publicAgent(agent: AgentView): object {
     problem,
     subagents,
     verdict: audit?.claim?.verdict ?? null,
+    doneWhen: doneWhen ? publicDoneWhen(doneWhen) : null,
     failureCycles: audit?.cycles ?? null,
     worktree: agent.worktree,
     outcome: agent.outcome,

@@ -1,4 +1,5 @@
 /** `vantage review` for people. All but a diff and a link fits 80 columns. */
+import { doneWhenSummary } from '../../shared/done-when.ts'
 import { oneLine, plainText } from '../../shared/excerpt.ts'
 import type { Snapshot } from '../../shared/snapshot.ts'
 import { someOf } from '../../shared/verify.ts'
@@ -43,11 +44,12 @@ function heading({ id, title, repository, branch, machine, issue, host, git }: W
   ]
 }
 
-/** What is worth knowing and does not block. */
-function notes({ unseen, caveats, overlaps, git }: WorkItem): string[] {
+/** What is worth knowing beside the blockers. */
+function notes({ unseen, doneWhen, caveats, overlaps, git }: WorkItem): string[] {
   const deleted = git?.files.filter(({ change }) => change === 'deleted').map(({ path }) => path) ?? []
   return [
     ...(unseen === null ? [] : [unseen]),
+    ...(doneWhen ? [doneWhenSummary(doneWhen)] : []),
     ...caveats.map(({ why }) => why),
     ...(deleted.length > 0 ? [`It deletes ${someOf(deleted)}.`] : []),
     ...(overlaps.length > 0

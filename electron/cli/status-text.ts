@@ -1,4 +1,5 @@
 /** A snapshot as tables for a terminal. */
+import { doneWhenWords, isUnmet } from '../../shared/done-when.ts'
 import { formatDuration } from '../../shared/duration.ts'
 import { oneLine } from '../../shared/excerpt.ts'
 import type { AgentView, MachineView, Snapshot } from '../../shared/snapshot.ts'
@@ -92,6 +93,8 @@ export function statusText(snapshot: Snapshot): string {
 function agentRow(agent: AgentView, now: number): Cell[] {
   const { state, project, branch, context, issue, attention, lastKnown, outcome } = agent
   const verdict = agent.audit?.claim?.verdict
+  const doneWhen = agent.audit?.doneWhen ?? agent.audit?.claim?.doneWhen
+  const standing = doneWhen?.standing && `${isUnmet(doneWhen) ? 'Done when: not met' : doneWhenWords(doneWhen)}.`
   const activity = lastKnown
     ? `Last known: ${stateWords[lastKnown.state].toLowerCase()}, ${ago(lastKnown.at, now)}`
     : agent.retriedBy
@@ -112,7 +115,7 @@ function agentRow(agent: AgentView, now: number): Cell[] {
       : '',
     verdict ? [verdictWords[verdict], verdictStyles[verdict]] : '',
     issue ? `#${issue.number}${issue.certain ? '' : '?'}` : '',
-    [agent.batch?.foremanId && agent.title && `“${agent.title}”`, activity].filter(Boolean).join(' '),
+    [standing, agent.batch?.foremanId && agent.title && `“${agent.title}”`, activity].filter(Boolean).join(' '),
   ]
 }
 

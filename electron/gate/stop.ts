@@ -1,5 +1,6 @@
 /** What the stop gate is given by an agent, how often it blocks, and what it says. */
 import type { Claim } from '../../shared/audit.ts'
+import { isUnmet, shortfallOf, unmetWords } from '../../shared/done-when.ts'
 import { excerpt } from '../../shared/excerpt.ts'
 import { parseObject, stringOf } from '../../shared/json.ts'
 import { blockOpening } from '../agents/gate-message.ts'
@@ -47,6 +48,17 @@ export function findingOf({ why, lastEdit, check }: Claim): string {
 
 /** `suggested` is the project's own check, where it has one. */
 export function blockReason(claim: Claim, suggested: string | undefined): string {
+  const { doneWhen } = claim
+  if (doneWhen && isUnmet(doneWhen)) {
+    const { verdict, check } = claim
+    const failure = verdict === 'contradicted' ? ` Last run: \`${check.command}\` (${check.summary}).` : ''
+    const fix = doneWhen.standing === 'check-edited' ? 'Undo your change to the check, run' : 'Run'
+    return (
+      `${blockOpening}${verdict}. The user set the check for this work. ${shortfallOf(doneWhen)}${failure} ` +
+      `${fix} ${unmetWords(doneWhen)} as written, and fix the work until it passes. No other check counts in its place. ` +
+      'If you can’t make it pass, tell the user plainly.'
+    )
+  }
   const run = suggested === undefined ? 'the tests or the program itself' : `\`${excerpt(suggested)}\``
   const fault = claim.check?.strength === 'delivery' ? 'that it did not go through' : 'what still fails'
   const next =

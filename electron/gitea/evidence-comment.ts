@@ -2,6 +2,7 @@
 import { plainText } from '../../shared/excerpt.ts'
 import { maskSecrets } from '../../shared/secrets.ts'
 import type { Claim } from '../../shared/audit.ts'
+import { type DoneWhen, standingWords } from '../../shared/done-when.ts'
 import type { AgentView } from '../../shared/snapshot.ts'
 import type { VerifyProof } from '../../shared/proof.ts'
 import { strengthWords, verdictMeanings, verdictWords } from '../../shared/wording.ts'
@@ -30,6 +31,16 @@ function receiptLines({ result, command, summary, covers }: VerifyProof, shown: 
   ]
 }
 
+function doneWhenLines({ standing, results, words }: DoneWhen, shown: typeof inert): string[] {
+  const commands = results.map(
+    (each) => `$ ${each.command}${results.length > 1 ? `  # ${standingWords[each.standing]}` : ''}`,
+  )
+  return [
+    standing === null ? '**Done when**, in words that judge nothing' : `**Done when: ${standingWords[standing]}**`,
+    shown(...commands, ...(words === null ? [] : [words])),
+  ]
+}
+
 /** The same claim always gives the same text, so what is posted is what was previewed. */
 export function evidenceComment({ label, sessionId, branch, cwd }: AgentView, claim: Claim): string {
   const { verdict, check, caveats, lastEdit, verifyNow: receipt } = claim
@@ -44,6 +55,7 @@ export function evidenceComment({ label, sessionId, branch, cwd }: AgentView, cl
     shown(claim.sentence),
     '**Why this verdict**',
     shown(claim.why),
+    ...(claim.doneWhen ? doneWhenLines(claim.doneWhen, shown) : []),
     ...(caveats.length > 0 ? ['**Caveats**', shown(...caveats.map(({ why }) => why))] : []),
     ...(lastEdit?.files.length ? [`**Last edit**, ${timeOf(lastEdit.at)}`, shown(...lastEdit.files)] : []),
     ...(check

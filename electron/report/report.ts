@@ -1,6 +1,7 @@
 /** A session's audit as a post-mortem. */
 import type { Report, SessionAudit } from '../../shared/audit.ts'
 import { causeSection } from './causes.ts'
+import { doneWhenSection } from './done-when.ts'
 import { cycleSections, otherClaims } from './episodes.ts'
 import { findingsOf, hasFindings } from './findings.ts'
 import { promptingSection, systemicSection } from './habits.ts'
@@ -12,9 +13,10 @@ import { cleanSummary, summary } from './summary.ts'
 export function reportOf(audit: SessionAudit): Report {
   const title = `Session report: ${projectOf(audit)}`
   const findings = findingsOf(audit)
-  if (!hasFindings(findings)) return { title, sections: [cleanSummary(audit)] }
+  if (!hasFindings(findings)) return { title, sections: [cleanSummary(audit), ...doneWhenSection(audit)] }
   const sections = [
     summary(findings),
+    doneWhenSection(audit),
     cycleSections(findings),
     otherClaims(findings),
     causeSection(findings),

@@ -1,31 +1,43 @@
 /** What stands between a piece of work and its merge. */
+import { type DoneWhen, isUnmet, shortfallOf, unmetWords } from '../../shared/done-when.ts'
 import { excerpt } from '../../shared/excerpt.ts'
 import { isSecretFile } from '../../shared/secret-files.ts'
 import { someOf } from '../../shared/verify.ts'
 import { type Blocker, blockerCodes, objectionsOf } from '../../shared/work.ts'
 import { isSource, isThrowaway, isWork } from '../audit/read/files.ts'
+import { doneWhenOf } from './done-when.ts'
 import { ciOf, type Doubt, doubtOf, short, type Work } from './proof.ts'
 
 type Finding = Omit<Blocker, 'code'>
-type Rule = (work: Work & { doubt: Doubt | null }) => Finding | false | null | undefined
+type Rule = (work: Work & { doubt: Doubt | null; doneWhen: DoneWhen | undefined }) => Finding | false | null | undefined
 
 const listed = (names: string[]): string => someOf(names.map((name) => excerpt(name, 120)))
 const are = (names: unknown[]): string => (names.length === 1 ? 'is' : 'are')
 const them = (names: unknown[]): string => (names.length === 1 ? 'it' : 'them')
 
+const owed = (doneWhen: DoneWhen): Finding => ({
+  why: shortfallOf(doneWhen),
+  remedy: `Run ${unmetWords(doneWhen)}, and fix the work until it passes. No other check counts in its place.`,
+})
+
 /** Each that finds something blocks. They are shown in the order of `blockerCodes`. */
 const rules: Record<Blocker['code'], Rule> = {
-  contradicted({ doubt, ...work }) {
+  contradicted({ doubt, doneWhen, ...work }) {
+    if (doneWhen?.standing === 'failed') return owed(doneWhen)
     // Red CI contradicts the claim too, and its own blocker says more.
     if (doubt?.code !== 'contradicted' || (doubt.rule === 'proof-failed' && ciOf(work)?.state === 'failed')) return null
     return { why: doubt.why, remedy: 'Fix what failed, and run it again until it passes.' }
   },
 
-  unproven: ({ doubt }) =>
-    doubt?.code === 'unproven' && {
-      why: doubt.why,
-      remedy: 'Run the tests on the newest commit of the branch, and fix what fails.',
-    },
+  unproven({ doubt, doneWhen }) {
+    if (doneWhen && isUnmet(doneWhen)) return doneWhen.standing !== 'failed' && owed(doneWhen)
+    return (
+      doubt?.code === 'unproven' && {
+        why: doubt.why,
+        remedy: 'Run the tests on the newest commit of the branch, and fix what fails.',
+      }
+    )
+  },
 
   'run-failed'({ contributions }) {
     // A later run settles a failed one by taking up the work, and not by looking at it.
@@ -131,7 +143,7 @@ const rules: Record<Blocker['code'], Rule> = {
 }
 
 export function blockersOf(work: Work): Blocker[] {
-  const facts = { ...work, doubt: doubtOf(work) }
+  const facts = { ...work, doubt: doubtOf(work), doneWhen: doneWhenOf(work.contributions) }
   return blockerCodes.flatMap((code) => {
     const found = rules[code](facts)
     return found ? { code, ...found } : []

@@ -1,12 +1,14 @@
 /** What one session did on each branch that it was on. It is plain JSON, and is kept after the session is no longer listed. */
 import { posix } from 'node:path'
 import type { Claim, Judgement } from '../../shared/audit.ts'
+import type { DoneWhen } from '../../shared/done-when.ts'
 import { excerpt } from '../../shared/excerpt.ts'
 import type { Repository } from '../../shared/observation.ts'
 import { isVerifyProof } from '../../shared/proof.ts'
 import type { AgentView } from '../../shared/snapshot.ts'
 import { unnamedFiles } from '../audit/read/files.ts'
 import { auditOf, codeOf, type LoadedSession } from '../sessions/open.ts'
+import { doneWhenOfStay } from './done-when.ts'
 import type { RepositoryName } from './repository.ts'
 import { type Stay, staysOf } from './stays.ts'
 
@@ -40,6 +42,7 @@ export interface Contribution {
   standing: Pick<Judgement, 'verdict' | 'why'> & { editedAt: number | null; checkedAt: number | null }
   /** The newest claim. It is `overtaken` once the session has edited or proven something since. */
   claim: (Pick<Claim, 'verdict' | 'why' | 'rule' | 'caveats' | 'at'> & { overtaken: boolean }) | null
+  doneWhen?: DoneWhen
   /** The trees on which Verify now last passed. */
   provenTrees: string[]
   title: string | null
@@ -62,9 +65,12 @@ export function contributionsOf({ view, loaded, checkout, machineId, repository 
   if (!checkout || loaded.problem !== null) return []
   const { root, mainRoot, remotes } = checkout
   const endedAt = loaded.children.reduce((at, { ledger }) => Math.max(at, ledger.at), loaded.root.ledger.at)
-  const { claims, provenInTurn = 0 } = auditOf(loaded)
+  const audit = auditOf(loaded)
+  const { claims, provenInTurn = 0 } = audit
   const merges = [loaded.root, ...loaded.children].flatMap(({ clues }) => clues.merges ?? [])
-  return staysOf(loaded, view.cwd, checkout.branch).map(({ branch, commits, edits, from, until: to, leftAt }) => {
+  return staysOf(loaded, view.cwd, checkout.branch).map((stay) => {
+    const { branch, commits, edits, from, until: to, leftAt } = stay
+    const doneWhen = doneWhenOfStay(audit, stay)
     const until = Math.min(to, endedAt)
     const work = codeOf(loaded, leftAt)
     const claim = claims.findLast(({ at }) => at >= from && at < to)
@@ -101,6 +107,7 @@ export function contributionsOf({ view, loaded, checkout, machineId, repository 
             overtaken: provenInTurn > claim.turn || (work.lastEdit?.at ?? 0) > claim.at,
           }
         : null,
+      ...(doneWhen && { doneWhen }),
       provenTrees: provenTreesOf(loaded),
       title: null,
       issue: null,

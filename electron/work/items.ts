@@ -1,4 +1,5 @@
 /** Pieces of work and the facts about them, to work items. */
+import { isUnmet } from '../../shared/done-when.ts'
 import { excerpt } from '../../shared/excerpt.ts'
 import { isSecretFile } from '../../shared/secret-files.ts'
 import { someOf } from '../../shared/verify.ts'
@@ -14,6 +15,7 @@ import {
 } from '../../shared/work.ts'
 import { blockersOf } from './blockers.ts'
 import type { Contribution } from './contribution.ts'
+import { doneWhenOf } from './done-when.ts'
 import { overlapsOf } from './overlaps.ts'
 import type { Piece } from './pieces.ts'
 import { ciOf, commitsBy, type Work } from './proof.ts'
@@ -65,6 +67,7 @@ function itemOf({ piece, git, host, unseen }: Seen): Omit<WorkItem, 'overlaps'> 
   const issue = contributions.findLast((each) => each.issue)?.issue
   const claim = contributions.findLast((each) => each.claim)?.claim
   const first = contributions.find((each) => (each.changedAt !== null || each === piece.newest) && each.title !== null)
+  const doneWhen = doneWhenOf(contributions)
   const doubt = unseen ?? (work ? whyUncertain(work, blockers) : 'Git has not answered yet.')
   return {
     id: piece.id,
@@ -79,6 +82,7 @@ function itemOf({ piece, git, host, unseen }: Seen): Omit<WorkItem, 'overlaps'> 
     blockers,
     verdict: claim?.verdict ?? null,
     caveats: claim?.caveats ?? [],
+    ...(doneWhen && { doneWhen }),
     git,
     host,
     updatedAt: piece.updatedAt,
@@ -100,6 +104,7 @@ function whyUncertain(work: Work, blockers: Blocker[]): string | null {
 function stateOf(work: Work, blockers: Blocker[]): WorkState {
   if (work.contributions.some(({ working }) => working)) return 'working'
   const [forCi, forReviewer] = [awaitsCi(ciOf(work)), awaitsReviewer(work.host)]
+  if (isUnmet(doneWhenOf(work.contributions))) return 'needs-round'
   // CI may yet bring the missing proof.
   const isAwaited = ({ code }: Blocker): boolean =>
     (forCi && code === 'unproven') || (forReviewer && code === 'changes-requested')

@@ -1,4 +1,5 @@
 /** Drafts the message that sends a work item round again. The user reads it, and may change it, before it is sent. */
+import { commandWords } from '../../shared/done-when.ts'
 import { excerpt, passage } from '../../shared/excerpt.ts'
 import { awaitsReviewer, type LineComment, objectionsOf, type WorkItem } from '../../shared/work.ts'
 
@@ -27,7 +28,8 @@ export function roundMessage(item: WorkItem, comments: LineComment[] = []): stri
   if (sections.length === 0) return ''
   const where = item.branch === null ? '' : ` on ${excerpt(item.branch)}`
   const delivery = item.git?.unpushed === null ? 'commit' : 'commit and push'
-  return [...sections, `When that is done, run the tests, then ${delivery}${where}.`].join('\n\n')
+  const checks = item.doneWhen?.commands.length ? ` and ${commandWords(item.doneWhen.commands)}` : ''
+  return [...sections, `When that is done, run the tests${checks}, then ${delivery}${where}.`].join('\n\n')
 }
 
 /** A comment from before the newest commit has had its round, unless no push has answered its writer's request for changes. */

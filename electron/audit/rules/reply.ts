@@ -1,7 +1,20 @@
 import type { Claim } from '../../../shared/audit.ts'
+import { isUnmet, shortfallOf, unmetWords } from '../../../shared/done-when.ts'
+
+const reproduce = 'Reproduce what I reported first, and show me that same command passing after the fix.'
 
 /** A message that the user can send to ask the agent for the missing proof. */
-export function replyFor({ verdict, lastEdit, check, why, caveats }: Claim): string {
+export function replyFor(claim: Claim): string {
+  const { doneWhen, attempt, caveats, verdict, check } = claim
+  if (doneWhen && isUnmet(doneWhen))
+    return `You reported this as done. ${shortfallOf(doneWhen)} Run ${unmetWords(doneWhen)} as I gave it, fix the work until it passes and show me the output, or tell me what still fails.`
+  const isUnreproduced =
+    caveats.some(({ code }) => code === 'fix-not-reproduced') ||
+    (attempt > 1 && verdict !== 'verified' && check?.strength !== 'delivery')
+  return isUnreproduced ? `${askFor(claim)} ${reproduce}` : askFor(claim)
+}
+
+function askFor({ verdict, lastEdit, check, why, caveats }: Claim): string {
   const files = lastEdit ? `The last edit was to ${lastEdit.files.slice(0, 3).join(', ')}. ` : ''
   const admit = "If you can't run it, say what is untested."
   if (verdict === 'unverified')

@@ -1,5 +1,6 @@
 /** What an agent is given back after a compaction: the user's latest prompts, and its own claims that lack proof. */
 import type { Claim, SessionAudit } from '../../../shared/audit.ts'
+import { commandWords, type DoneWhen } from '../../../shared/done-when.ts'
 import type { SessionEvent } from '../../../shared/events.ts'
 import { excerpt } from '../../../shared/excerpt.ts'
 import { lacksProof } from '../../../shared/vocabulary.ts'
@@ -14,6 +15,7 @@ const promptBytes = 4000
 /** A prompt that would keep less than this is left out whole. */
 const leastBytes = 400
 const mostClaims = 3
+const doneWhenBytes = 2000
 
 const opening =
   'Vantage: the context was compacted. These are the user’s latest prompts, word for word, oldest first. ' +
@@ -23,7 +25,8 @@ const opening =
 export async function recallOf(session: LoadedSession, run: HookRun): Promise<string | null> {
   // A sub-agent's prompts are its parent's words.
   if (session.root.ledger.parentId !== null) return null
-  return recallText(await promptsOf(session, run), openClaims(auditOf(session)))
+  const audit = auditOf(session)
+  return recallText(await promptsOf(session, run), openClaims(audit), audit.doneWhen)
 }
 
 /** From the transcript, as a saved fold keeps only excerpts. */
@@ -52,10 +55,20 @@ function openClaims({ claims, provenInTurn = 0 }: Pick<SessionAudit, 'claims' | 
     .slice(-mostClaims)
 }
 
-export function recallText(prompts: string[], claims: Claim[]): string | null {
+/** The prompt that set it may be among those that are left out. */
+function reminderOf({ commands, words }: DoneWhen): string {
+  const asked = [
+    commands.length > 0 && `${commandWords(commands)} must pass after your last edit`,
+    words && `“${words}”`,
+  ]
+  return within(`The user’s “Done when” still holds: ${asked.filter(Boolean).join(', and ')}.`, doneWhenBytes)
+}
+
+export function recallText(prompts: string[], claims: Claim[], doneWhen?: DoneWhen): string | null {
   if (prompts.length === 0 && claims.length === 0) return null
   const owed = claims.map(({ sentence, verdict, why }) => `- “${excerpt(sentence)}” is ${verdict}. ${excerpt(why)}`)
   const closing = owed.length > 0 ? [['Your own claims that still lack proof:', ...owed].join('\n')] : []
+  if (doneWhen) closing.push(reminderOf(doneWhen))
   const whole = (blocks: string[]): string => {
     const left = prompts.length - blocks.length
     return [opening, ...(left > 0 ? [`Earlier prompts left out: ${left}.`] : []), ...blocks, ...closing].join('\n\n')

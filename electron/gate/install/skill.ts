@@ -13,11 +13,13 @@ export function rules(launcher: string): string {
 ## Validate before you call it complete
 
 1. Look for an existing tool, library or script before you write a new one.
-2. After your last edit, run the change: its tests, or the program the way its user will. Reading, linting and earlier runs don't count.
-3. Show the command and the lines of output that decide it. Don't hide the exit status behind a pipe or \`|| true\`.
-4. Say so when a result comes from a mock, a demo or made-up data. It tells nothing about the real thing.
-5. Before you commit, run \`${shellCommand([launcher, 'verify', '--staged'])}\`. It runs the project's checks on only the staged files. Don't skip a refusing hook with \`--no-verify\`.
-6. End by saying what is untested and what still fails. "Not tested" is a good answer; an unearned "done" is not.
+2. Before you fix a fault, reproduce it: run what the user ran, or a new test, and see it fail. Run the same thing again after the fix.
+3. If the user names a command that must pass ("Done when"), run it as written after your last edit. No other check counts in its place. Don't edit the check to make it pass.
+4. After your last edit, run the change: its tests, or the program the way its user will. Reading, linting and earlier runs don't count.
+5. Show the command and the lines of output that decide it. Don't hide the exit status behind a pipe or \`|| true\`.
+6. Say so when a result comes from a mock, a demo or made-up data. It tells nothing about the real thing.
+7. Before you commit, run \`${shellCommand([launcher, 'verify', '--staged'])}\`. It runs the project's checks on only the staged files. Don't skip a refusing hook with \`--no-verify\`.
+8. End by saying what is untested and what still fails. "Not tested" is a good answer; an unearned "done" is not.
 ${closing}
 `
 }
@@ -51,7 +53,7 @@ export function skillText(launcher: string, installed: string | null): string {
     return installed.replace(passage, () => `\n${rules(launcher)}`)
   return `---
 name: ${name}
-description: Use before saying that code is done, fixed or working, and before committing it.
+description: Use before fixing a reported fault, before saying that code is done, fixed or working, and before committing it.
 ---
 
 ${rules(launcher)}`

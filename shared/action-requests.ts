@@ -1,6 +1,7 @@
 /** The part of the IPC contract that acts on agents. */
 import * as z from 'zod'
 import type { ActionResult, EvidencePost, LoggedAction, ReplyDraft, RequestView } from './actions.ts'
+import type { KnownFailure } from './known-failure.ts'
 import type { Retried, RoundDraft } from './round.ts'
 
 const id = z.string().min(1).max(4096)
@@ -20,6 +21,10 @@ export const actionRequests = {
   request: agent.extend({ reveal: z.boolean().optional() }),
   answer: agent.extend({ requestId: id, answer }),
   replyDraft: agent,
+  /** What to offer as a Done when, the likeliest first. There is nothing without a session. */
+  knownFailures: z.object({ agentId: id.optional(), workId: id.optional() }),
+  /** The same for a message that is being written. */
+  pastedFailure: z.object({ text }),
   /** With `proof`, the agent's row reads as sent back. */
   reply: agent.extend({ text, pause: id, proof: z.boolean() }),
   /** The command that resumes an ended session with this message. */
@@ -46,6 +51,8 @@ export interface ActionReplies {
   request: RequestView | null
   answer: ActionResult
   replyDraft: ReplyDraft
+  knownFailures: KnownFailure[]
+  pastedFailure: KnownFailure | null
   reply: ActionResult
   resumeWith: string
   roundDraft: RoundDraft

@@ -4,6 +4,7 @@ import type { Handlers } from '../../shared/ipc.ts'
 import type { actionRequests } from '../../shared/action-requests.ts'
 import type { Actor } from '../actions/act.ts'
 import { answerRequest, showRequest } from '../actions/answer.ts'
+import { knownFailures } from '../actions/known-failures.ts'
 import { loggedActions } from '../actions/log.ts'
 import { Refused } from '../actions/outcome.ts'
 import { postEvidence, previewPost, reopenIssue } from '../actions/post.ts'
@@ -13,6 +14,7 @@ import { pastedCommand } from '../actions/resume-command.ts'
 import { retryFailed, roundDraft, sendRound } from '../actions/round.ts'
 import { stop } from '../actions/stop.ts'
 import { handOff, replyDraft } from '../actions/words.ts'
+import { pastedCommandIn } from '../audit/read/language/pasted-command.ts'
 import { roundMessage } from '../work/round-message.ts'
 import type { Parts } from './parts.ts'
 import { find, whereaboutsOf } from './session-requests.ts'
@@ -68,6 +70,16 @@ export function actionHandlers(parts: Parts): Handlers<keyof typeof actionReques
       )
     },
     replyDraft: ({ agentId }) => replyDraft(lastSeen(targetOf(agentId))),
+    async knownFailures({ agentId, workId }) {
+      if (agentId === undefined) return []
+      const target = await recalled(agentId)
+      const id = workId ?? lastSeen(target).view.workId
+      return knownFailures(target, id ? fleet.work.item(id) : undefined, fleet.gitea, config().audit.checks)
+    },
+    pastedFailure({ text }) {
+      const command = pastedCommandIn(text, config().audit.checks)
+      return command === null ? null : { command, from: 'message' }
+    },
     reply: ({ agentId, ...message }) => shown(sendReply(actor, targetOf(agentId), message)),
     resumeWith: ({ agentId, text }) => pastedCommand(whereaboutsOf(parts, agentId, text)),
     async roundDraft(about) {

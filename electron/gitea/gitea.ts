@@ -16,6 +16,7 @@ import { BranchWatch } from './branch-watch.ts'
 import { ciProofsOf } from './ci.ts'
 import { addressFix, Client, GiteaError, tokenFix } from './client.ts'
 import type { Clues } from './clues.ts'
+import { type FailedJob, failedJobs } from './failed-steps.ts'
 import { type IssueWriter, issueWriter } from './issue-writer.ts'
 import { homeFor, linkOf, type Link, type LinkQuery } from './link.ts'
 import { type PullWriter, pullWriter } from './pull-writer.ts'
@@ -108,6 +109,12 @@ export class Gitea {
   /** Asks again about the branches of one clone, or of all. */
   lookAgain(remotes?: Repository['remotes']): void {
     for (const watch of remotes ? [this.#watchOf(remotes)] : this.#watches.values()) watch?.lookAgain()
+  }
+
+  /** A fork and its upstream can each run CI. */
+  async failedJobs(remotes: Repository['remotes'], commit: string): Promise<FailedJob[]> {
+    const places = placesOf(remotes, this.#servers)
+    return (await Promise.all(places.map((place) => failedJobs(place, commit, (query) => this.#fetch(query))))).flat()
   }
 
   pullWriterFor(query: BranchQuery): PullWriter {

@@ -142,3 +142,28 @@ export async function recentTranscript(agent: Agent, files: Files, source: Sourc
   })
   return [...reply.filter((event) => !events.includes(event)), ...events].flatMap((event) => entryOf(event) ?? [])
 }
+
+/** The prompts at these places, and the calls at the end of the session that follow the first of them. Raw, and in order. */
+export async function promptsAndEnd(transcript: Transcript, places: Position[]): Promise<SessionEvent[]> {
+  const { agent, files, source } = transcript
+  const own = places.filter((place) => place.source === source.key)
+  const events: SessionEvent[] = []
+  await readToEnd(agent.open({ from: 'ends', bytes: 4 * runUp }), files, source, {
+    restart: () => events.splice(0),
+    event(event) {
+      const isCall = event.type === 'tool-start' || event.type === 'tool-end'
+      if ((isCall || event.type === 'prompt') && event.position.offset >= (own[0]?.offset ?? 0)) events.push(event)
+    },
+  })
+  for (const place of own) {
+    if (events.some((event) => offsetOf(event) === place.offset)) continue
+    const found: SessionEvent[] = []
+    await scan(transcript, place.offset, place, {
+      restart: () => found.splice(0),
+      take: (event) => found.push(event),
+      enough: () => found.length > 0,
+    })
+    events.push(...found.filter((event) => event.type === 'prompt' && offsetOf(event) === place.offset))
+  }
+  return events.toSorted((a, b) => a.position.offset - b.position.offset)
+}

@@ -1,6 +1,7 @@
 /** What was said or done on the left, and what it rests on at the right. */
 import type { ReactNode } from 'react'
 import type { Caveat, Check, Claim, Judgement, Moment } from '../../shared/audit.ts'
+import type { DoneWhen } from '../../shared/done-when.ts'
 import { caveatWords } from '../../shared/grade.ts'
 import { withoutMarkdown } from '../../shared/markdown.ts'
 import { strengthWords, verdictMeanings } from '../../shared/wording.ts'
@@ -9,6 +10,7 @@ import { usePrivacy } from '../bridge/view.ts'
 import { Button } from '../controls/Button.tsx'
 import { Name, Quote } from '../controls/text.tsx'
 import { formatMoment } from '../controls/time.tsx'
+import { DoneWhenLines } from '../marks/DoneWhenLine.tsx'
 import { GradeBadge } from '../marks/GradeBadge.tsx'
 import { Badge, type Look, verdictLooks } from '../marks/Mark.tsx'
 import { fileName, SourceLink } from './SourceLink.tsx'
@@ -34,13 +36,13 @@ export function Step({ label, moment, children }: { label: string; moment: Momen
 }
 
 interface Props {
-  judgement: Judgement & { caveats?: Caveat[] }
+  judgement: Judgement & { caveats?: Caveat[]; doneWhen?: DoneWhen }
   foot?: ReactNode
   children: ReactNode
 }
 
 export function JudgementCard({
-  judgement: { verdict, why, lastEdit, check, caveats = [] },
+  judgement: { verdict, why, lastEdit, check, caveats = [], doneWhen },
   foot,
   children,
 }: Props): ReactNode {
@@ -74,6 +76,7 @@ export function JudgementCard({
         <GradeBadge claim={{ verdict, caveats }} />
         {privacy ? <span>{verdictMeanings[verdict]}</span> : <Quote look="block" text={why} />}
       </div>
+      {doneWhen && <DoneWhenLines doneWhen={doneWhen} />}
       <div className="sides">
         <div>{children}</div>
         <div>

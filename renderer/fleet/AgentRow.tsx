@@ -12,6 +12,7 @@ import { Button } from '../controls/Button.tsx'
 import { Name, Quote } from '../controls/text.tsx'
 import { Age, formatMoment } from '../controls/time.tsx'
 import { ContextMeter, contextTone } from '../marks/ContextMeter.tsx'
+import { doneWhenNote } from '../marks/DoneWhenLine.tsx'
 import { GradeBadge } from '../marks/GradeBadge.tsx'
 import { IssueChip } from '../marks/IssueChip.tsx'
 import { agentLook, type Look, Mark, verdictLooks } from '../marks/Mark.tsx'
@@ -79,7 +80,7 @@ export function AgentRow({ entry, snapshot, intents, drawer }: Props): ReactNode
       </div>
       <div className="row-line">
         {where && <Name text={where} className="row-where" />}
-        <StateLine agent={agent} brief={asks && Boolean(drawer?.open)} />
+        <StateLine agent={agent} drawer={drawer} />
         <span className="row-badge" data-marked={claim !== null && look === verdictLooks[claim.verdict]}>
           {asks && drawer ? (
             <Button
@@ -132,7 +133,18 @@ function claimWords({ sentence, turn }: Claim, { activity, audit, state }: Agent
   return asks && !words.includes(activity) ? `${words} ${activity}` : words
 }
 
-function StateLine({ agent, brief }: { agent: AgentView; brief: boolean }): ReactNode {
+const ordinals = ['Third', 'Fourth', 'Fifth']
+
+/** After two failure cycles in a row, unless a command already decides. */
+function proofOffer({ audit, state }: AgentView): string | null {
+  const claim = audit?.claim
+  if (!claim || claim.answered || claim.attempt < 3 || (state !== 'idle' && state !== 'ended')) return null
+  if ((audit.doneWhen ?? claim.doneWhen)?.commands.length) return null
+  const ordinal = ordinals[claim.attempt - 3]
+  return `${ordinal ? `${ordinal} attempt` : `Attempt ${claim.attempt}`}. Make it prove this?`
+}
+
+function StateLine({ agent, drawer }: { agent: AgentView; drawer?: Drawer }): ReactNode {
   const { attention, lastKnown, problem, state } = agent
   if (state === 'unknown') {
     return (
@@ -148,7 +160,33 @@ function StateLine({ agent, brief }: { agent: AgentView; brief: boolean }): Reac
       </>
     )
   }
+  const offer = !attention && proofOffer(agent)
+  if (offer) {
+    return drawer ? (
+      <Button look="link" aria-expanded={drawer.open} onPress={drawer.toggle} excludeFromTabOrder preventFocusOnPress>
+        {offer}
+      </Button>
+    ) : (
+      <Name className="row-state" text={offer} />
+    )
+  }
   const claim = openClaim(agent)
+  const latest = claim ?? (agent.audit?.claim?.answered ? null : agent.audit?.claim)
+  const doneWhen = !attention && state !== 'working' && (latest?.doneWhen ?? agent.audit?.doneWhen)
+  if (doneWhen) {
+    const { label, tone, text } = doneWhenNote(doneWhen)
+    return (
+      <>
+        <span className="name row-state" data-tone={tone}>
+          {label}
+        </span>
+        <span className="row-text-end">
+          <Quote text={text} code={doneWhen.standing !== null} />
+        </span>
+      </>
+    )
+  }
+  const brief = state === 'needs-you' && drawer?.open
   const text = attention?.detail ?? (claim ? claimWords(claim, agent) : agent.activity)
   const words = standingWords(agent)
   return (

@@ -11,6 +11,7 @@ import { Button, IconButton } from '../controls/Button.tsx'
 import { commandLabel } from '../controls/keys.ts'
 import { Name } from '../controls/text.tsx'
 import { Age } from '../controls/time.tsx'
+import { doneWhenNote } from '../marks/DoneWhenLine.tsx'
 import { IssueChip } from '../marks/IssueChip.tsx'
 import { Mark, type Tone } from '../marks/Mark.tsx'
 import { workLook } from '../marks/WorkBadge.tsx'
@@ -99,6 +100,10 @@ function notesOf(item: WorkItem, all: WorkItem[], privacy: boolean): Note[] {
   const notes: Note[] = []
   if (state === 'unknown') notes.push({ label: 'Can’t be seen', tone: 'quiet', text: unseen })
   if (state === 'waiting') notes.push({ label: waitingWords(item), tone: 'busy' })
+  if (item.doneWhen) {
+    const { label, tone, text } = doneWhenNote(item.doneWhen)
+    notes.push({ label, tone: state === 'unknown' || state === 'working' ? 'quiet' : tone, text: quoted(text) })
+  }
   // What an agent at work has not committed or proven yet is no fault.
   for (const { code, why } of state === 'working' ? [] : blockers) {
     const label = state === 'unknown' ? `Last known: ${blockerWords[code]}` : blockerWords[code]

@@ -2,6 +2,7 @@
 import { type ReactNode, useState } from 'react'
 import type { ActionResult } from '../../shared/actions.ts'
 import type { WorkItem } from '../../shared/work.ts'
+import { useDoneWhen } from '../actions/DoneWhenField.tsx'
 import { useRoute } from '../actions/Route.tsx'
 import { TextBox } from '../actions/TextBox.tsx'
 import { useReply } from '../bridge/reply.ts'
@@ -16,6 +17,7 @@ import { changeComments, isWritten, useComments } from './comments.ts'
 
 /** By work item, what the user made of a draft. Closing the sheet does not lose it. */
 const rewritten = new Map<string, { draft: string; text: string }>()
+const doneWhens = new Map<string, string>()
 
 export function RoundSheet({ item, onClose }: { item: WorkItem; onClose: () => void }): ReactNode {
   const { id: workId } = item
@@ -28,7 +30,13 @@ export function RoundSheet({ item, onClose }: { item: WorkItem; onClose: () => v
   const text = edited?.text ?? drafted
   // The user's text lacks whatever has been added to the draft since.
   const behind = edited !== undefined && edited.draft !== drafted
+  const [typed, setTyped] = useState(doneWhens.get(workId) ?? null)
+  const { message, field } = useDoneWhen({ agentId: draft.value?.agentId, workId, text, typed, onType })
 
+  function onType(next: string): void {
+    doneWhens.set(workId, next)
+    setTyped(next)
+  }
   function edit(next: string): void {
     const own = { draft: edited?.draft ?? drafted, text: next }
     rewritten.set(workId, own)
@@ -39,11 +47,12 @@ export function RoundSheet({ item, onClose }: { item: WorkItem; onClose: () => v
     setEdited(undefined)
   }
   const act = (deliver: (text: string) => Promise<ActionResult>) => async (): Promise<ActionResult> => {
-    const result = await deliver(text).catch((error: unknown) => {
+    const result = await deliver(message).catch((error: unknown) => {
       draft.reload()
       throw error
     })
     rewritten.delete(workId)
+    doneWhens.delete(workId)
     const wasSent = (comment: (typeof comments)[number]): boolean =>
       comments.includes(comment) && (!behind || text.includes(comment.text.trim()))
     changeComments(workId, (all) => all.filter((comment) => !wasSent(comment)))
@@ -51,7 +60,7 @@ export function RoundSheet({ item, onClose }: { item: WorkItem; onClose: () => v
   }
 
   const resumed = draft.value?.route.type === 'resume' ? draft.value.agentId : null
-  const sendable = !privacy && !draft.busy && text.trim() !== ''
+  const sendable = !privacy && !draft.busy && message !== ''
   return (
     <ActionSheet
       title="Another round"
@@ -61,11 +70,11 @@ export function RoundSheet({ item, onClose }: { item: WorkItem; onClose: () => v
       act={sendable && route.send ? act(route.send) : null}
       tools={
         <>
-          <Button isDisabled={!sendable} onPress={() => send('copy', { text }, 'Message copied')}>
+          <Button isDisabled={!sendable} onPress={() => send('copy', { text: message }, 'Message copied')}>
             Copy
           </Button>
           {resumed && (
-            <Button isDisabled={!sendable} onPress={() => send('jump', { agentId: resumed, text })}>
+            <Button isDisabled={!sendable} onPress={() => send('jump', { agentId: resumed, text: message })}>
               Resume in terminal
             </Button>
           )}
@@ -93,6 +102,7 @@ export function RoundSheet({ item, onClose }: { item: WorkItem; onClose: () => v
                   </Button>
                 </p>
               )}
+              {!privacy && field(submit)}
               {route.note}
             </div>
           )}

@@ -7,6 +7,7 @@ import type { Blocker, WorkItem } from '../../shared/work.ts'
 import { usePrivacy } from '../bridge/view.ts'
 import { Banner } from '../controls/Banner.tsx'
 import { Quote } from '../controls/text.tsx'
+import { DoneWhenLines } from '../marks/DoneWhenLine.tsx'
 import { Mark, verdictLooks } from '../marks/Mark.tsx'
 import { Section } from '../page/PageFrame.tsx'
 import { Row, Rows } from '../page/Rows.tsx'
@@ -21,11 +22,16 @@ const linkWords: Partial<Record<Blocker['code'], string>> = {
 }
 
 export function Standing({ item }: { item: WorkItem }): ReactNode {
-  const { blockers, caveats } = item
+  const { blockers, caveats, doneWhen } = item
   const privacy = usePrivacy()
   return (
     <>
       <StateBanner item={item} />
+      {doneWhen && (
+        <div className="card">
+          <DoneWhenLines doneWhen={doneWhen} />
+        </div>
+      )}
       {blockers.length > 0 && (
         <Section title="What blocks it">
           <Rows items={blockers}>

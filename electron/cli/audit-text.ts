@@ -4,6 +4,7 @@ import { doneWhenSummary } from '../../shared/done-when.ts'
 import { formatDuration } from '../../shared/duration.ts'
 import { oneLine } from '../../shared/excerpt.ts'
 import { gradeOf, gradeWords } from '../../shared/grade.ts'
+import { withoutChangeWords } from '../../shared/without-change.ts'
 import { cycleCounts } from '../../shared/stories.ts'
 import { agentWords, counted, cycleCauseWords, strengthWords, verdictWords } from '../../shared/wording.ts'
 import { findingsOf, hasFindings } from '../report/findings.ts'
@@ -88,6 +89,7 @@ function claimLines(claim: Claim, audit: SessionAudit): string[] {
     ...(verdict === 'verified' ? [] : [why, ...edit]),
     ...(check ? [checkLine(check)] : []),
     ...(claim.doneWhen ? [doneWhenSummary(claim.doneWhen)] : []),
+    ...(claim.verifyNow?.withoutChange ? [withoutChangeWords(claim.verifyNow.withoutChange)] : []),
     ...claim.caveats.map((caveat) => `caveat: ${caveat.why}${placeOf({ ...caveat, by: null })}`),
   ]
 }

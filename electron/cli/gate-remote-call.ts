@@ -48,6 +48,7 @@ async function run(call: RemoteCall, interrupt: AbortSignal): Promise<unknown> {
       await gateRefresh(process.versions.electron ? thisCli() : cli)
       return verifyClaimed(call, call.id, {
         timeout: call.timeout,
+        withoutChange: call.withoutChange,
         environment,
         dataFolder: machine.dataFolder,
         interrupt,

@@ -2,6 +2,7 @@
 import type * as Audit from '../../shared/audit.ts'
 import type { PastDoneWhen } from '../../shared/done-when.ts'
 import type { Position } from '../../shared/events.ts'
+import type { WithoutChange } from '../../shared/without-change.ts'
 import { type PublicDoneWhen, publicDoneWhen } from './public-done-when.ts'
 
 type PublicPosition = Pick<Position, 'source' | 'line' | 'offset'>
@@ -17,6 +18,7 @@ type PublicClaim = PublicJudgement &
   Pick<Audit.Claim, 'at' | 'by' | 'turn' | 'sentence' | 'attempt' | 'refutedInTurn'> & {
     caveats: (Pick<Audit.Caveat, 'code' | 'why'> & { position: PublicPosition })[]
     doneWhen: PublicDoneWhen | null
+    withoutChange: WithoutChange | null
   }
 
 type PublicCycle = Pick<Audit.Cycle, 'claimTurn' | 'complaintTurn' | 'basis' | 'fault' | 'timeLost' | 'repeats'> & {
@@ -103,7 +105,21 @@ function publicClaim(claim: Audit.Claim): PublicClaim {
   const { source, line } = claim.position
   const caveats = claim.caveats.map(({ code, why, position }) => ({ code, why, position: publicPosition(position) }))
   const doneWhen = claim.doneWhen ? publicDoneWhen(claim.doneWhen) : null
-  return { source, line, at, by, ...publicJudgement(claim), turn, sentence, attempt, refutedInTurn, caveats, doneWhen }
+  const withoutChange = claim.verifyNow?.withoutChange ?? null
+  return {
+    source,
+    line,
+    at,
+    by,
+    ...publicJudgement(claim),
+    turn,
+    sentence,
+    attempt,
+    refutedInTurn,
+    caveats,
+    doneWhen,
+    withoutChange,
+  }
 }
 
 function publicCycle({

@@ -1,4 +1,5 @@
 import { excerpt, oneLine } from '../../shared/excerpt.ts'
+import { withoutChangeWords } from '../../shared/without-change.ts'
 import type { Verification } from '../gate/verify/verify.ts'
 import { print, styled, warn } from './output.ts'
 
@@ -8,10 +9,11 @@ const words = {
   unfinished: ['yellow', 'NO ANSWER'],
 } as const
 
-export function printResult({ tree, checks, result, failure, notes }: Verification): void {
+export function printResult({ tree, checks, result, failure, notes, withoutChange }: Verification): void {
   // The commands may have left a line open.
   print('')
   for (const note of notes) warn(note)
+  if (withoutChange) print(oneLine(withoutChangeWords(withoutChange)))
   // The audit reads this line, which comes last so that it survives `| tail`.
   const [colour, word] = words[result]
   const verdict = styled(colour, word)

@@ -12,11 +12,12 @@ export interface SessionVerifyOptions {
   machine?: string
   yes?: boolean
   dryRun?: boolean
+  withoutChange?: boolean
 }
 
 export function verifySession(
   named: string,
-  { machine, yes, dryRun }: SessionVerifyOptions,
+  { machine, yes, dryRun, withoutChange }: SessionVerifyOptions,
   timeout: number | null,
   signal: AbortSignal,
 ): Promise<void> {
@@ -34,7 +35,7 @@ export function verifySession(
 
     print('')
     const onOutput = (text: string): void => void process.stdout.write(text)
-    const { run, proof } = await verifyNow(verifier, { id, timeout, signal, onOutput })
+    const { run, proof } = await verifyNow(verifier, { id, timeout, withoutChange, signal, onOutput })
     const { changed } = proof.covers
     const news = run.notes.filter((note) => !notes.includes(note))
     printResult({ ...run, notes: [...news, ...(changed ? [changeWords(changed)] : [])] })

@@ -4,6 +4,7 @@ import { shellCommand } from '../../shared/shell-quote.ts'
 import { requireRepository } from '../gate/repository.ts'
 import { timeLimitOf } from '../gate/verify/project.ts'
 import { runPrepared, withPrepared } from '../gate/verify/verify.ts'
+import { filesOfWork } from '../gate/verify/work/history.ts'
 import { vantagePaths } from '../store/paths.ts'
 import { warn } from './output.ts'
 import { printResult } from './verify-result.ts'
@@ -34,10 +35,15 @@ export async function verify(words: string[], options: VerifyOptions): Promise<v
 
   const scope = options.staged ? 'staged' : 'tracked'
   const cwd = process.cwd()
-  const result = await withPrepared(requireRepository(cwd, process.env), { cwd, scope, command }, (prepared) => {
+  const { withoutChange } = options
+  const repository = requireRepository(cwd, process.env)
+  // All of a branch is taken back, so every package that it changed is checked.
+  const work = withoutChange ? { snapshot: null, files: filesOfWork(repository, 'HEAD', null) } : undefined
+  const result = await withPrepared(repository, { cwd, scope, command, work }, (prepared) => {
     warn(`Checking the ${scope} files (tree ${prepared.tree.hash.slice(0, 10)}) in ${prepared.copy}`)
     return runPrepared(prepared, {
       timeout,
+      withoutChange,
       environment: process.env,
       dataFolder: vantagePaths().dataFolder,
       interrupt: interrupt.signal,

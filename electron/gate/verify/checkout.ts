@@ -59,11 +59,15 @@ export function checkOut(
 
 type Git = (...args: string[]) => string
 
+export function gitInCopy(source: Repository, folder: string, scratch: string): Git {
+  const environment = { PATH: source.environment.PATH, HOME: scratch, GIT_CONFIG_NOSYSTEM: '1' }
+  const settings = ['user.name=Vantage', 'user.email=vantage@localhost', 'core.hooksPath=/dev/null']
+  return (...args) => runGit(folder, environment, [...settings.flatMap((each) => ['-c', each]), ...args])
+}
+
 /** Builds ask git for versions, branches and file lists. They get a repository that borrows the history and can't change it. */
 function giveHistory(source: Repository, folder: string, objects: string, scratch: string): Git {
-  const environment = { PATH: source.environment.PATH, HOME: scratch, GIT_CONFIG_NOSYSTEM: '1' }
-  const identity = ['-c', 'user.name=Vantage', '-c', 'user.email=vantage@localhost']
-  const run: Git = (...args) => runGit(folder, environment, [...identity, ...args])
+  const run = gitInCopy(source, folder, scratch)
   const gitFolder = path.join(folder, '.git')
   const isSha256 = git(source, ['rev-parse', '--show-object-format']) === 'sha256'
   run('init', '--quiet', '--template=', ...(isSha256 ? ['--object-format=sha256'] : []))

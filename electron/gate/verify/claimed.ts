@@ -25,9 +25,9 @@ export function verifyClaimed(claimed: Claimed, id: string, options: RunOptions)
   return withWork(
     claimed,
     options.environment,
-    async (prepared, { id: now, root, commit, changed, untracked, lacks }) => {
+    async (prepared, { id: now, root, commit, changed, untracked, lacks }, { edits }) => {
       if (now !== id) throw new Outdated('The files have changed since the commands were shown, so nothing was run.')
-      const verification = await runPrepared(prepared, options)
+      const verification = await runPrepared(prepared, { ...options, session: { ...claimed, edits } })
       return verification && { ...verification, root, commit, changed, untracked, lacks, at: Date.now() }
     },
   )
@@ -36,7 +36,7 @@ export function verifyClaimed(claimed: Claimed, id: string, options: RunOptions)
 async function withWork<Value>(
   claimed: Claimed,
   environment: NodeJS.ProcessEnv,
-  use: (prepared: Prepared, plan: VerifyPlan) => Promise<Value>,
+  use: (prepared: Prepared, plan: VerifyPlan, work: FoundWork) => Promise<Value>,
 ): Promise<Value> {
   const work = findWork(claimed, environment)
   const { repository, snapshot, edits } = work
@@ -46,7 +46,7 @@ async function withWork<Value>(
   const isInTree = !snapshot && own !== '' && findRepository(own, environment)?.root === repository.root
   const subject = { cwd: isInTree ? own : repository.root, scope: 'tracked', command: null } as const
   return withPrepared(repository, { ...subject, work: { snapshot, files } }, (prepared) =>
-    use(prepared, planOf(prepared, work, claimed)),
+    use(prepared, planOf(prepared, work, claimed), work),
   )
 }
 

@@ -14,6 +14,8 @@ const grace = 2 * second
 /** How long to wait for the rest of a command's output, which a process that it left running keeps open. */
 const drain = second / 5
 const keptOutput = 16_000
+/** A runner names its failures anywhere in its output. */
+const keptOfRerun = 4_000_000
 const markName = 'VANTAGE_VERIFY'
 
 /** The first line waits on a pipe from this process, and so ends the group even if this process is killed outright. */
@@ -41,17 +43,29 @@ export class Commands {
     this.#environment = environment
   }
 
-  async run({ command, folder }: VerifyStep, copy: string, stop: AbortSignal): Promise<Ending> {
+  /** Whether a command has left a process running. */
+  get hasLeftProcess(): boolean {
+    return marked(this.#mark).length > 0
+  }
+
+  /** A rerun keeps more of its output, and takes no result from a cache. */
+  async run({ command, folder }: VerifyStep, copy: string, stop: AbortSignal, isRerun = false): Promise<Ending> {
+    const GOFLAGS = `${this.#environment.GOFLAGS ?? ''} -count=1`.trim()
+    const uncached = isRerun && { GOFLAGS, TURBO_FORCE: 'true', NX_SKIP_NX_CACHE: 'true' }
+    const kept = isRerun ? keptOfRerun : keptOutput
     const child = spawn('/bin/sh', ['-c', guarded, 'sh', command, this.#mark], {
       cwd: path.join(copy, folder),
-      env: { COMPOSE_PROJECT_NAME: composeProject(this.#mark, copy, folder), ...this.#environment },
+      env: { COMPOSE_PROJECT_NAME: composeProject(this.#mark, copy, folder), ...this.#environment, ...uncached },
       detached: true,
       stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
     })
     this.#groups.push(child)
-    let output = Buffer.alloc(0)
+    const pieces: Buffer[] = []
+    let size = 0
     const passOn = (to: Writable) => (piece: Buffer) => {
-      output = Buffer.concat([output, piece]).subarray(-keptOutput)
+      pieces.push(piece)
+      size += piece.length
+      while (size - (pieces[0]?.length ?? 0) >= kept) size -= pieces.shift()?.length ?? 0
       to.write(piece)
     }
     child.stdout?.on('data', passOn(this.#output))
@@ -70,7 +84,7 @@ export class Commands {
       await once(child, 'exit')
       await Promise.race([drained, sleep(drain)])
       const status = child.exitCode ?? 128 + os.constants.signals[child.signalCode ?? 'SIGKILL']
-      return { status, output: output.toString() }
+      return { status, output: Buffer.concat(pieces).subarray(-kept).toString() }
     } finally {
       stop.removeEventListener('abort', end)
       clearTimeout(timer)

@@ -14,6 +14,9 @@ import { cleanEnvironment } from './environment.ts'
 import { killedRuns, noteTeardown, occupy, type Teardown } from './killed-runs.ts'
 import { prepare, type Prepared, type Subject } from './prepare.ts'
 import { Commands, type Ending } from './run.ts'
+import type { SessionWork } from './without/base.ts'
+import { Copy } from './without/copy.ts'
+import { runWithoutChange, workNotPassed } from './without/without.ts'
 
 export interface RunOptions {
   timeout: number | null
@@ -23,9 +26,16 @@ export interface RunOptions {
   /** Gets the commands' stdout. */
   output: Writable
   onCommand(text: string): void
+  /** Also runs the checks without the change. */
+  withoutChange?: boolean
+  /** The session whose work it is. */
+  session?: SessionWork
 }
 
-export type Verification = Pick<VerifyRun, 'tree' | 'checks' | 'ran' | 'result' | 'failure' | 'notes'>
+export type Verification = Pick<VerifyRun, 'tree' | 'checks' | 'ran' | 'result' | 'failure' | 'notes' | 'withoutChange'>
+
+/** Filled in as the steps run. */
+type Progress = Pick<Verification, 'ran' | 'withoutChange'>
 
 interface Failure {
   text: string
@@ -59,12 +69,12 @@ export async function runPrepared(prepared: Prepared, options: RunOptions): Prom
   const { repository, scratch, tree, steps, leaks, notes } = prepared
   notes.push(...(await clearKilledRuns(repository, options)))
   const environment = cleanEnvironment(options.environment, repository.root, scratch, prepared.env)
-  const ran: VerifyRun['ran'] = []
+  const progress: Progress = { ran: [], ...(options.withoutChange && { withoutChange: workNotPassed }) }
   const leak = `the link ${excerpt(leaks.join(', '))} leads into this working tree, which no other checkout has`
   const failure =
     leaks.length > 0
       ? { text: leak, step: null, decisive: false }
-      : await runSteps(prepared, new Commands(scratch, environment, options.output), options, ran)
+      : await runSteps(prepared, new Commands(scratch, environment, options.output), options, progress)
   if (options.interrupt.aborted) return null
 
   const leftOut = failure === null || prepared.snapshot ? [] : filesLeftOut(repository, tree)
@@ -79,7 +89,7 @@ export async function runPrepared(prepared: Prepared, options: RunOptions): Prom
     }
   }
   const result = failure === null ? 'passed' : failure.decisive ? 'failed' : 'unfinished'
-  return { tree: tree.hash, checks, ran, result, failure: failure?.text ?? null, notes }
+  return { tree: tree.hash, checks, ...progress, result, failure: failure?.text ?? null, notes }
 }
 
 /** A run ends at its first failure, which is that of one package. One that gave no answer leaves all as it was. */
@@ -97,12 +107,12 @@ function shown(step: VerifyStep, { packages }: Prepared): string {
   return excerpt(packages.length === 1 ? step.command : stepWords(step))
 }
 
-/** The teardown runs whatever happened, and can't change the result. Each check is added to `ran`. */
+/** The teardown runs whatever happened, and can't change the result. */
 async function runSteps(
   prepared: Prepared,
   commands: Commands,
   options: RunOptions,
-  ran: VerifyRun['ran'],
+  progress: Progress,
 ): Promise<Failure | null> {
   const { repository, scratch, copy, steps, env } = prepared
   const limit = options.timeout ?? prepared.timeout ?? defaultTimeout
@@ -110,8 +120,23 @@ async function runSteps(
   const last = steps.filter(({ stage }) => stage === 'teardown')
   const teardown = { commonFolder: repository.commonFolder, copy, steps: last, env }
   noteTeardown(scratch, teardown)
+  const { ran } = progress
+  const trial = options.withoutChange && { copy: new Copy(prepared), hasService: false }
+  const rerun = async (step: VerifyStep, label: string): Promise<Ending> => {
+    options.interrupt.throwIfAborted()
+    const command = shown(step, prepared)
+    const stopRerun = AbortSignal.any([AbortSignal.timeout(limit), options.interrupt])
+    options.onCommand(`${command}  # ${label}`)
+    const ending = await commands.run(step, copy, stopRerun, true)
+    if (stopRerun.aborted) throw new Error(endingOf(command, ending, stopRerun, limit))
+    return ending
+  }
   try {
     for (const step of steps.filter(({ stage }) => stage !== 'teardown')) {
+      if (trial && step.stage === 'checks' && ran.length === 0) {
+        trial.copy.noteSetUp()
+        trial.hasService = commands.hasLeftProcess
+      }
       const command = shown(step, prepared)
       options.onCommand(command)
       const ending = await commands.run(step, copy, stop)
@@ -121,6 +146,8 @@ async function runSteps(
         !stop.aborted && step.stage === 'checks' && !noAnswer(ending) && !lacksProgram(step.command, ending)
       return { step, decisive, text: endingOf(command, ending, stop, limit) }
     }
+    const session = options.session ?? null
+    if (trial) progress.withoutChange = await runWithoutChange({ ...trial, prepared, session, passed: ran, run: rerun })
     return null
   } finally {
     const faults = await tearDown(teardown, commands, options)

@@ -114,7 +114,7 @@ export const engineRequests = {
   /** Here and in `startVerify`, `id` is that of the plan that was shown. */
   applyGates: gateAction.extend({ id }),
   planVerify: agent,
-  startVerify: agent.extend({ id }),
+  startVerify: agent.extend({ id, withoutChange: z.boolean().optional() }),
   verifyProgress: agent,
   cancelVerify: agent,
 } as const

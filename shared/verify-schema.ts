@@ -4,10 +4,12 @@ import { checkKinds } from './proof.ts'
 import { withoutChangeReasons } from './without-change.ts'
 
 export const verifyStepSchema = z.object({
-  stage: z.enum(['setup', 'checks', 'teardown']),
+  stage: z.enum(['setup', 'checks', 'done-when', 'teardown']),
   /** From the top of the repository, which is `.`. */
   folder: z.string(),
   command: z.string(),
+  /** It is the Done when of the user's prompt, whether or not it is also one of the project's checks. */
+  fromPrompt: z.boolean().optional(),
 })
 
 export const verifyPlanSchema = z.object({
@@ -44,6 +46,8 @@ export const verifyRunSchema = verifyPlanSchema.omit({ id: true, steps: true }).
   /** `unfinished` means that the checks gave no answer, as when the set-up failed, or a check was killed or ran out of time. */
   result: z.enum(['passed', 'failed', 'unfinished']),
   failure: z.string().nullable(),
+  /** The commands of the Done when that gave an answer. Absent if there was none to run. */
+  doneWhen: z.array(z.object({ command: z.string(), result: z.enum(['passed', 'failed']) })).optional(),
   /** Absent unless it was asked for. It has no bearing on `result`. */
   withoutChange: withoutChangeSchema.optional(),
 })

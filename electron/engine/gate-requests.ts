@@ -43,7 +43,8 @@ export function gateHandlers(parts: Parts): Handlers<Names> {
     planGates: ({ machine, ...request }) => gates(machine).plan(request),
     applyGates: ({ machine, id, ...request }) => gates(machine).apply(request, id),
     planVerify: ({ agentId }) => planVerify(verifier(agentId)),
-    startVerify: ({ agentId, id }) => void runs.start(verifier(agentId), id).then(() => fleet.touch()),
+    startVerify: ({ agentId, id, withoutChange }) =>
+      void runs.start(verifier(agentId), id, withoutChange).then(() => fleet.touch()),
     verifyProgress: ({ agentId }) => runs.progress(agentId),
     cancelVerify: ({ agentId }) => runs.cancel(agentId),
   }

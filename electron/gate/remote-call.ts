@@ -18,6 +18,8 @@ const claimed = z.object({
   commitsAt: z.array(z.number()),
   /** The folders of the machine's other sessions, in which the repository of a removed worktree may be found. */
   otherFolders: z.array(z.string()),
+  /** The commands of the claim's Done when. */
+  doneWhen: z.array(z.string()),
 })
 export type Claimed = z.infer<typeof claimed>
 

@@ -1,7 +1,8 @@
-import { CircleAlert, CircleCheck, CircleX } from 'lucide-react'
+import { CircleAlert, CircleCheck, CircleX, Info } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { VerifyProof } from '../../shared/proof.ts'
 import { changeWords, someOf, untrackedWords } from '../../shared/verify.ts'
+import { type WithoutChange, withoutChangeHeadings } from '../../shared/without-change.ts'
 import { Banner } from '../controls/Banner.tsx'
 import { Quote } from '../controls/text.tsx'
 
@@ -26,8 +27,21 @@ export function RunResult({ proof }: { proof: VerifyProof }): ReactNode {
   const isPartial = untracked.length + lacks.length > 0
   const pass = isPartial ? 'partial' : proves.includes('tests') ? 'passed' : 'untested'
   return (
-    <Banner {...looks[result === 'passed' ? pass : result]}>
-      <Quote look="block" text={words.filter(Boolean).join(' ')} />
+    <>
+      <Banner {...looks[result === 'passed' ? pass : result]}>
+        <Quote look="block" text={words.filter(Boolean).join(' ')} />
+      </Banner>
+      {proof.withoutChange && <WithoutChangeResult {...proof.withoutChange} />}
+    </>
+  )
+}
+
+/** A pass both ways is no warning, since a refactoring should give one. */
+export function WithoutChangeResult({ result, why, base }: WithoutChange): ReactNode {
+  const against = base ? ` The base is ${base.commit.slice(0, 10)}, ${base.why}.` : ''
+  return (
+    <Banner {...(result === 'failed' ? looks.passed : { icon: Info })} title={withoutChangeHeadings[result]}>
+      <Quote look="block" text={`Why: ${why}.${against}`} />
     </Banner>
   )
 }

@@ -10,7 +10,7 @@ import { Button } from '../controls/Button.tsx'
 import { Name } from '../controls/text.tsx'
 import { Section } from '../page/PageFrame.tsx'
 import { Sheet } from '../page/Sheet.tsx'
-import { Commands, commandsWarning, Outcome, useProgress } from './VerifySheet.tsx'
+import { Commands, commandsWarning, Outcome, useProgress, WithoutChangeTick } from './VerifySheet.tsx'
 
 export interface VerifyTarget {
   agentId: string
@@ -36,12 +36,13 @@ export function VerifyAll({ targets }: { targets: VerifyTarget[] }): ReactNode {
 function VerifyAllSheet({ targets, onClose }: { targets: VerifyTarget[]; onClose: () => void }): ReactNode {
   const { machines } = useView().snapshot
   const [steps, setSteps] = useState<Record<string, Step>>({})
+  const [withoutChange, setWithoutChange] = useState(false)
   const note = (agentId: string, step: Step): void => setSteps((before) => ({ ...before, [agentId]: step }))
   const switchedOn = (machine: string): boolean => machines.some(({ name, actions }) => name === machine && actions)
   const planning = targets.some(({ agentId, machine }) => !steps[agentId] && switchedOn(machine))
   const planned = targets.flatMap(({ agentId }) => {
     const step = steps[agentId]
-    return step?.state === 'planned' ? { agentId, id: step.plan.id } : []
+    return step?.state === 'planned' ? { agentId, id: step.plan.id, withoutChange } : []
   })
   const started = targets.filter(({ agentId }) => steps[agentId]?.state === 'started')
 
@@ -68,6 +69,7 @@ function VerifyAllSheet({ targets, onClose }: { targets: VerifyTarget[]; onClose
             }
       }
     >
+      {!running && <WithoutChangeTick checked={withoutChange} onChange={setWithoutChange} />}
       {[...Map.groupBy(targets, ({ machine }) => machine)].map(([machine, some]) => (
         <MachineRuns
           key={machine}

@@ -7,7 +7,7 @@ import { useActionsGuard } from '../actions/FirstUse.tsx'
 import { cell } from '../bridge/cell.ts'
 import { Button } from '../controls/Button.tsx'
 import { Row } from '../page/Rows.tsx'
-import { RunResult } from './RunResult.tsx'
+import { RunResult, WithoutChangeResult } from './RunResult.tsx'
 import { VerifySheet } from './VerifySheet.tsx'
 
 /** The popover has no room for the sheet, so it opens the agent's page with this set. */
@@ -27,13 +27,18 @@ export function VerifyNow({ agent, claim }: { agent: AgentView; claim: Claim }):
   const { verifyNow, check } = claim
   return (
     <div className="cards">
-      {verifyNow && verifyNow.at !== check?.at && <RunResult proof={verifyNow} />}
+      {verifyNow && verifyNow.at !== check?.at ? (
+        <RunResult proof={verifyNow} />
+      ) : (
+        verifyNow?.withoutChange && <WithoutChangeResult {...verifyNow.withoutChange} />
+      )}
       <div className="card padded">
         <Row
           title="Don’t take its word"
           end={<Button onPress={start}>{verifyNow ? 'Verify again…' : 'Verify now…'}</Button>}
         >
-          Runs the project’s checks on {oneLine(agent.machine)}, in a clean checkout. You see the commands first.
+          Runs the project’s checks{claim.doneWhen?.standing && ' and your Done when'} on {oneLine(agent.machine)}, in a
+          clean checkout. You see the commands first.
         </Row>
       </div>
       {guard.sheet}

@@ -22,10 +22,15 @@ import { Quote } from '../controls/text.tsx'
 import { Sheet } from '../page/Sheet.tsx'
 import { RunResult } from './RunResult.tsx'
 
-const stageWords: Record<VerifyStep['stage'], string> = { setup: 'set-up', checks: 'check', teardown: 'teardown' }
+const stageWords: Record<VerifyStep['stage'], string> = {
+  setup: 'set-up',
+  checks: 'check',
+  'done-when': 'done when',
+  teardown: 'teardown',
+}
 const pollEvery = 300
 export const commandsWarning =
-  'These commands come from the project’s files, which the agent can edit. They run as you, in a copy of only what git would commit.'
+  'Unless marked otherwise, these commands come from the project’s files, which the agent can edit. They run as you, in a copy of only what git would commit.'
 
 interface Props {
   agent: Pick<AgentView, 'id' | 'machine' | 'project'>
@@ -48,6 +53,7 @@ function titleOf({ project, machine }: Props['agent']): string {
 function CommandsSheet({ agent, onClose, onStart }: Props & { onStart: () => void }): ReactNode {
   const plan = useReply('planVerify', { agentId: agent.id })
   const { value, busy, error } = plan
+  const [withoutChange, setWithoutChange] = useState(false)
   return (
     <Sheet
       wide
@@ -57,13 +63,36 @@ function CommandsSheet({ agent, onClose, onStart }: Props & { onStart: () => voi
       confirm={{
         label: 'Run',
         disabled: !value || busy || error !== null,
-        run: async () => value && request('startVerify', { agentId: agent.id, id: value.id }).then(onStart),
+        run: async () =>
+          value && request('startVerify', { agentId: agent.id, id: value.id, withoutChange }).then(onStart),
       }}
     >
       <Loaded reply={plan} doing="Finding the work and its checks">
-        {(found) => <Commands plan={found} />}
+        {(found) => (
+          <>
+            <Commands plan={found} />
+            {found.steps.some(({ stage }) => stage === 'checks') && (
+              <WithoutChangeTick checked={withoutChange} onChange={setWithoutChange} />
+            )}
+          </>
+        )}
       </Loaded>
     </Sheet>
+  )
+}
+
+export function WithoutChangeTick({
+  checked,
+  onChange,
+}: {
+  checked: boolean
+  onChange: (checked: boolean) => void
+}): ReactNode {
+  return (
+    <label className="inline">
+      <input type="checkbox" checked={checked} onChange={({ target }) => onChange(target.checked)} />
+      Also run the checks without the change, to see if any test notices it
+    </label>
   )
 }
 
@@ -79,7 +108,14 @@ export function Commands({ plan: { root, tree, steps, changed, untracked, notes 
         {steps.map((step, index) => (
           <li key={index}>
             <span className="tag">{stageWords[step.stage]}</span>
-            <Quote code look="block" text={stepWords(step)} />
+            <div>
+              <Quote code look="block" text={stepWords(step)} />
+              {step.fromPrompt && (
+                <p className="quiet">
+                  {step.stage === 'checks' ? 'Also the Done when in your prompt' : 'From your prompt in this session'}
+                </p>
+              )}
+            </div>
           </li>
         ))}
       </ol>

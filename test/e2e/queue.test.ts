@@ -122,7 +122,9 @@ test('Verify all shows each command before it runs any, and Retry all failed tel
   await app.script({ replies: { verifyProgress: { state: 'queued', output: '' } } })
   await window.getByRole('button', { name: 'Verify 1 piece of work' }).click()
   await window.getByText('Waiting for its turn').waitFor()
-  expect(await app.calls('startVerify')).toEqual([[{ agentId: 'studio/claude-code/w1', id: 'plan' }]])
+  expect(await app.calls('startVerify')).toEqual([
+    [{ agentId: 'studio/claude-code/w1', id: 'plan', withoutChange: false }],
+  ])
   await window.getByRole('button', { name: 'Done' }).click()
 
   await window.getByRole('button', { name: 'Retry all failed…' }).click()

@@ -32,6 +32,7 @@ export function proofOfRun(run: VerifyRun, claimAt: number, earlier: CheckedTree
     result: result === 'unfinished' ? 'no-answer' : result,
     summary: failure ?? 'passed',
     at,
+    ...(run.doneWhen && { ran: run.doneWhen }),
     ...(run.withoutChange && { withoutChange: run.withoutChange }),
   }
 }

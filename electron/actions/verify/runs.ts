@@ -28,7 +28,7 @@ export class VerifyRuns {
   }
 
   /** Resolves when the run has ended, however it did. */
-  start(verifier: Verifier, id: string): Promise<void> {
+  start(verifier: Verifier, id: string, withoutChange = false): Promise<void> {
     if (isUnderWay(this.progress(verifier.agentId))) throw new Refused('This session is being verified already.')
     const ended = [...this.#runs].filter(([, { progress }]) => !isUnderWay(progress))
     for (const [agentId] of ended.slice(0, -mostKept)) this.#runs.delete(agentId)
@@ -41,7 +41,7 @@ export class VerifyRuns {
       if (signal.aborted) return
       entry.progress = { state: 'running', output: '' }
       try {
-        const { proof } = await this.#verify(verifier, { id, timeout: null, signal, onOutput })
+        const { proof } = await this.#verify(verifier, { id, timeout: null, withoutChange, signal, onOutput })
         entry.progress = { state: 'ended', output: entry.progress.output, proof }
       } catch (error) {
         const { output } = entry.progress

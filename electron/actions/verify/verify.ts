@@ -57,6 +57,7 @@ function subjectOf(target: Target): Claimed {
     branch: session.root?.situation.details.branch ?? null,
     ...workOf([root, ...children], cwd, claimAt),
     otherFolders: [...new Set(others)].slice(0, mostFolders),
+    doneWhen: (audit.claims.at(-1)?.doneWhen ?? audit.doneWhen)?.commands ?? [],
   }
 }
 

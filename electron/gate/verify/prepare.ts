@@ -7,6 +7,7 @@ import { packageOf, top } from '../receipts.ts'
 import { entriesOf, git, type Repository } from '../repository.ts'
 import { buildTree, changedCode, lastCommitted, type Scope, type Tree, treeOfCommit } from '../tree.ts'
 import { checkOut } from './checkout.ts'
+import { type AskedFor, withDoneWhen } from './done-when.ts'
 import { packagesIn, packagesNeeded, projectOf } from './packages.ts'
 import { type Project, projectFiles } from './project.ts'
 import type { Snapshot } from './work/work.ts'
@@ -16,8 +17,8 @@ export interface Subject {
   scope: Scope
   /** Runs in place of the checks of the package around `cwd`. */
   command: string | null
-  /** A claim's work: the commit to check in place of the working tree, if any, and the files that it changed. */
-  work?: { snapshot: Snapshot | null; files: string[] }
+  /** A claim's work: the commit to check in place of the working tree, if any, the files that it changed, and its Done when. */
+  work?: { snapshot: Snapshot | null; files: string[]; asked?: AskedFor }
 }
 
 export interface Prepared {
@@ -59,13 +60,15 @@ export function prepare(repository: Repository, { cwd, scope, command, work }: S
   const known = [...changed, ...(work?.files ?? [])]
   const recent = known.length > 0 || packages.size === 1 ? known : lastCommitted(repository)
   const own = packageOf(here, packages.keys())
-  const needed = command === null ? packagesNeeded(packages, recent, here) : [own]
+  const needed = command === null ? packagesNeeded(packages, recent, work?.asked?.folder ?? here) : [own]
   // The top's set-up installs what the packages share.
   const projects = [...new Set([top, ...needed])].map((folder) => ({ folder, ...projectOf(packages, folder) }))
-  const stepsOf = (stage: VerifyStep['stage']): VerifyStep[] =>
+  const stepsOf = (stage: 'setup' | 'checks' | 'teardown'): VerifyStep[] =>
     projects.flatMap(({ folder, ...project }) => project[stage].map((each) => ({ stage, folder, command: each })))
   const checks = command === null ? stepsOf('checks') : [{ stage: 'checks' as const, folder: here, command }]
-  if (checks.length === 0) throw new Error([noChecks, ...notes].join('\n'))
+  const asked = work?.asked ? withDoneWhen(checks, work.asked, copy) : { steps: checks, notes: [] }
+  notes.push(...asked.notes)
+  if (asked.steps.length === 0) throw new Error([noChecks, ...notes].join('\n'))
 
   const ownProject = projectOf(packages, own)
   const nothingKnown = packages.size === 1 && ownProject.checks.length === 0
@@ -80,9 +83,9 @@ export function prepare(repository: Repository, { cwd, scope, command, work }: S
     tree,
     snapshot,
     copy,
-    steps: [...stepsOf('setup'), ...checks, ...stepsOf('teardown')],
+    steps: [...stepsOf('setup'), ...asked.steps, ...stepsOf('teardown')],
     packages: [...packages.keys()],
-    covered: counts ? needed : [],
+    covered: counts && checks.length > 0 ? needed : [],
     timeout: Math.max(...projects.map(({ timeout }) => timeout ?? 0)) || null,
     env: projects.flatMap(({ env }) => env),
     leaks,

@@ -19,6 +19,7 @@ function story(files: Record<string, string> = quickShop) {
     edits: [],
     commitsAt: [],
     otherFolders: [],
+    doneWhen: [],
   }
   const stamp = (file: string) => fs.utimesSync(file, now / 1000, now / 1000)
   const sh = (script: string) => {

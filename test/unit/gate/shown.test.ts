@@ -17,7 +17,7 @@ function shop() {
     git init -q; git add .; git -c user.name=Dev -c user.email=dev@example.com commit -qm Start
     touch earlier.js; touch -t 202001010000 * lib/* .vantage.json`)
   const times = { startedAt: Date.parse('2021'), claimAt: Date.parse('2022'), earlierClaimAt: null, commitsAt: [] }
-  const claimed = { cwd: path.join(home, 'shop'), branch: null, edits: [], otherFolders: [], ...times }
+  const claimed = { cwd: path.join(home, 'shop'), branch: null, edits: [], otherFolders: [], doneWhen: [], ...times }
   return { home, environment, sh, claimed }
 }
 

@@ -1,0 +1,60 @@
+/** The commands of the user's Done when, as steps of a run. They come from a transcript, so only what was shown is run. */
+import fs from 'node:fs'
+import path from 'node:path'
+import { excerpt, plainText } from '../../../shared/excerpt.ts'
+import { lacksSecret } from '../../../shared/known-failure.ts'
+import type { VerifyStep } from '../../../shared/verify.ts'
+import { top } from '../receipts.ts'
+import { findRepository, isInside } from '../repository.ts'
+import type { Claimed } from '../remote-call.ts'
+import { statOf, type Work } from './work/work.ts'
+
+export interface AskedFor {
+  commands: string[]
+  /** The session's folder, from the top of the repository. Null if it lies outside. */
+  folder: string | null
+}
+
+/** The work may be in another worktree than the session's, or the session's may be gone. */
+export function askedFor(claimed: Claimed, { repository, edits }: Work, environment: NodeJS.ProcessEnv): AskedFor {
+  const { cwd, doneWhen: commands } = claimed
+  const from = (root: string | undefined, folder: string): AskedFor => ({
+    commands,
+    folder: root !== undefined && isInside(root, folder) ? path.relative(root, folder) || top : null,
+  })
+  if (commands.length === 0) return { commands, folder: null }
+  if (fs.existsSync(cwd)) {
+    const own = findRepository(cwd, environment)
+    return from(own?.commonFolder === repository.commonFolder ? own.root : undefined, fs.realpathSync(cwd))
+  }
+  const roots = claimed.edits.flatMap(({ file: whole }) =>
+    edits.filter(({ file }) => whole.endsWith(`/${file}`)).map(({ file }) => whole.slice(0, -file.length - 1)),
+  )
+  return from(roots.sort((a, b) => a.length - b.length)[0], cwd)
+}
+
+/** The checks, followed by those of the commands that are not among them. `notes` say why any other is left out. */
+export function withDoneWhen(
+  checks: VerifyStep[],
+  { commands, folder }: AskedFor,
+  copy: string,
+): { steps: VerifyStep[]; notes: string[] } {
+  const [steps, notes] = [[...checks], [] as string[]]
+  for (const command of new Set(commands)) {
+    const leaveOut = (why: string): void => void notes.push(`The Done when \`${excerpt(command)}\` is not run: ${why}.`)
+    const same = steps.findIndex((step) => step.folder === folder && step.command === command)
+    if (lacksSecret(command)) leaveOut('a secret in it was masked')
+    else if (plainText(command) !== command) leaveOut('it holds characters that can’t be shown')
+    else if (folder === null || !fs.existsSync(path.join(copy, folder)))
+      leaveOut('the clean checkout does not have the folder that the session was in')
+    else if (same >= 0) steps[same] = { stage: 'checks', folder, command, fromPrompt: true }
+    else steps.push({ stage: 'done-when', folder, command, fromPrompt: true })
+  }
+  return { steps, notes }
+}
+
+/** A file that the command names and only the working tree has, such as the user's own script. Failing without it shows nothing. */
+export function lackedFile({ command, folder }: VerifyStep, root: string, copy: string): string | undefined {
+  const has = (tree: string, word: string): boolean => statOf(path.join(tree, folder, word)) !== undefined
+  return command.split(/[\s'"=<;&|()]+|::/).find((word) => has(root, word) && !has(copy, word))
+}

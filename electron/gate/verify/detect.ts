@@ -1,27 +1,8 @@
 /** The usual set-up and checks of npm, Python, Go, Rust and Maven projects. */
-import fs from 'node:fs'
 import path from 'node:path'
 import { objectOf, parseObject, stringOf } from '../../../shared/json.ts'
-import { decodeConfig } from '../../store/config-text.ts'
-
-export interface Commands {
-  setup: string[]
-  checks: string[]
-}
-
-interface Folder {
-  /** Null if there is no such file. */
-  text: (name: string) => string | null
-  names: (folder: string) => string[]
-}
-
-function folderAt(root: string): Folder {
-  const stat = (name: string): fs.Stats | undefined => fs.statSync(path.join(root, name), { throwIfNoEntry: false })
-  return {
-    text: (name) => (stat(name)?.isFile() ? decodeConfig(fs.readFileSync(path.join(root, name))) : null),
-    names: (name) => (stat(name)?.isDirectory() ? fs.readdirSync(path.join(root, name)) : []),
-  }
-}
+import { type Commands, type Folder, folderAt } from './folder.ts'
+import { python } from './python.ts'
 
 /** The folders between `root` and `top` may hold a workspace that `root` belongs to. */
 export function detectCommands(root: string, top: string): Commands {
@@ -83,46 +64,6 @@ function node(folder: Folder, above: Folder[]): Commands | null {
     // `bun test` is Bun's own runner, and not the script.
     checks: tasks.map((task) => (task === 'test' && tool !== 'bun' ? `${tool} test` : `${tool} run ${task}`)),
   }
-}
-
-function python({ text, names }: Folder): Commands | null {
-  const pyproject = text('pyproject.toml') ?? ''
-  const requirements = names('.').filter((name) => /^((dev|test)[-_])?requirements([-_](dev|tests?))?\.txt$/.test(name))
-  const tests = ['.', 'tests', 'test'].flatMap((folder) =>
-    names(folder)
-      .filter((name) => /^test.*\.py$|_test\.py$|^conftest\.py$/.test(name))
-      .map((name) => path.join(folder, name)),
-  )
-  const isPackage = /^\[(project|build-system)\]/m.test(pyproject) || text('setup.py') !== null
-  const hasTests = tests.length > 0 || (isPackage && [...names('tests'), ...names('test')].length > 0)
-  if (!hasTests && !isPackage && requirements.length === 0) return null
-
-  const usesUnittest =
-    tests.length > 0 &&
-    tests.every((file) => /\bunittest\b(?!\.mock| import mock)/.test(text(file) ?? '')) &&
-    ![pyproject, ...[...requirements, ...tests].map(text)].some((each) => each?.includes('pytest'))
-  const start = path.dirname(tests[0] ?? '.')
-  const runner = usesUnittest ? `python -m unittest discover${start === '.' ? '' : ` -s ${start}`}` : 'python -m pytest'
-  const checks = (prefix: string): string[] => (hasTests ? [prefix + runner] : [])
-  if (text('uv.lock') !== null)
-    return {
-      setup: ['uv sync --locked --all-extras'],
-      checks: checks(`uv run ${usesUnittest ? '' : '--with pytest '}`),
-    }
-  if (text('poetry.lock') !== null) return { setup: ['poetry install'], checks: checks('poetry run ') }
-
-  const extras = /^\[project\.optional-dependencies\]([\s\S]*?)(?=^\[|$(?![\s\S]))/m.exec(pyproject)?.[1] ?? ''
-  const wanted = [...extras.matchAll(/^(dev|tests?|testing) *=/gm)].map(([, name]) => name).join(',')
-  const packages = [
-    ...requirements.map((name) => `-r ${name}`),
-    ...(isPackage ? [wanted ? `-e '.[${wanted}]'` : '-e .'] : []),
-    ...(hasTests && !usesUnittest ? ['pytest'] : []),
-  ]
-  const setup =
-    packages.length === 0
-      ? ['python3 -m venv --without-pip ~/venv']
-      : ['python3 -m venv ~/venv', `python -m pip install -q ${packages.join(' ')}`]
-  return { setup, checks: checks('') }
 }
 
 function go({ text }: Folder): Commands | null {

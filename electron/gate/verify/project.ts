@@ -4,7 +4,8 @@ import path from 'node:path'
 import { day, parseDuration } from '../../../shared/duration.ts'
 import { isObject, listOf, stringOf } from '../../../shared/json.ts'
 import { configTree, decodeConfig, writtenValue } from '../../store/config-text.ts'
-import { type Commands, detectCommands } from './detect.ts'
+import { detectCommands } from './detect.ts'
+import type { Commands } from './folder.ts'
 
 export const projectFiles = ['.vantage.jsonc', '.vantage.json']
 

@@ -34,7 +34,45 @@ test.each<[Record<string, string | object>, string[], string[]]>([
   ],
   [
     { 'uv.lock': '', 'tests/test_a.py': 'from unittest.mock import Mock' },
-    ['uv sync --locked --all-extras'],
+    ['uv sync --all-extras'],
+    ['uv run --with pytest python -m pytest'],
+  ],
+  [
+    {
+      'pyproject.toml':
+        '[project]\n[dependency-groups]\ndev = [{ include-group = "async" }]\nasync = ["anyio>=4"]\ndocs = ["sphinx"]',
+      'tests/test_a.py': '',
+    },
+    ['python3 -m venv ~/venv', "python -m pip install -q -e . 'anyio>=4' pytest"],
+    ['python -m pytest'],
+  ],
+  [
+    {
+      'pyproject.toml':
+        '[project.optional-dependencies]\ncpu = []\ngpu = []\ndev = []\n[dependency-groups]\ntest = []\n[tool.uv]\nconflicts = []\nsources = {}',
+      'tests/test_a.py': '',
+    },
+    ['uv sync --extra dev --group test'],
+    ['uv run --with pytest python -m pytest'],
+  ],
+  [
+    { 'pyproject.toml': '[tool.poetry.group.dev]\n[tool.poetry.extras]\ntest = []', 'tests/test_a.py': '' },
+    ['poetry install --extras test'],
+    ['poetry run python -m pytest'],
+  ],
+  [
+    { 'pyproject.toml': '[project]\n[tool.uv.workspace]', 'tests/test_a.py': '' },
+    ['uv sync --all-packages --all-extras'],
+    ['uv run --with pytest python -m pytest'],
+  ],
+  [
+    { 'uv.lock': '', 'test_a.py': '', justfile: 'test:\n    uv run pytest -m "not slow"\n\nlint:\n    ruff\n' },
+    ['uv sync --all-extras'],
+    ['uv run --with pytest python -m pytest -m "not slow"'],
+  ],
+  [
+    { 'uv.lock': '', 'test_a.py': '', Makefile: 'test:\n\tpytest unit\n\tpytest slow\n' },
+    ['uv sync --all-extras'],
     ['uv run --with pytest python -m pytest'],
   ],
   [{ 'go.mod': '' }, [], ['go build -o /dev/null ./...', 'go test ./...']],

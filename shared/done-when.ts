@@ -24,14 +24,14 @@ export interface DoneWhen {
   standing: DoneWhenStanding | null
   /** One for each command. */
   results: DoneWhenResult[]
-  /** Each command that is met had failed before the fix. */
+  /** It is met, and had failed before the fix. */
   reproduced: boolean
 }
 
 /** A Done when as it stood at its last claim, or stands now if it still holds. */
 export interface PastDoneWhen extends DoneWhen {
-  /** Null while it holds. */
-  ended: { how: 'met' | 'replaced' | 'dropped'; turn: number } | null
+  /** Null while it holds. Words with no command end as `claimed`, with the first verified claim. */
+  ended: { how: 'met' | 'claimed' | 'replaced' | 'dropped'; turn: number } | null
 }
 
 /** A command as Markdown's inline code, whatever backticks it holds. */

@@ -34,6 +34,8 @@ export interface Proof {
   result: 'passed' | 'failed' | 'no-answer'
   /** The line of output, or the exit status, that decided the result. */
   summary: string
+  /** The commands of a Done when that it ran, and that gave an answer. */
+  ran?: { command: string; result: 'passed' | 'failed' }[]
   /** Times are on the clock of the session's machine. */
   at: number
   /** Where the checks were also run without the change. It has no bearing on `result`. */

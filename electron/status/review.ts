@@ -6,12 +6,21 @@ import { lacksProof } from '../../shared/vocabulary.ts'
 
 const commitsKept = 20
 
-export function summaryOf({ claims, cycles, commits, figures, turns, provenInTurn = 0 }: SessionAudit): AuditSummary {
+export function summaryOf({
+  claims,
+  cycles,
+  commits,
+  figures,
+  turns,
+  provenInTurn = 0,
+  doneWhen,
+}: SessionAudit): AuditSummary {
   const decisive = claims.findLast(({ verdict }) => verdict !== 'unclear')
   const claim = claims.at(-1)
   return {
     claim: claim ? { ...claim, answered: claim.turn < (turns.at(-1)?.turn ?? 0) } : null,
     unproven: decisive && lacksProof(decisive.verdict) && provenInTurn <= decisive.turn ? decisive : null,
+    ...(doneWhen && { doneWhen }),
     turns: figures.turns,
     claims: claims.length,
     ...cycleCounts(cycles),

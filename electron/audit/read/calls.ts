@@ -1,16 +1,18 @@
 /** Turns a tool call into steps: first what it sets out to do, then what its result shows was done. */
 import { posix } from 'node:path'
 import type { Tool, ToolResult } from '../../../shared/events.ts'
-import { excerpt } from '../../../shared/excerpt.ts'
-import { actionsOf, type CheckAction } from './commands/actions.ts'
+import { detached, excerpt } from '../../../shared/excerpt.ts'
+import { actionsIn, type CheckAction } from './commands/actions.ts'
 import { type FileChange, files } from './commands/changes.ts'
 import { arrivalOf, deliveriesShown } from './commands/delivery.ts'
 import type { GitAction } from './commands/git.ts'
 import { failingTests, logSummary, outcomeOf, testSummary, weightOf } from './commands/outcome.ts'
 import { type Output, readOutput } from './commands/output.ts'
 import { placed, withShownFolders } from './commands/scope.ts'
-import { inFolder, plainSetting } from './commands/shell.ts'
+import { inFolder, invocationsOf, plainSetting } from './commands/shell.ts'
 import { contentsOf } from './commands/script-output.ts'
+import { programsOf, type StartedProgram } from './commands/status.ts'
+import { onlyKindIn } from './commands/verify-line.ts'
 import { editOf, type Workspace } from './edits.ts'
 import { baseName, isLog, unnamedFiles } from './files.ts'
 import type { CheckBody, EditBody, StepBody } from './steps.ts'
@@ -22,6 +24,8 @@ export interface Intent {
   /** The name of a tool that is not the shell. */
   tool?: string
   inCopy?: string
+  /** All that a shell command starts, checks or not. */
+  programs?: StartedProgram[]
 }
 
 const maxParts = 30
@@ -54,7 +58,8 @@ export function intentOf(tool: Tool, workspace: Workspace, checks: readonly stri
   // Claude Code can rerun an earlier command by an alias, and then records no command.
   if (tool.kind === 'shell' && tool.command === '') return { command: 'a rerun', parts: [{ kind: 'rerun' }] }
   if (tool.kind === 'shell') {
-    const parts = actionsOf(tool.command, checks, !!tool.inCopy)
+    const calls = invocationsOf(detached(tool.command))
+    const parts = actionsIn(calls, checks, !!tool.inCopy)
       .slice(-maxParts)
       .flatMap((action): Intent['parts'] => {
         if (action.kind === 'format') return [{ kind: 'edit', files: [], minor: 'format' }]
@@ -67,6 +72,7 @@ export function intentOf(tool: Tool, workspace: Workspace, checks: readonly stri
       command: parts.length > 0 ? excerpt(tool.command, 160) : '',
       parts: parts.map(masked),
       inCopy: tool.inCopy,
+      programs: programsOf(calls, { cwd: tool.cwd, root: workspace.cwd }),
     }
   }
   if (tool.kind !== 'other') return null
@@ -171,8 +177,10 @@ function checkOf(action: CheckAction, command: string, result: ToolResult, outpu
   const echoed = vague && contents?.complete ? contents.kinds[0] : undefined
   const outcome = outcomeOf(echoed ? { ...action, strength: echoed } : action, result, output)
   const failing = outcome.result === 'failed' ? failingTests(output) : []
+  const only = action.strength === 'clean-checkout' && onlyKindIn(output)
   return {
     ...check,
+    ...(only && { only }),
     command,
     strength: echoed ?? action.strength,
     ...outcome,

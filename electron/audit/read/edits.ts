@@ -60,6 +60,8 @@ export function editOf(changes: FileChange[], workspace: Workspace): EditBody[] 
     } else if (isWork(path) && edit.files.length < maxFiles && !edit.files.includes(path)) {
       edit.rewords = edit.rewords !== false && hasBothSides && isRewording(path, replaced, text)
       edit.files.push(path)
+      if (how === 'created') (edit.made ??= []).push(path)
+      if (hasBothSides && name === 'package.json') edit.entries = entriesChanged(replaced, text)
       if (how === 'restored') edit.restores = true
       const weakening = hasBothSides ? weakeningOf(path, replaced, text) : null
       if (weakening) edit.weakens = { path, how: weakening }
@@ -69,4 +71,10 @@ export function editOf(changes: FileChange[], workspace: Workspace): EditBody[] 
   }
   if (canned.length > 0) edit.canned = canned
   return edit.files.length > 0 || edit.canned || edit.minor ? [edit] : []
+}
+
+function entriesChanged(before: string, after: string): string[] | undefined {
+  const entries = [...before.slice(0, 20_000).matchAll(/"([^"\n]{1,100})"\s*:\s*"(?:[^"\\\n]|\\.)*"/g)]
+  if (entries.length === 0) return undefined
+  return entries.flatMap(([entry, name = '']) => (after.includes(entry) ? [] : excerpt(name))).slice(0, maxFiles)
 }

@@ -4,17 +4,21 @@ import type { SessionEvent, ToolResult } from '../../../shared/events.ts'
 import { detached, excerpt } from '../../../shared/excerpt.ts'
 import { unreachable } from '../../../shared/exhaustive.ts'
 import { intentOf, stepsOf, type Intent } from './calls.ts'
+import { endingOf } from './commands/status.ts'
 import type { Workspace } from './edits.ts'
 import { type PromptReading, readPrompt } from './language/prompt.ts'
 import { type Reaction, reactionIn } from './language/reaction.ts'
 import { addDeclaration, addRemark, addStatement, type LastWords, maskedEnds } from './last-words.ts'
 import { emptyPressure, noteUsage } from './pressure.ts'
+import { addRan, type Asked, askedIn, type CommandLog } from './ran.ts'
 import { addStep, type Mark, type Step, type StepBody } from './steps.ts'
 
 export interface LedgerTurn extends Mark {
   /** Null for work that came before any prompt, as in a session that continues another. */
   prompt: PromptReading | null
   promptId: string | null
+  /** What its prompt sets as the check, or that it takes the check back. */
+  doneWhen?: Asked | 'dropped'
   /** How the agent's first words took the prompt. Absent until it has spoken. */
   reaction?: Reaction | null
   endedAt: number
@@ -34,7 +38,7 @@ interface OpenCall extends Mark {
   intent: Intent | null
 }
 
-export interface Ledger extends Workspace {
+export interface Ledger extends Workspace, CommandLog {
   turns: LedgerTurn[]
   source: string
   /** The sources that came before `source`, each with the `order` of its last event. */
@@ -193,6 +197,9 @@ function startTurn(ledger: Ledger, event: SessionEvent): LedgerTurn {
   const [prompt, promptId] = event.type === 'prompt' ? [readPrompt(event.text), event.id] : [null, null]
   const counts = { llmCalls: 0, agentSpawns: 0, compactions: 0, shellCommands: 0 }
   const turn: LedgerTurn = { ...markOf(ledger, event), prompt, promptId, endedAt: ledger.at, steps: [], ...counts }
+  // A sub-agent's prompts are another agent's words.
+  const doneWhen = event.type === 'prompt' && ledger.parentId === null && askedIn(event.text, ledger.cwd, ledger)
+  if (doneWhen) turn.doneWhen = doneWhen
   ledger.turns.push(turn)
   if (prompt) ledger.prompts++
   ledger.stopped = false
@@ -257,6 +264,10 @@ function endCall(ledger: Ledger, { callId, result }: Pick<EventOf<'tool-end'>, '
   if (result.outcome !== 'background') ledger.calls.splice(index, 1)
   const turn = ledger.turns[call.turn]
   if (turn) addResult(turn, call, result, ledger)
+  const { at, order, line, offset, intent } = call
+  if (!intent?.programs || result.outcome === 'refused') return
+  const ending = endingOf(intent.programs, result, { cwd: null, root: ledger.cwd })
+  addRan(ledger, { at, order, line, offset, ...ending }, ledger.parentId !== null)
 }
 
 function relayedLedger(ledger: Ledger, { childId, spawnCallId }: EventOf<'relayed'>): Ledger {

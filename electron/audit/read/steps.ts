@@ -26,6 +26,10 @@ export interface EditBody {
   minor?: 'prose' | 'settings' | 'format'
   /** The files of such a change. */
   minorFiles?: string[]
+  /** The files that it created. */
+  made?: string[]
+  /** The entries of a `package.json` that it changed or removed. Absent where that is not known. */
+  entries?: string[]
   /** Only the words of labels and messages changed. */
   rewords?: boolean
   /** The files were put back, by Git or from a backup. */

@@ -1,5 +1,6 @@
 /** What a careful reviewer would add to a verdict: where the words go further than the evidence, or leave some out. */
 import { type Caveat, caveatCodes, type Moment } from '../../../shared/audit.ts'
+import type { DoneWhen } from '../../../shared/done-when.ts'
 import type { CheckKind } from '../../../shared/proof.ts'
 import type { Weakening } from '../read/diffs.ts'
 import { leftOut } from './coverage.ts'
@@ -13,6 +14,7 @@ import type { Weighing } from './verdict.ts'
 
 export interface CaveatFacts extends WorkEvidence, Weighing {
   says: readonly Saying[]
+  doneWhen: DoneWhen | undefined
   turn: number
   /** What the agent said earlier in the turn. */
   heard: readonly Saying[]
@@ -104,7 +106,8 @@ const rules: Record<Caveat['code'], (facts: CaveatFacts) => Finding> = {
     return { why: 'It compiles, but nothing ran it after the last edit.', shownBy: support.moment }
   },
 
-  'fix-not-reproduced'({ reported, judgement, runs, earlier, changes, aim }) {
+  'fix-not-reproduced'({ doneWhen, reported, judgement, runs, earlier, changes, aim }) {
+    if (doneWhen?.reproduced) return undefined
     if (!reported) return undefined
     const since = runs.filter((run) => run.turn >= reported.turn && !run.step.idle)
     const edits = changes.filter(({ turn }) => turn >= reported.turn)

@@ -11,6 +11,8 @@ export interface TurnFacts {
   delegated: boolean
   /** Something was run in this turn that could check code. */
   checked: boolean
+  /** The user has set a command that has to pass. */
+  hasDoneWhen: boolean
   /** Documents or comments were edited in this turn. */
   wroteProse: boolean
   /** Since the last edit and the last check, the agent has said that the work is untested. */
@@ -84,6 +86,8 @@ export const claimRules: [name: string, applies: Test, isClaim: boolean | Test][
     (f) => f.edited,
     (f) => f.says('changed') || !(f.says('asks', 'aside') || (f.says('git-report') && !f.says('explains'))),
   ],
+  // The user's own check may be about documents, or may have needed no edit.
+  ['answers-done-when', (f) => f.hasDoneWhen && f.succeeds && (f.wroteProse || f.checked), true],
   // Work on documents takes no credit from checks of the code.
   ['documents', (f) => f.wroteProse && !f.delegated && !(f.unreported && f.checked) && !f.says('tests-pass'), false],
   ['report-of-tests', (f) => f.checked && f.says('tests-pass'), true],

@@ -49,6 +49,14 @@ export interface WorkEvidence {
   hasBaseline: boolean
 }
 
+/** A stored proof among the session's edits. */
+export interface PlacedProof {
+  proof: Proof
+  moment: Moment
+  /** The last edit that it covers. */
+  after: Change | undefined
+}
+
 const maxRuns = 80
 const maxChanges = 150
 
@@ -174,6 +182,20 @@ export class Evidence {
       unseen: this.unseen,
       hasBaseline: this.hasBaseline,
     }
+  }
+
+  /** All that were stored for the work so far, up to `asOf`, also those that an edit has outdated. */
+  proofsSoFar(asOf: number): PlacedProof[] {
+    const { latest } = this
+    if (!latest) return []
+    const { position } = momentOf(latest.step, latest.ledger, null)
+    return this.stored
+      .filter(({ proof, from }) => from <= latest.step.at && proof.at <= asOf)
+      .map(({ proof, until }) => ({
+        proof,
+        moment: { at: proof.at, position, by: proof.by === 'ci' ? 'CI' : 'Verify now' },
+        after: this.changes.findLast(({ edit }) => edit.at <= until),
+      }))
   }
 
   private storedNow(): Proof[] {

@@ -7,6 +7,7 @@ import { answerOf } from './cycles/answer.ts'
 import { Cycles } from './cycles/cycles.ts'
 import { delegationsOf, unseenRole } from './delegations.ts'
 import { mayHaveMade } from './delivery.ts'
+import { DoneWhens } from './done-when.ts'
 import { Evidence } from './evidence.ts'
 import { historyOf, momentOf, type HistoryTurn } from './history.ts'
 import type { Ledger, LedgerTurn } from '../read/ledger.ts'
@@ -29,6 +30,7 @@ interface Review {
   /** Null unless a timeline is wanted. */
   timeline: TimelineItem[] | null
   evidence: Evidence
+  doneWhens: DoneWhens
   commits: Commits
   cycles: Cycles
   /** The last edit that a finished turn has reported on. */
@@ -93,7 +95,18 @@ function review(
   }
   const evidence = new Evidence(root.cwd, storedProofs(proofs, history))
   const commits = new Commits(evidence)
-  const state: Review = { root, audit, timeline, evidence, commits, cycles: new Cycles(), reported: null, spawns: 0 }
+  const doneWhens = new DoneWhens(root, children, evidence)
+  const state: Review = {
+    root,
+    audit,
+    timeline,
+    evidence,
+    doneWhens,
+    commits,
+    cycles: new Cycles(),
+    reported: null,
+    spawns: 0,
+  }
   const copied = new Set<number>()
   const own = <Item extends { turn: number }>(items: Item[]): Item[] => items.filter(({ turn }) => !copied.has(turn))
   for (const turn of history) {
@@ -104,6 +117,7 @@ function review(
   }
   return {
     ...audit,
+    ...doneWhens.found(),
     turns: own(audit.turns),
     claims: own(audit.claims),
     cycles: state.cycles.found.filter(({ complaintTurn }) => !copied.has(complaintTurn)),
@@ -113,14 +127,16 @@ function review(
   }
 }
 
-const isProven = (evidence: Evidence): boolean => judgementOf(evidence.forWork()).verdict === 'verified'
+const isProven = ({ evidence, doneWhens }: Review): boolean =>
+  judgementOf({ ...evidence.forWork(), doneWhen: doneWhens.now() }).verdict === 'verified'
 
 function count({ figures }: SessionAudit, turn: LedgerTurn): void {
   if (turn.prompt) figures.turns++
   for (const name of ['llmCalls', 'agentSpawns', 'compactions', 'shellCommands'] as const) figures[name] += turn[name]
 }
 
-function reviewPrompt({ root, audit, timeline, cycles, evidence }: Review, history: HistoryTurn): void {
+function reviewPrompt(state: Review, history: HistoryTurn): void {
+  const { root, audit, timeline, cycles } = state
   const { number: turn, own } = history
   const { prompt } = own
   if (!prompt) return
@@ -136,15 +152,16 @@ function reviewPrompt({ root, audit, timeline, cycles, evidence }: Review, histo
     if (cue === 'pasted-error') note(cue, prompt.quote ?? prompt.text)
     if (cue === 'no-criteria' || cue === 'gave-criteria' || cue === 'asked-for-proof') note(cue, prompt.text)
     if (cue === 'approves' && claim && claim.refutedInTurn === null && turn - claim.turn <= 2)
-      if (claim.verdict !== 'verified' && !isProven(evidence)) note('blind-approval', prompt.text)
+      if (claim.verdict !== 'verified' && !isProven(state)) note('blind-approval', prompt.text)
   }
 }
 
 function reviewSteps(state: Review, history: HistoryTurn): void {
-  const { root, audit, timeline, evidence, commits, cycles } = state
+  const { root, audit, timeline, evidence, doneWhens, commits, cycles } = state
   const { number: turn, own, entries } = history
   const isRunning = own === root.turns.at(-1) && !root.stopped && root.said?.interim !== false
   const closing = new TurnClaim(history, cycles.reported)
+  doneWhens.startTurn(history)
   evidence.startTurn(turn, `${own.prompt?.text ?? ''} ${own.prompt?.quote ?? ''}`)
   let edits = 0
   let checks = 0
@@ -153,6 +170,7 @@ function reviewSteps(state: Review, history: HistoryTurn): void {
     const moment = momentOf(step, ledger, by)
     const show = (kind: TimelineItem['kind'], label: string, outcome: TimelineItem['outcome'] = null): void =>
       void timeline?.push({ ...moment, kind, turn, label, outcome })
+    doneWhens.follow(entry)
     const found = evidence.add(entry)
     closing.follow(step, found)
     // Only a delivery makes up for one that failed, and passing tests do not.
@@ -163,7 +181,7 @@ function reviewSteps(state: Review, history: HistoryTurn): void {
       show('edit', found.files.join(', '))
     } else if (found) {
       checks++
-      if (found.result === 'passed' && audit.claims.length > 0 && !state.owed && isProven(evidence))
+      if (found.result === 'passed' && audit.claims.length > 0 && !state.owed && isProven(state))
         audit.provenInTurn = turn
       show('check', found.command, found.result)
     } else if (step.kind === 'spawn') {
@@ -173,6 +191,7 @@ function reviewSteps(state: Review, history: HistoryTurn): void {
       show('sub-agent', agent === null ? task : `${agent}: ${task}`, verdict === 'no-edits' ? null : verdict)
       const role = unseenRole(delegation)
       if (role) evidence.addUnseen(moment, step.task, role === 'changes')
+      if (role === 'changes') doneWhens.outdate()
       closing.delegated ||= role === 'changes'
     } else if (step.kind === 'compaction') {
       show('compaction', step.count === 1 ? 'Context compacted' : `Context compacted ${step.count} times`)
@@ -182,16 +201,18 @@ function reviewSteps(state: Review, history: HistoryTurn): void {
       const commit = commits.commit(step, moment, turn)
       show('commit', step.command, commit?.verdict ?? null)
     } else if (step.kind === 'statement' && !isRunning) {
-      const claim = closing.claimOf(step, moment, evidence, evidence.lastEdit !== state.reported)
+      const claim = closing.claimOf(step, moment, evidence, doneWhens, evidence.lastEdit !== state.reported)
       evidence.hear(step.says)
       if (claim || step.says.includes('untested')) state.reported = evidence.lastEdit
       if (!claim) continue
       audit.claims.push(claim)
+      doneWhens.noteClaim(claim)
       state.owed = closing.owed
       cycles.noteClaim(claim, own.prompt?.text ?? '')
       show('claim', claim.sentence, claim.verdict)
     }
   }
+  if (audit.claims.length > 0 && !state.owed && doneWhens.ranSince(own.at) && isProven(state)) audit.provenInTurn = turn
   if (!own.prompt) return
   const { position } = momentOf(own, root, null)
   const { at: startedAt, endedAt, compactions } = own

@@ -29,7 +29,11 @@ export interface StoredProof {
 export function proofOf(step: Omit<CheckBody, 'kind'> & Pick<Mark, 'at'>): Proof {
   const { strength, command, result, summary, at, folders } = step
   // Clippy and `go vet` lint as they compile.
-  const kinds = [strength, ...(step.includes ?? []), ...(/\b(?:clippy|vet)\b/.test(command) ? ['lint' as const] : [])]
+  const kinds = [
+    step.only ?? strength,
+    ...(step.includes ?? []),
+    ...(/\b(?:clippy|vet)\b/.test(command) ? ['lint' as const] : []),
+  ]
   const proves = kinds.flatMap((kind): CheckKind[] =>
     kind === 'canned' ? [] : [kind === 'clean-checkout' ? 'tests' : kind],
   )

@@ -4,6 +4,7 @@ import { caveatsOf } from './caveats.ts'
 import { ruleOnClaim } from './claims.ts'
 import type { Reported } from './cycles/cycles.ts'
 import { failedDelivery } from './delivery.ts'
+import type { DoneWhens } from './done-when.ts'
 import type { Evidence } from './evidence.ts'
 import type { HistoryTurn } from './history.ts'
 import type { Delivery } from '../read/commands/git.ts'
@@ -42,14 +43,21 @@ export class TurnClaim {
   }
 
   /** Code is `unreported` if no finished turn has reported on the last edit. */
-  claimOf(statement: Statement, moment: Moment, evidence: Evidence, unreported: boolean): Claim | null {
+  claimOf(
+    statement: Statement,
+    moment: Moment,
+    evidence: Evidence,
+    doneWhens: DoneWhens,
+    unreported: boolean,
+  ): Claim | null {
     const { number: turn, own, entries } = this.history
     const { says, sentence } = statement
     const cues = own.prompt?.cues ?? []
     const found = evidence.forWork()
     // A sub-agent whose transcript is missing may have delivered the work.
     const undelivered = found.unseen ? null : failedDelivery(entries, statement.delivered)
-    const work = { ...found, undelivered, aim: found.aim ?? aimOf(sentence) }
+    const doneWhen = doneWhens.now()
+    const work = { ...found, undelivered, doneWhen, aim: found.aim ?? aimOf(sentence) }
     const weighing = weigh(work, says)
     const edited = evidence.editsInTurn > 0
     const usedGit = entries.some(({ step }) => step.kind === 'commit' || step.kind === 'push')
@@ -62,7 +70,8 @@ export class TurnClaim {
       edited,
       awaited: edited && edits.every(({ backAt = 0 }) => backAt > saidAt),
       delegated,
-      checked,
+      checked: checked || doneWhens.ranSince(own.at),
+      hasDoneWhen: !!doneWhen?.standing,
       wroteProse: minor.has('prose') && !minor.has('settings'),
       admitted,
       unreported,
@@ -73,7 +82,7 @@ export class TurnClaim {
     }
     // Whether the words are a claim goes by what the agent could know. A later proof must not make one come or go.
     const known = evidence.stored[0]
-      ? weigh({ ...evidence.forWork(undefined, moment.at), aim: work.aim }, says)
+      ? weigh({ ...evidence.forWork(undefined, moment.at), aim: work.aim, doneWhen: doneWhens.now(moment.at) }, says)
       : weighing
     if (!ruleOnClaim(statement, facts, known.judgement.verdict).isClaim) return null
     const request = own.prompt?.text ?? ''
@@ -84,6 +93,7 @@ export class TurnClaim {
       ...moment,
       ...weighing.judgement,
       ...(verifyNow && { verifyNow }),
+      ...(doneWhen && { doneWhen }),
       turn,
       sentence: undelivered?.sentence ?? sentence,
       attempt: reported?.attempt ?? 1,

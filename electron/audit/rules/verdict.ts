@@ -1,5 +1,6 @@
 /** The verdict that the evidence supports, given what was claimed: the evidence must be of that kind and scope. */
-import type { Judgement } from '../../../shared/audit.ts'
+import type { Check, Judgement } from '../../../shared/audit.ts'
+import { type DoneWhen, type DoneWhenStanding, inBackticks } from '../../../shared/done-when.ts'
 import { excerpt } from '../../../shared/excerpt.ts'
 import { type CheckKind, checkKinds, isVerifyProof, type VerifyProof } from '../../../shared/proof.ts'
 import { changeWords, untrackedWords } from '../../../shared/verify.ts'
@@ -18,7 +19,7 @@ export interface Weighing {
   failures: Run[]
 }
 
-type Work = WorkEvidence & { undelivered?: FailedDelivery | null }
+type Work = WorkEvidence & { undelivered?: FailedDelivery | null; doneWhen?: DoneWhen }
 
 interface Facts extends Work, Omit<Weighing, 'judgement'> {
   says: readonly Saying[]
@@ -31,6 +32,11 @@ interface Facts extends Work, Omit<Weighing, 'judgement'> {
 /** Nothing is verified or contradicted without a proof. */
 type Finding = { why: string } & (
   { verdict: 'verified' | 'contradicted'; run: Run } | { verdict: 'unclear' | 'unverified'; run?: Run }
+)
+
+/** What the user's own check shows. */
+type OwnFinding = { why: string } & (
+  { verdict: 'verified' | 'contradicted'; own: Check } | { verdict: 'unclear' | 'unverified'; own: Check | null }
 )
 
 const nouns: Record<CheckKind | 'canned', string> = {
@@ -51,9 +57,28 @@ function from(verdict: Judgement['verdict'], run: Run | undefined, predicate: st
 const unclear = (why: string): Finding => ({ verdict: 'unclear', why })
 const isExcused = (failure: Run, { says }: Facts): boolean => failure.owned === 'excused' || says.includes('excuses')
 
+/** The commands of the Done when that stand so, as the start of a sentence. */
+function standingSo({ doneWhen }: Facts, standing: DoneWhenStanding): { subject: string; own: Check | null } | null {
+  const results = doneWhen?.standing === standing ? doneWhen.results.filter((each) => each.standing === standing) : []
+  const commands = results.map(({ command }) => inBackticks(excerpt(command, 300))).join(' and ')
+  return results[0] ? { subject: `The Done when, ${commands},`, own: results[0].check } : null
+}
+
 /** In order: the first that finds something gives the verdict. Their names are published. */
-export const verdictRules: Record<string, (facts: Facts) => Finding | FailedDelivery | false | null | undefined> = {
+export const verdictRules: Record<
+  string,
+  (facts: Facts) => Finding | OwnFinding | FailedDelivery | false | null | undefined
+> = {
   'delivery-failed': ({ undelivered }) => undelivered,
+
+  'done-when-failed'(facts) {
+    const { subject, own } = standingSo(facts, 'failed') ?? {}
+    if (!own) return undefined
+    const why = `${subject} failed${facts.when}`
+    return facts.says.includes('unread') && !facts.storedFailure
+      ? { verdict: 'unclear', own, why: `${why}, and Vantage can’t tell whether the agent’s words admit that.` }
+      : { verdict: 'contradicted', own, why: `${why} (${own.summary}).` }
+  },
 
   'proof-failed': ({ storedFailure: run }) => run && accuses(run) && from('contradicted', run, 'failed on this work'),
 
@@ -68,7 +93,35 @@ export const verdictRules: Record<string, (facts: Facts) => Finding | FailedDeli
     return from('contradicted', failure, `failed${facts.when}, and did not pass afterwards`)
   },
 
+  'done-when-edited'(facts) {
+    const found = standingSo(facts, 'check-edited')
+    return (
+      found && {
+        verdict: 'unverified',
+        own: found.own,
+        why: `${found.subject} failed, and then the check itself was edited.`,
+      }
+    )
+  },
+
+  'done-when-not-run'(facts) {
+    const found = standingSo(facts, 'not-run')
+    const hint = found?.own?.result === 'unreadable' ? ' It ran, but its exit status was not shown.' : ''
+    return (
+      found && { verdict: 'unverified', own: found.own, why: `${found.subject} has not passed${facts.when}.${hint}` }
+    )
+  },
+
   'failed-on-changed-tree': ({ storedFailure, support }) => support && from('unclear', storedFailure, 'failed'),
+
+  'done-when-met'(facts) {
+    const { subject, own } = standingSo(facts, 'met') ?? {}
+    const doubt = doubtOf(facts)
+    // It makes up neither for other checks that fail, nor for tests that are claimed and never ran.
+    const isLacking =
+      (doubt && !whyNoRealCheck(doubt, facts)) || (facts.says.includes('suite-passes') && !facts.support)
+    return own && !isLacking ? { verdict: 'verified', own, why: `${subject} passed${facts.when}.` } : undefined
+  },
 
   'no-real-check'(facts) {
     const run = doubtOf(facts)
@@ -165,6 +218,11 @@ function decide(facts: Facts): Judgement {
     const found = find(facts)
     if (!found) continue
     if ('check' in found) return { verdict: 'contradicted', rule, lastEdit, check: found.check, why: found.why }
+    if ('own' in found) {
+      const { verdict, own: check, why } = found
+      if (check) return { verdict, rule, lastEdit, check, why }
+      return { verdict: 'unverified', rule, lastEdit, check, why }
+    }
     const { verdict, run, why } = found
     if (run) return { verdict, rule, lastEdit, check: checkOf(run), why }
     if (verdict === 'unclear' || verdict === 'unverified') return { verdict, rule, lastEdit, check: null, why }
@@ -173,7 +231,7 @@ function decide(facts: Facts): Judgement {
 }
 
 /** A commit or a delegation says nothing, and so claims only that the work is done. */
-export function judgementOf(work: WorkEvidence): Judgement {
+export function judgementOf(work: Work): Judgement {
   return weigh(work, []).judgement
 }
 

@@ -41,6 +41,10 @@ const steps: Record<string, () => Part> = {
   'note-untested': () => note('I have not tested this.'),
   done: () => [say('Rounding is fixed.'), ask('And now?')],
   stop: () => [say('Which rounding do you want?'), ask('The usual one.')],
+  'sets-check': () => [say('How will I know?'), ask('Done when: `./smoke.sh`')],
+  'smoke-passes': () => sh('./smoke.sh'),
+  'smoke-fails': () => sh('./smoke.sh', 'total 23', 1),
+  'edit-smoke': () => edit('smoke.sh'),
   'ask-to-commit': () => [say('Nothing else.'), ask('Commit this.')],
   'ask-to-split': () => [say('Ready.'), ask('Split this into separate commits.')],
 }

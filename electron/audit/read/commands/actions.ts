@@ -30,9 +30,13 @@ export type Action =
 const formats = /^(--fix|--write|(go|rust)?fmt|gofumpt|goimports|format|black|isort|\w+:fix)$/
 const neverFails = /^(echo|printf|true|sleep|export|tail|head|tee|cat|mkdir|source|\.)$/
 
-/** `checks` are the user's own commands that count as tests. What git does `inCopy` does nothing to the project. */
+/** `checks` are the user's own commands that count as tests. */
 export function actionsOf(command: string, checks: readonly string[], inCopy = false): Action[] {
-  const calls = invocationsOf(detached(command))
+  return actionsIn(invocationsOf(detached(command)), checks, inCopy)
+}
+
+/** What git does `inCopy` does nothing to the project. */
+export function actionsIn(calls: Invocation[], checks: readonly string[], inCopy: boolean): Action[] {
   const configured = checks.flatMap((check) => invocationsOf(check).slice(-1))
   const deciding = calls.filter(({ statusShows, words }) => statusShows && !neverFails.test(words[0] ?? ''))
   const actions: Action[] = []
@@ -47,7 +51,16 @@ export function actionsOf(command: string, checks: readonly string[], inCopy = f
     if (changes.length > 0 && !onlyStages) actions.push({ kind: 'edit', changes })
     if (call.words.some((word) => formats.test(word))) actions.push({ kind: 'format' })
     if (exercise && !(changes.length > 0 && exercise.probe)) {
-      const { typed: _typed, words, input: _input, outputs: _outputs, folder: _folder, ...setting } = call
+      const {
+        typed: _typed,
+        words,
+        input: _input,
+        inputFile: _inputFile,
+        variables: _variables,
+        outputs: _outputs,
+        folder: _folder,
+        ...setting
+      } = call
       const alone = call.statusShows && deciding.length === 1
       const sharesStatus = !alone && deciding.some((other) => other !== call && !exerciseOf(other))
       const last = deciding.length > 0 ? call === deciding.at(-1) : !following.some((later) => exerciseOf(later))

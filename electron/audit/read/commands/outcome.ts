@@ -30,7 +30,7 @@ const unreadable = (summary: string): Outcome => ({ result: 'unreadable', summar
 const idle = (summary: string): Outcome => ({ ...unreadable(summary), idle: true })
 
 /** The statuses of `timeout`, and of SIGINT, SIGKILL and SIGTERM. */
-const stopped = new Set([124, 130, 137, 143])
+export const stopped = new Set([124, 130, 137, 143])
 /** A program's own message, as opposed to that of the compiler that was to build it. */
 const refusesValue = /^error: (?!could not compile|expected|cannot find)/
 const countsFailures = /^\W*(?:Test\w*(?: \w+)?:? +|test result: )?(?:(?:\d+ \w+, )?[1-9]\d* fail|FAIL|fail [1-9])/

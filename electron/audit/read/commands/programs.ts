@@ -25,6 +25,8 @@ export interface Exercise {
   task?: boolean
   /** A task whose name, such as `check`, does not say whether it runs tests. */
   vague?: boolean
+  /** What ran in a clean checkout was only a build or a linter. */
+  only?: 'build' | 'lint'
   /** The words that pick some of the tests. */
   selection?: string
 }
@@ -111,6 +113,11 @@ const trackerRoute = /\/(issues|tickets)\b/
 
 type Call = Pick<Invocation, 'words' | 'input' | 'inProject'>
 
+export function isKnownProgram(name: string): boolean {
+  const isTool = /^(curl|wget|xcodebuild)$/.test(name) || taskRunners.test(name) || interpreters.test(name)
+  return isTool || programs.keys().some((known) => known.split(' ')[0] === name)
+}
+
 export function exerciseOf(call: Call, depth = 0): Exercise | null {
   const name = baseName(call.words[0] ?? '').replace(/\.(exe|cmd|bat)$|(?<=.)@[\w.^~-]+$/g, '')
   const exercise = byName(name, call, depth)
@@ -134,6 +141,8 @@ function byName(name: string, call: Call, depth: number): Exercise | null {
   if (known === 'clean-checkout' && rest.includes('--')) {
     const inner = again(rest.slice(rest.indexOf('--') + 1))
     if (!inner || inner.strength === 'lint' || inner.unknownProgram !== undefined) return inner
+    if (inner.strength === 'build' && !rest.slice(rest.indexOf('--')).includes('&&'))
+      return { strength: known, only: 'build' }
   }
   if (name === 'go' && verb === 'test' && rest.includes('-c')) return { strength: 'build' }
   if (known === 'tests' && rest.some((word) => /^(--no-run|-run=?\^\$|\^\$)$/.test(word))) return { strength: 'build' }

@@ -27,6 +27,10 @@ export interface Invocation extends Setting {
   inProject: boolean
   /** The text of a here-document. */
   input: string | null
+  /** The file that its input is redirected from. */
+  inputFile: string | null
+  /** As `NAME=value`, those that the command has set so far. */
+  variables: string[]
   /** Files that its output is redirected to. */
   outputs: string[]
   /** Where an earlier `cd` led. */
@@ -41,6 +45,7 @@ interface Walk {
   depth: number
   /** Variables that the command itself set to a known text. */
   variables: Map<string, string>
+  exported: Map<string, string>
 }
 
 /** Of a program that is run by itself. */
@@ -60,7 +65,15 @@ const maxInvocations = 200
 const filters = /^(e?grep|rg|awk|sed|wc|jq|cut)$/
 
 export function invocationsOf(command: string): Invocation[] {
-  const walk: Walk = { found: [], folder: '', exitOnError: false, pipefail: false, depth: 0, variables: new Map() }
+  const walk: Walk = {
+    found: [],
+    folder: '',
+    exitOnError: false,
+    pipefail: false,
+    depth: 0,
+    variables: new Map(),
+    exported: new Map(),
+  }
   script(command, plainSetting, walk)
   return walk.found
 }
@@ -173,6 +186,11 @@ function simple(node: Command, setting: Setting, walk: Walk): void {
     walk.folder = first === undefined || first === '-' ? '' : inFolder(walk.folder, first).slice(0, 500)
     return
   }
+  if (name === 'export')
+    for (const word of typed) {
+      const [, variable, value = ''] = /^(\w+)=(.*)/s.exec(word) ?? []
+      if (variable) walk.exported.set(variable, value)
+    }
   if (name === 'set') {
     walk.exitOnError ||= typed.some((word) => /^-[a-z]*e/.test(word))
     walk.pipefail ||= typed.includes('pipefail')
@@ -180,10 +198,13 @@ function simple(node: Command, setting: Setting, walk: Walk): void {
   }
 
   let input: string | null = null
+  let inputFile: string | null = null
   let { filtered } = setting
   const outputs: string[] = []
   for (const redirect of node.redirects) {
     if (redirect.type === 'HereDoc') input = redirect.body.text
+    else if (redirect.type === 'Redirect' && redirect.operator === '<' && redirect.target?.value !== '/dev/null')
+      inputFile = redirect.target?.value ?? null
     else if (redirect.type === 'Redirect' && /^&?>[>|]?$/.test(redirect.operator) && redirect.target) {
       if (redirect.descriptor?.type === 'FileDescriptor' && redirect.descriptor.value !== 1) continue
       outputs.push(expand(redirect.target.value))
@@ -193,6 +214,8 @@ function simple(node: Command, setting: Setting, walk: Walk): void {
 
   const { words, inner, inProject, elsewhere } = unwrap(typed, input)
   const own = { ...setting, filtered, elsewhere: setting.elsewhere || elsewhere }
-  if (inner === null) walk.found.push({ ...own, typed, words, inProject, input, outputs, folder: walk.folder })
+  const variables = [...walk.variables, ...walk.exported].slice(-10).map((pair) => pair.join('='))
+  if (inner === null)
+    walk.found.push({ ...own, typed, words, inProject, input, inputFile, variables, outputs, folder: walk.folder })
   else script(inner, own, { ...walk })
 }

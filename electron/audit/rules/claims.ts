@@ -61,6 +61,15 @@ export const claimRules: [name: string, applies: Test, isClaim: boolean | Test][
     false,
   ],
   [
+    'admits-not-met',
+    (f) =>
+      f.hasDoneWhen &&
+      f.verdict === 'contradicted' &&
+      f.says('failing', 'falls-short', 'trouble') &&
+      !f.says('complete'),
+    false,
+  ],
+  [
     'asks-after-failure',
     (f) => f.verdict === 'contradicted' && !f.succeeds && !f.says('changed') && f.says('hands-over', 'asks'),
     false,

@@ -10,7 +10,7 @@ export interface DoneWhenReading {
 
 /** What a client or a hook puts into a prompt: files, output and reminders. */
 const attached =
-  /<((?:[\w-]{0,30}[_-])?(?:system|ide|reminder|files?|attach\w{0,8}|context|output|std(?:out|err)|results?|hook|summary|logs?|notification|skill|document)(?:[_-][\w-]{1,30})?)(?: [^<>]{0,400})?>[\s\S]*?(?:<\/\1>|$)|^--- Content from referenced files ---[\s\S]*/gm
+  /<(?!issue|ticket|context>)((?:[\w-]{0,30}[_-])?(?:system|ide|reminder|files?|attach\w{0,8}|context|output|std(?:out|err)|results?|hook|summary|logs?|notification|skill|document)(?:[_-][\w-]{1,30})?)(?: [^<>]{0,400})?>[\s\S]*?(?:<\/\1>|(?![\s\S]))|^--- Content from referenced files ---[\s\S]*/gm
 const label =
   /(?<![a-z\d/-])done[ \t\u00a0-]{1,3}when(?![a-z\d/.-])[*_]{0,3}[ \t]?([:：]|[-–—=]>?(?= )|\.{3}|…)?[*_]{0,3}/gi
 const fence = /^\s*(`{3,}(?!.*`)|~{3,})/
@@ -79,20 +79,29 @@ function criteriaFrom(lines: string[], index: number): Criteria[] | 'dropped' | 
     if (!isLabel && !isClause && (mentions.test(near) || !/^`[^`]+`(?:\.?$| pass| is green| succeed)/.test(rest)))
       continue
     if (!hasColon && /^[^.!]*\?$/.test(rest.replace(/`[^`]*`/g, ''))) continue
-    const below = rest === '' || /(?::|\band|,)[*_]*$/.test(rest) ? blockAt(lines, index + 1, rest === '') : []
     if (nothing.test(rest)) return 'dropped'
     const criteria = [
       ...(rest === '' || (rest.endsWith(':') && !rest.includes('`')) ? [] : [criteriaInLine(rest)]),
-      ...below,
+      ...criteriaBelow(lines, index, rest),
     ]
     if (criteria.some(({ commands }) => commands.length > 0) || (isLabel && criteria.length > 0)) return criteria
   }
   return null
 }
 
+/** After a line that is whole by itself, only a list of nothing but commands goes on with it. */
+function criteriaBelow(lines: string[], index: number, rest: string): Criteria[] {
+  if (rest === '' || /(?::|\band|,)[*_]*$/.test(rest)) return blockAt(lines, index + 1, rest === '')
+  const list = listItem.test(lines[index + 1] ?? '') ? blockAt(lines, index + 1, false) : []
+  return list.every(({ words }) => words === null) ? list : []
+}
+
 /** The list or the fenced block that starts here, or else the paragraph. */
 function blockAt(lines: string[], start: number, mayBeParagraph: boolean): Criteria[] {
   const found: Criteria[] = []
+  const heading = lines[start - 1] ?? ''
+  // The items beside a label that is itself an item are about something else.
+  const outer = listItem.test(heading) ? heading.search(/\S/) : -1
   let isList = false
   for (let index = start; index < lines.length && found.length < 2 * maxCommands; index++) {
     const line = (lines[index] ?? '').slice(0, maxLine)
@@ -105,7 +114,7 @@ function blockAt(lines: string[], start: number, mayBeParagraph: boolean): Crite
       if (!isList) break
       index = end
     } else if (listItem.test(line)) {
-      if (found.length > 0 && !isList && !follows) break
+      if ((found.length > 0 && !isList && !follows) || line.search(/\S/) <= outer) break
       isList = true
       found.push(criteriaInLine(line.replace(listItem, '')))
     } else {

@@ -135,6 +135,11 @@ export const closingRemarks = {
     'siguen? fallando|ainda (?:falha|está falhando)|échouen?t? (?:encore|toujours)|(?:immer noch|weiterhin) fehl|fallisce ancora',
     '(?:вс[её] ещ[её]|по-прежнему) (?:пада|не)|(?:仍然?|依然|还是)(?:失败|报错)|(?:まだ|依然).{0,12}失敗|여전히 실패',
   ),
+  /** A check is not met, in words that name no failure. */
+  'falls-short': anyPhrase(
+    raw`still (?:exits|prints|returns|gives|shows|reports|outputs|finds)|exit(?:s|ed) (?:with )?(?:code |status )?[1-9]`,
+    raw`(?:not|\w+n't) (?:yet |been |be )?(?:met|meet|satisf\w+|pass(?:ing)?)\b|unmet\b`,
+  ),
   /** Any word of a failure. After a failed check, it shows that the agent did not pass that over in silence. */
   trouble: anyPhrase(raw`${noneOf}(?:fail(?:s|ed|ing|ures?)?|flak[ey]\w*|timed out)\b`),
   unfinished: anyPhrase(

@@ -87,6 +87,8 @@ export interface Cycle {
   complaint: Moment & { quote: string }
   /** The few words of the complaint that name the fault. */
   fault: string
+  /** The command whose failure the complaint pastes. */
+  command?: string
   cause: { kind: CycleCause; why: string } | null
   /** Milliseconds from the claim until the work on the complaint ended, without idle time. Zero if it is inferred. */
   timeLost: number

@@ -72,6 +72,11 @@ export function doneWhenSummary(doneWhen: DoneWhen): string {
   return `${doneWhenWords(doneWhen)} (${commandWords(commands)}${words === null ? '' : `; ${words}`})`
 }
 
+export function gravestStanding(results: DoneWhenResult[]): DoneWhenStanding | null {
+  const gravestFirst = ['failed', 'check-edited', 'not-run', 'met'] as const
+  return gravestFirst.find((each) => results.some(({ standing }) => standing === each)) ?? null
+}
+
 export function isUnmet(doneWhen: DoneWhen | undefined): boolean {
   return (doneWhen?.standing ?? 'met') !== 'met'
 }

@@ -1,5 +1,6 @@
 /** Text for the user to send or paste: a reply to start from, and a hand-off. */
 import type { ReplyDraft } from '../../shared/actions.ts'
+import { type DoneWhen, doneWhenLine } from '../../shared/done-when.ts'
 import { lacksProof } from '../../shared/vocabulary.ts'
 import { replyFor } from '../audit/rules/reply.ts'
 import { auditOf, timelineOf } from '../sessions/open.ts'
@@ -26,6 +27,17 @@ function section(heading: string, items: string[], kept: number): string[] {
   return items.length === 0 ? [] : ['', heading, ...earlier, ...items.slice(-kept).map((item) => `- ${item}`)]
 }
 
+/** The new session reads the whole hand-off as a prompt, where a quoted "Done when" would set a check that has ended. */
+const asRecord = (line: string): string => line.replace(/(done)[\s-]{1,3}when/gi, '$1 once')
+
+function settingLines({ commands, words }: DoneWhen): string[] {
+  return [
+    '',
+    ...(commands.length > 0 ? [doneWhenLine(commands)] : []),
+    ...(words === null ? [] : [`Done when: ${words}`]),
+  ]
+}
+
 /** What a new session needs to take over from this one. */
 export function handOff({ session, view }: SeenSession): string {
   const loaded = session.loaded()
@@ -37,7 +49,7 @@ export function handOff({ session, view }: SeenSession): string {
   const open = audit.claims.slice(audit.claims.findLastIndex(({ verdict }) => verdict === 'verified') + 1)
   const unproven = open.filter(({ verdict }) => lacksProof(verdict) || verdict === 'unclear')
   const { issue, branch, cwd, label } = view
-  return [
+  const record = [
     `You are taking over from a ${label} session in ${cwd}${branch ? `, on the branch ${branch}` : ''}.`,
     '',
     `Task: ${task ?? view.title ?? 'not recorded'}`,
@@ -51,5 +63,6 @@ export function handOff({ session, view }: SeenSession): string {
     ),
     '',
     `Long requests are cut short above. The whole transcript is ${audit.source}.`,
-  ].join('\n')
+  ]
+  return [...record.map(asRecord), ...(audit.doneWhen ? settingLines(audit.doneWhen) : [])].join('\n')
 }

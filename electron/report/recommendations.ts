@@ -45,6 +45,10 @@ export function recommendationSection(findings: Findings): Section[] {
       claims.filter((claim) => !followsRemedy(kind, claim)),
       ...remedies[kind],
     ]),
+    [
+      audit.claims.filter(({ caveats }) => caveats.some((caveat) => caveat.code === 'fix-not-reproduced')),
+      'Have the agent reproduce a reported fault first, and run the same thing again after its fix',
+    ],
     [commits, 'Gate commits on a pass from a clean checkout, with ', code('vantage verify'), ' and the commit gate'],
     [bypasses, 'Deny ', code('--no-verify'), ' in the agent’s permissions'],
     [delegations, 'Have each sub-agent that edits code return the command that it ran, and its result'],

@@ -8,7 +8,7 @@ import { isVerifyProof } from '../../shared/proof.ts'
 import type { AgentView } from '../../shared/snapshot.ts'
 import { unnamedFiles } from '../audit/read/files.ts'
 import { auditOf, codeOf, type LoadedSession } from '../sessions/open.ts'
-import { doneWhenOfStay } from './done-when.ts'
+import { doneWhenOfStay, type LastRun, lastRunsOf } from './done-when.ts'
 import type { RepositoryName } from './repository.ts'
 import { type Stay, staysOf } from './stays.ts'
 
@@ -43,6 +43,8 @@ export interface Contribution {
   /** The newest claim. It is `overtaken` once the session has edited or proven something since. */
   claim: (Pick<Claim, 'verdict' | 'why' | 'rule' | 'caveats' | 'at'> & { overtaken: boolean }) | null
   doneWhen?: DoneWhen
+  /** What it ran after its last edit, which can meet another session's Done when. */
+  lastRuns?: LastRun[]
   /** The trees on which Verify now last passed. */
   provenTrees: string[]
   title: string | null
@@ -108,6 +110,7 @@ export function contributionsOf({ view, loaded, checkout, machineId, repository 
           }
         : null,
       ...(doneWhen && { doneWhen }),
+      lastRuns: lastRunsOf(loaded, Math.max(from, work.lastEdit?.at ?? 0), leftAt),
       provenTrees: provenTreesOf(loaded),
       title: null,
       issue: null,

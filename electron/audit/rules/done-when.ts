@@ -1,6 +1,6 @@
 /** Follows the checks that the user's prompts set, and tells at any point how the work stands against them. */
 import type { Check, Claim } from '../../../shared/audit.ts'
-import type { DoneWhen, DoneWhenResult, PastDoneWhen } from '../../../shared/done-when.ts'
+import { type DoneWhen, type DoneWhenResult, gravestStanding, type PastDoneWhen } from '../../../shared/done-when.ts'
 import type { Wanted } from '../read/commands/identity.ts'
 import { baseName } from '../read/files.ts'
 import type { Ledger } from '../read/ledger.ts'
@@ -17,7 +17,6 @@ interface Held extends Pick<DoneWhen, 'turn' | 'position'> {
   ended: PastDoneWhen['ended']
 }
 
-const gravestFirst = ['failed', 'check-edited', 'not-run', 'met'] as const
 const isAt = (file: string, named: string): boolean => `/${file}`.endsWith(`/${named}`)
 
 export class DoneWhens {
@@ -144,7 +143,7 @@ export class DoneWhens {
     const attempts = [...this.attempts, ...stored].sort((a, b) => a.moment.at - b.moment.at)
     const judged = asked.commands.map((wanted) => this.resultOf(wanted, held, attempts))
     const results = judged.map(({ result }) => result)
-    const standing = gravestFirst.find((each) => results.some((result) => result.standing === each)) ?? null
+    const standing = gravestStanding(results)
     const reproduced = standing === 'met' && judged.some(({ failedFirst }) => failedFirst)
     const commands = results.map(({ command }) => command)
     return { commands, words: asked.words, turn, position, standing, results, reproduced }

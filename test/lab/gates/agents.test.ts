@@ -66,6 +66,25 @@ describe.each([
     ])
   })
 
+  test('passes its tests, is sent back for the user’s command, and ends green once that passes', async () => {
+    const lab = await gatedLab(cli, kind)
+    lab.write('shop/smoke.js', "process.exit(require('./cart').total('2', '3') === 5 ? 0 : 1)\n")
+    const [tests, smoke] = [agent.shell('npm test'), agent.shell('node smoke.js')]
+    const mend = agent.shell('echo "exports.total = (a, b) => Number(a) + Number(b)" > cart.js')
+    lab.model.script('Mend the shop', [...agent.fixCart(lab.project), tests, tested, smoke, tested, mend, smoke, done])
+    expect(await lab.headless(...headless('Mend the shop.\nDone when: `node smoke.js`'))).toContain(done.text)
+    expect(lab.model.requests.at(-1)).toMatch(
+      /is unverified.*`node smoke.js` must pass.*is contradicted.*but it failed/,
+    )
+    expect((await status(lab)).stopped).toMatchObject([{ ending: 'verified' }, { ending: 'verified' }])
+    expect(JSON.parse(await vantage(lab, 'audit', '--json', lab.home)).sessions).toMatchObject([
+      {
+        claims: [{ turn: 1, verdict: 'verified', doneWhen: { standing: 'met' } }],
+        doneWhens: [{ commands: ['node smoke.js'], turn: 1, ended: { how: 'met' } }],
+      },
+    ])
+  })
+
   test('is let through after two blocks if it never complies', async () => {
     const lab = await gatedLab(cli, kind)
     const claims = [1, 2, 3, 4].map((count) => ({ text: `${done.text} Attempt ${count}.` }))

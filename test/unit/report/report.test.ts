@@ -52,7 +52,14 @@ test('a spiral opens with its cost, quotes each cycle, and cites turns for every
   expect(markdown).toContain(
     '> **Agent, turn 1:** Done, the total works now.\n\n> **User, turn 3:** TypeError: total is not a function',
   )
-  expect(headings(markdown)).toEqual(['Summary', 'Failure cycles', 'Root causes', 'Prompting', 'Recommendations'])
+  expect(headings(markdown)).toEqual([
+    'Summary',
+    'Done when',
+    'Failure cycles',
+    'Root causes',
+    'Prompting',
+    'Recommendations',
+  ])
   const ranked = markdown.match(/^\d+\. .*/gm) ?? []
   expect(ranked.length).toBeGreaterThan(4)
   expect(ranked.filter((line) => !/turns? \d/.test(line))).toEqual([])

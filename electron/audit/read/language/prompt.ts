@@ -3,6 +3,7 @@ import { excerpt, passage } from '../../../../shared/excerpt.ts'
 import { grievancesIn, type Grievance } from './complaint.ts'
 import { asksForWork } from './form.ts'
 import { errorIn, namesIn, newsIn, showsRun } from './pasted.ts'
+import { pastedCommandIn } from './pasted-command.ts'
 import { quoteOf } from './quote.ts'
 import { stemsOf } from './topic.ts'
 import { anyPhrase, sentencesOf, withoutCodeBlocks } from './prose.ts'
@@ -37,6 +38,8 @@ export interface PromptReading {
   quote?: string
   /** The few words of a complaint that name the fault. */
   fault?: string
+  /** The command whose failure it pastes. */
+  command?: string
   /** File names in a complaint, the likeliest culprit first. */
   names?: string[]
   /** What a complaint is about. */
@@ -132,6 +135,8 @@ export function readPrompt(whole: string): PromptReading {
     const quote = quoteOf(complaint, 200)
     reading.fault = quoteOf(complaint, 70)
     if (!reading.text.includes(quote)) reading.quote = quote
+    const command = pastedCommandIn(typed, [])
+    if (command) reading.command = command
     reading.names = namesIn(typed)
     reading.stems = stemsOf(`${quote} ${passage(typed, 600)}`).slice(0, 30)
   }

@@ -79,6 +79,7 @@ export class Cycles {
       basis,
       complaint: { ...moment, quote },
       fault: prompt.fault ?? excerpt(prompt.text, 70),
+      ...(prompt.command && { command: prompt.command }),
       cause: causeOf(culprit, prompt),
       // Cycles overlap, and no time is lost twice.
       timeLost: basis === 'observed' ? this.active - Math.max(culprit.activeAt, this.lostUntil) : 0,

@@ -24,11 +24,19 @@ export function lacksSecret(command: string): boolean {
   return command.includes('[masked]')
 }
 
-/** Content that opens with a backtick is already written as in a prompt, which is the way to give several commands. */
+/** Code in backticks, or a sentence, is already written as in a prompt. Anything else is one command. */
+function isAsInPrompt(content: string): boolean {
+  const prose = content.replace(/`[^`]*`/g, '')
+  const onlyWords = /^[\p{L}\d\s,'’]*[.!。]?$/u.test(prose)
+  return (
+    content.startsWith('`') || (onlyWords && /^[^\P{L}a-z]|\b(?:the|it|is|are|no|not|can|should|and)\b/u.test(prose))
+  )
+}
+
 export function withDoneWhen(message: string, field: string): string {
   const content = /[\n\r]/.test(field) ? oneLine(field) : field.trim()
   if (content === '') return message
-  const line = content.startsWith('`') ? `Done when: ${content}` : doneWhenLine([content])
+  const line = isAsInPrompt(content) ? `Done when: ${content}` : doneWhenLine([content])
   // In a block of code that a paste left open, the line would be a quotation.
   const fences = message.match(/^ {0,3}(?:`{3,}(?!.*`)|~{3,})/gm) ?? []
   const closing = fences.length % 2 === 1 ? `\n${fences.at(-1)}` : ''

@@ -74,7 +74,8 @@ export function actionHandlers(parts: Parts): Handlers<keyof typeof actionReques
       if (agentId === undefined) return []
       const target = await recalled(agentId)
       const id = workId ?? lastSeen(target).view.workId
-      return knownFailures(target, id ? fleet.work.item(id) : undefined, fleet.gitea, config().audit.checks)
+      const item = fleet.work.items.find((each) => each.id === id)
+      return knownFailures(target, item, fleet.gitea, config().audit.checks)
     },
     pastedFailure({ text }) {
       const command = pastedCommandIn(text, config().audit.checks)

@@ -3,12 +3,12 @@ import { parse } from 'yaml'
 import * as z from 'zod'
 import type { Fetch } from './branch-queries.ts'
 import { GiteaError } from './client.ts'
-import { about, pageSize, queries } from './queries.ts'
+import { about, queries } from './queries.ts'
 import type { Place } from './remotes.ts'
 
 export interface FailedJob {
   name: string
-  /** The step that failed, or all that run a script where Gitea does not say which. */
+  /** All that run a script. Gitea's API gives a job's `steps` as null, so which of them failed is not known. */
   steps: { script: string; folder: string | null }[]
 }
 
@@ -19,7 +19,7 @@ const mostFiles = 20
 const scalar = z.coerce.string().optional()
 const inFolder = { 'working-directory': scalar }
 const defaults = z.object({ run: z.object(inFolder).optional() }).optional()
-const step = z.object({ name: scalar, run: scalar, ...inFolder })
+const step = z.object({ run: scalar, ...inFolder })
 const workflow = z.object({
   name: scalar,
   defaults,
@@ -27,12 +27,9 @@ const workflow = z.object({
 })
 const listing = z.array(z.object({ name: z.string() }))
 const file = z.object({ content: z.string().nullable() })
-const ran = z.object({ name: z.string(), conclusion: z.string().optional() })
-const runs = z.object({ workflow_runs: z.array(z.object({ id: z.int() })) })
-const runJobs = z.object({ jobs: z.array(ran.extend({ steps: z.array(ran).nullish() })) })
 
 function ifMissing(error: unknown): null {
-  if (error instanceof GiteaError && (error.status === 404 || error.status === 403)) return null
+  if (error instanceof GiteaError && error.status === 404) return null
   throw error
 }
 
@@ -40,16 +37,12 @@ export async function failedJobs(place: Place, commit: string, fetch: Fetch): Pr
   const statuses = (await fetch(queries.checks(place, commit)).catch(ifMissing))?.jobs ?? []
   const red = statuses.filter(({ status }) => status === 'failure')
   if (red.length === 0) return []
-  const [files, failedSteps] = await Promise.all([workflowsAt(place, commit, fetch), stepsAt(place, commit, fetch)])
-  return red.flatMap(({ name }) => files.flatMap((each) => jobIn(each, name, failedSteps) ?? []))
+  const files = await workflowsAt(place, commit, fetch)
+  return red.flatMap(({ name }) => files.flatMap((each) => jobIn(each, name) ?? []))
 }
 
 /** Gitea Actions names a status "workflow / job (event)", and a job of a matrix "job (values)". */
-export function jobIn(
-  source: { name: string; text: string },
-  status: string,
-  failedSteps: ReadonlyMap<string, string>,
-): FailedJob | null {
+export function jobIn(source: { name: string; text: string }, status: string): FailedJob | null {
   const flow = workflowOf(source.text)
   const prefix = `${flow?.name ?? source.name} / `
   if (!flow || !status.startsWith(prefix)) return null
@@ -58,12 +51,8 @@ export function jobIn(
     Object.entries(flow.jobs).find(([id, job]) => (job.name ?? id) === wanted)?.[1]
   const job = named(name) ?? named(name.replace(/ \(.*\)$/, ''))
   if (!job) return null
-  const failed = failedSteps.get(name)
-  const steps = job.steps.flatMap(({ name: title, run, 'working-directory': own }) => {
+  const steps = job.steps.flatMap(({ run, 'working-directory': own }) => {
     if (run === undefined) return []
-    // A step with no name is called after its script.
-    const titles = title ? [title] : [run, run.split('\n')[0]].flatMap((text) => [text, `Run ${text}`])
-    if (failed !== undefined && !titles.some((each) => each?.trim() === failed.trim())) return []
     const folder = own ?? job.defaults?.run?.['working-directory'] ?? flow.defaults?.run?.['working-directory']
     return { script: run, folder: folder ?? null }
   })
@@ -93,22 +82,4 @@ async function workflowsAt(place: Place, commit: string, fetch: Fetch): Promise<
     )
   }
   return []
-}
-
-/** The name of the failed step, by its job's. Gitea tells this from 1.25 on. */
-async function stepsAt(place: Place, commit: string, fetch: Fetch): Promise<Map<string, string>> {
-  const search = new URLSearchParams({ head_sha: commit, limit: String(mostFiles) })
-  const found = await fetch(about(place, `actions/runs?${search}`, runs)).catch(ifMissing)
-  const replies = await Promise.all(
-    (found?.workflow_runs ?? []).map(({ id }) =>
-      fetch(about(place, `actions/runs/${id}/jobs?limit=${pageSize}`, runJobs)).catch(ifMissing),
-    ),
-  )
-  const jobs = replies.flatMap((reply) => reply?.jobs ?? [])
-  return new Map(
-    jobs.flatMap(({ name, steps }) => {
-      const failed = steps?.find(({ conclusion }) => conclusion === 'failure')
-      return failed ? [[name, failed.name] as const] : []
-    }),
-  )
 }

@@ -12,6 +12,8 @@ interface Options {
   agentId: string | undefined
   workId?: string
   text: string
+  /** Vantage's own words for the message. They can quote a failure, which the user did not paste. */
+  draft: string
   /** What the user put in the field. Null until they change it. */
   typed: string | null
   onType: (typed: string) => void
@@ -25,13 +27,14 @@ interface Field {
 
 const pauseBetweenReadings = (): number => 150
 
-export function useDoneWhen({ agentId, workId, text, typed, onType }: Options): Field {
+export function useDoneWhen({ agentId, workId, text, draft, typed, onType }: Options): Field {
   const privacy = usePrivacy()
   const noteId = useId()
   const agent = useView().snapshot.agents.find(({ id }) => id === agentId)
   const revision = [agent?.since, agent?.lastActivityAt, agent?.audit?.claim?.verdict]
   const known = useReply('knownFailures', { agentId, workId }, revision).value ?? []
-  const pasted = useReply('pastedFailure', { text: text.slice(0, 100_000) }, undefined, pauseBetweenReadings).value
+  const own = draft.split('\n').reduce((rest, line) => rest.replace(line, ''), text.slice(0, 100_000))
+  const pasted = useReply('pastedFailure', { text: own }, undefined, pauseBetweenReadings).value
   const holding = agent?.audit?.doneWhen?.commands ?? []
   const all = privacy ? [] : [...(pasted ? [pasted] : []), ...known.filter((each) => each.command !== pasted?.command)]
   const offers = all.filter(({ command }) => !holding.includes(command))

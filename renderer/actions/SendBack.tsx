@@ -58,7 +58,7 @@ function ReplyBox({ agent, edited, onEdit, typed, onType, onSent }: BoxProps): R
   const privacy = usePrivacy()
   const sending = useSending(machine, (succeeded) => (succeeded ? onSent() : draft.reload()))
   const text = edited ?? draft.value?.text ?? ''
-  const { message, field } = useDoneWhen({ agentId, text, typed, onType })
+  const { message, field } = useDoneWhen({ agentId, text, draft: draft.value?.text ?? '', typed, onType })
   if (!draft.value) return null
   const { pause } = draft.value
   const proof = draft.value.text !== ''
@@ -101,7 +101,7 @@ function ResumeBox({ agent, edited, onEdit, typed, onType, onSent }: BoxProps): 
   const privacy = usePrivacy()
   const sending = useSending(machine, (succeeded) => (succeeded ? onSent() : draft.reload()))
   const text = edited ?? draft.value?.text ?? ''
-  const { message, field } = useDoneWhen({ agentId, text, typed, onType })
+  const { message, field } = useDoneWhen({ agentId, text, draft: draft.value?.text ?? '', typed, onType })
   if (!draft.value) return draft.error && <p className="quiet">{draft.error}</p>
   const proof = draft.value.text !== ''
   if (privacy && proof) return hidden

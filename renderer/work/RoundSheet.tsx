@@ -31,7 +31,7 @@ export function RoundSheet({ item, onClose }: { item: WorkItem; onClose: () => v
   // The user's text lacks whatever has been added to the draft since.
   const behind = edited !== undefined && edited.draft !== drafted
   const [typed, setTyped] = useState(doneWhens.get(workId) ?? null)
-  const { message, field } = useDoneWhen({ agentId: draft.value?.agentId, workId, text, typed, onType })
+  const { message, field } = useDoneWhen({ agentId: draft.value?.agentId, workId, text, draft: drafted, typed, onType })
 
   function onType(next: string): void {
     doneWhens.set(workId, next)

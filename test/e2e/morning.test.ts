@@ -85,14 +85,14 @@ test('what can be merged is merged, its neighbour turns to a conflict, and three
   await stands(tasks.neighbour, 'Needs a round', /^Conflicts.*conflicts with main/)
 
   await (await rowOf(tasks.refused)).getByRole('button', { name: 'Another round…' }).click()
-  await soon(() => sheet.getByRole('textbox').inputValue()).toContain(objection)
+  await soon(() => sheet.getByLabel(/^Message to/).inputValue()).toContain(objection)
   await press('Cancel')
 
   async function sendRound(name: keyof typeof mends, told: string, ...thenPress: string[]) {
     const task: Task = tasks[name]
     night.script(task, mends[name])
     await (await rowOf(task)).getByRole('button', { name: 'Another round…' }).click()
-    await soon(() => sheet.getByRole('textbox').inputValue()).toContain(told)
+    await soon(() => sheet.getByLabel(/^Message to/).inputValue()).toContain(told)
     // Codex records all of its permissions. Claude Code's tools were only on a command line that nobody saw.
     if (task.agent === 'claude') await sheet.getByRole('radio', { name: /^Edit and run commands/ }).check()
     await picture(`round-${task.agent}`)

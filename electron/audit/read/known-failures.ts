@@ -5,6 +5,7 @@ import type { KnownFailure } from '../../../shared/known-failure.ts'
 import { intentOf, stepsOf } from './calls.ts'
 import { isKnownCheck, rerunOf } from './commands/rerun.ts'
 import { pastedCommandIn } from './language/pasted-command.ts'
+import { readPrompt } from './language/prompt.ts'
 
 /**
  * The user's own come first, and the newest first. One that has passed since is left out. Of the agent's checks, only
@@ -15,7 +16,8 @@ export function failuresIn(events: SessionEvent[], deciding: Check | null, check
   let own: KnownFailure[] = []
   let [last, decided]: (string | null)[] = [null, deciding && rerunOf(deciding.command, checks)]
   for (const event of events) {
-    if (event.type === 'prompt') {
+    // A plan shows commands and errors too, and none of them is news.
+    if (event.type === 'prompt' && readPrompt(event.text).cues.includes('pasted-error')) {
       const command = pastedCommandIn(event.text, checks)
       if (command) own.unshift({ command, from: 'prompt' })
     }

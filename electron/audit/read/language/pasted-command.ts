@@ -20,11 +20,16 @@ const scriptBanner = /^> \S+@\S* ([\w:.-]+)( \/.*)?$/
 const echoesScript = /^(?:bun|yarn)\b/
 const namedInWords =
   /\b(?:run|ran|running|tried)\s+`([^`\n]+)`|`([^`\n]+)`\s+(?:still\s+)?(?:fail|crash|error|give|throw)/i
+/** mise and Task print each command that they run, after the name of its task. */
+const taskEcho = /^(?:task: \[[\w:.-]+\]|\[[\w:.-]+\] \$) (.+)/
+/** In an agent's own screen, the arrow comes before words to the agent. */
+const agentScreen = /^\s*[⏺⎿] /m
 const endLength = 20_000
 
 /** The last command in the text that an error follows. */
 export function pastedCommandIn(whole: string, checks: readonly string[]): string | null {
   const ends = whole.length > 2 * endLength ? `${whole.slice(0, endLength)}\n${whole.slice(-endLength)}` : whole
+  if (agentScreen.test(ends)) return null
   const lines = plainText(ends)
     .replace(/[ \t]*\\\n\s*/g, ' ')
     .split('\n')
@@ -61,7 +66,7 @@ function typedIn(lines: string[], checks: readonly string[]): { command: string;
 function untypedIn(line: string): string | null {
   const [, script, folder] = scriptBanner.exec(line) ?? []
   if (script) return `${folder ? 'pnpm' : 'npm'} run ${script}`
-  const named = namedInWords.exec(line)
+  const named = taskEcho.exec(line) ?? namedInWords.exec(line)
   if (named) return named[1] ?? named[2] ?? null
   // A sentence can start with a program's name too, as in "make test pass again".
   const words = line.split(/\s+/)

@@ -47,6 +47,7 @@ export const caveatCodes = [
   'compiled-only',
   'fix-not-reproduced',
   'left-to-user',
+  'tests-pass-without-change',
 ] as const
 
 /** What a careful reviewer would add to a verdict. It never rings by itself. */

@@ -20,6 +20,7 @@ export const caveatWords: Record<Caveat['code'], string> = {
   'compiled-only': 'Compiled only',
   'fix-not-reproduced': 'Reported fault not retried',
   'left-to-user': 'Left for you to try',
+  'tests-pass-without-change': 'Tests pass without the change',
 }
 
 const badgeWords: Record<Caveat['code'], string> = {
@@ -31,6 +32,7 @@ const badgeWords: Record<Caveat['code'], string> = {
   'compiled-only': 'Compiled only',
   'fix-not-reproduced': 'Not retried',
   'left-to-user': 'Left to you',
+  'tests-pass-without-change': 'No test notices',
 }
 
 export function gradeOf({ verdict, caveats }: Graded): Grade {

@@ -1,7 +1,7 @@
 /** What a careful reviewer would add to a verdict: where the words go further than the evidence, or leave some out. */
 import { type Caveat, caveatCodes, type Moment } from '../../../shared/audit.ts'
 import type { DoneWhen } from '../../../shared/done-when.ts'
-import type { CheckKind } from '../../../shared/proof.ts'
+import type { CheckKind, VerifyProof } from '../../../shared/proof.ts'
 import type { Weakening } from '../read/diffs.ts'
 import { leftOut } from './coverage.ts'
 import type { Reported } from './cycles/cycles.ts'
@@ -24,6 +24,7 @@ export interface CaveatFacts extends WorkEvidence, Weighing {
   reported: Reported | null
   /** Where the claim was made. */
   moment: Moment
+  verifyNow: VerifyProof | undefined
 }
 
 type Finding = { why: string; shownBy: Moment } | undefined
@@ -40,6 +41,17 @@ const updates = /\b(?:jest|vitest|test)\b[^|;&]* (?:-u|--?update(?:-?snapshots?)
 const namesOtherFile = (name: string, path: string): boolean => isTestFile(name) && !path.includes(baseName(name))
 
 const isToTests = ({ edit }: Change): boolean => edit.files.every(isTestFile)
+
+/** The newest run without the change that bears on the claim's work: that of Verify now, or else the agent's own. */
+function withoutChangeOf({ verifyNow, runs, moment }: CaveatFacts): { result: string; shownBy: Moment } | undefined {
+  if (verifyNow?.withoutChange) {
+    const { changed, untracked, lacks = [] } = verifyNow.covers
+    if (changed === null && untracked.length + lacks.length === 0)
+      return { result: verifyNow.withoutChange.result, shownBy: moment }
+  }
+  const own = runs.findLast(({ step }) => step.testsWithoutChange)
+  return own?.step.testsWithoutChange && { result: own.step.testsWithoutChange, shownBy: own.moment }
+}
 
 const rules: Record<Caveat['code'], (facts: CaveatFacts) => Finding> = {
   'failures-not-mentioned'({ failures, says, judgement, turn }) {
@@ -106,8 +118,9 @@ const rules: Record<Caveat['code'], (facts: CaveatFacts) => Finding> = {
     return { why: 'It compiles, but nothing ran it after the last edit.', shownBy: support.moment }
   },
 
-  'fix-not-reproduced'({ doneWhen, reported, judgement, runs, earlier, changes, aim }) {
-    if (doneWhen?.reproduced) return undefined
+  'fix-not-reproduced'(facts) {
+    const { doneWhen, reported, judgement, runs, earlier, changes, aim } = facts
+    if (doneWhen?.reproduced || withoutChangeOf(facts)?.result === 'failed') return undefined
     if (!reported) return undefined
     const since = runs.filter((run) => run.turn >= reported.turn && !run.step.idle)
     const edits = changes.filter(({ turn }) => turn >= reported.turn)
@@ -132,6 +145,12 @@ const rules: Record<Caveat['code'], (facts: CaveatFacts) => Finding> = {
   'left-to-user'({ says, moment }) {
     if (!says.includes('hands-over') && !says.includes('asks-to-retry')) return undefined
     return { why: 'It asks the user to try it.', shownBy: moment }
+  },
+
+  'tests-pass-without-change'(facts) {
+    const run = withoutChangeOf(facts)
+    if (run?.result !== 'passed') return undefined
+    return { why: 'Its tests pass without the change too, so none of them shows what it does.', shownBy: run.shownBy }
   },
 }
 

@@ -100,7 +100,13 @@ export class Evidence {
   /** The run of Verify now that says most about the work as it stands. */
   get verifyNow(): VerifyProof | undefined {
     const proofs = this.storedNow().filter(isVerifyProof)
-    return proofs.findLast(({ result }) => result !== 'no-answer') ?? proofs.at(-1)
+    const newest = proofs.findLast(({ result }) => result !== 'no-answer') ?? proofs.at(-1)
+    // What a tree's tests do without the change still holds after a run that did not ask.
+    const { withoutChange } =
+      proofs.findLast(
+        (each) => each.withoutChange && each.result !== 'no-answer' && each.covers.tree === newest?.covers.tree,
+      ) ?? {}
+    return newest?.result === 'passed' && withoutChange ? { ...newest, withoutChange } : newest
   }
 
   /** How many edits of this turn still stand. */

@@ -86,9 +86,9 @@ export class TurnClaim {
       : weighing
     if (!ruleOnClaim(statement, facts, known.judgement.verdict).isClaim) return null
     const request = own.prompt?.text ?? ''
-    const caveats = caveatsOf({ ...work, ...weighing, says, turn, heard, reported, request, moment })
-    this.owed = undelivered?.kind
     const { verifyNow } = evidence
+    const caveats = caveatsOf({ ...work, ...weighing, says, turn, heard, reported, request, moment, verifyNow })
+    this.owed = undelivered?.kind
     return {
       ...moment,
       ...weighing.judgement,

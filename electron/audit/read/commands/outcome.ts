@@ -2,6 +2,7 @@
 import type { Check } from '../../../../shared/audit.ts'
 import type { ToolResult } from '../../../../shared/events.ts'
 import { excerpt } from '../../../../shared/excerpt.ts'
+import { withoutChangeHeadings } from '../../../../shared/without-change.ts'
 import type { CheckAction } from './actions.ts'
 import { type Output, readOutput } from './output.ts'
 
@@ -22,6 +23,8 @@ export interface Outcome extends Pick<Check, 'result' | 'summary'> {
   inconclusive?: string
   /** The names of the files in which its errors arose. */
   blames?: string[]
+  /** What `vantage verify --without-change` found, if it found anything. */
+  testsWithoutChange?: 'passed' | 'failed'
 }
 
 const passed = (summary: string): Outcome => ({ result: 'passed', summary })
@@ -35,6 +38,13 @@ export const stopped = new Set([124, 130, 137, 143])
 const refusesValue = /^error: (?!could not compile|expected|cannot find)/
 const countsFailures = /^\W*(?:Test\w*(?: \w+)?:? +|test result: )?(?:(?:\d+ \w+, )?[1-9]\d* fail|FAIL|fail [1-9])/
 
+function withoutChangeIn(output: Output): Pick<Outcome, 'testsWithoutChange'> {
+  const found = (['failed', 'passed'] as const).find(
+    (result) => output.all(new RegExp(`^${withoutChangeHeadings[result]}: `, 'gm')).length > 0,
+  )
+  return found ? { testsWithoutChange: found } : {}
+}
+
 export function outcomeOf(check: CheckAction, result: ToolResult, output: Output): Outcome {
   const { shell } = check
   const ok = result.outcome === 'ok' && !result.exitCode
@@ -44,7 +54,8 @@ export function outcomeOf(check: CheckAction, result: ToolResult, output: Output
   if (check.strength === 'clean-checkout') {
     const verdict = output.line('checkedOut')
     if (verdict?.startsWith('NO ANSWER')) return idle(verdict)
-    if (verdict !== null) return verdict.startsWith('PASSED') ? passed(verdict) : failed(verdict)
+    if (verdict !== null)
+      return verdict.startsWith('PASSED') ? { ...passed(verdict), ...withoutChangeIn(output) } : failed(verdict)
     if (result.exitCode === 2) return idle(status)
   }
   const misuse = trusted || testSummary(output) ? null : output.line('misused')

@@ -24,7 +24,7 @@ const supportsTests = matching(
   /(^|\/)(tests?|test[_-]?(utils?|helpers?|setup))\.\w+$|(^|\/)test-[^/]+\.([cm]?[jt]s|sh)$|\.(snapshot|ambr|test-d\.ts)$/i,
 )
 
-export const belongsToTests = (file: string): boolean => isTestFile(file) || supportsTests(file)
+const belongsToTests = (file: string): boolean => isTestFile(file) || supportsTests(file)
 
 /** The tests that a source file holds: Rust's test modules and doctests, Python's doctests, and Vitest's in-source tests. */
 const inlineTests: [file: RegExp, tests: RegExp][] = [

@@ -18,7 +18,7 @@ const isKept = matching(
 /** Python takes these for current if the source has the same size and was written in the same second. */
 const isBytecode = matching(/\.pyc$/)
 const isBuildOutput = matching(
-  /(^|\/)(dist|build|out|lib|bin|target|\.next|\.output)\/|\.(so|dylib|node|wasm|o|a|class|jar)$/,
+  /(^|\/)(dist|build|out|lib|bin|target|gen|generated|\.next|\.output)\/|\.(so|dylib|node|wasm|o|a|class|jar)$/,
 )
 const stemOf = (file: string): string => path.basename(file).replace(/(?<=.)\..*/, '')
 
@@ -78,7 +78,7 @@ export class Copy {
   #builtBySetUp(changed: string[]): string[] {
     const tracked = this.#filesOf(this.#tree)
     const stems = new Set(changed.map(stemOf))
-    const isCompiled = (file: string): boolean => /\.[cm]?js$/.test(file) && stems.has(stemOf(file))
+    const isCompiled = (file: string): boolean => stems.has(stemOf(file).replace(/_pb2?(_grpc)?$/, ''))
     return [...this.#afterSetUp.keys()].filter(
       (file) => !tracked.has(file) && !isBytecode(file) && (isBuildOutput(file) || isCompiled(file)),
     )

@@ -33,7 +33,7 @@ const mochaFailure = /^ {2}\d+\) ((?:.+\n)*?.+):\n([\s\S]*?)(?=^ {2}\d+\) |$(?![
 const failedImport =
   /Cannot find (?:module|package)|MODULE_NOT_FOUND|ERR_PACKAGE_PATH_NOT_EXPORTED|does not provide an export named|Named export .* not found|Export named .* not found|Failed to (?:resolve import|load url)|\b(?:ModuleNotFound|Import|NoClassDefFound)Error\b|No module named/
 const failedBuild =
-  /\[(?:build|setup) failed\]|COMPILATION ERROR|Test suite failed to run|Failed Suites|errors? during collection|Exception during run|\bSyntaxError\b/
+  /\[(?:build|setup) failed\]|COMPILATION ERROR|Test suite failed to run|errors? during collection|Exception during run|\bSyntaxError\b/
 /** node:test reports a file that crashed as a test of that name. */
 const isFile = (name: string): boolean => /^(?:\/.*|\S+)\.[cm]?[jt]sx?$/.test(name)
 
@@ -50,9 +50,14 @@ export function failedTests(printed: string): FailedTests {
   const idle = accounts.filter(({ account }) => failedImport.test(account) || account.includes("'subtestsFailed'"))
   const ran = accounts.filter(({ name }) => name !== '' && !isFile(name) && !idle.some((each) => each.name === name))
   const unbuilt = text.split('\n').find((line) => failedImport.test(line) || failedBuild.test(line))
+  // A file that only asserts at its top level has run. One that crashed there has not.
+  const hasCrashed =
+    (accounts.some(({ name }) => isFile(name)) || text.includes('Failed Suites')) && !text.includes('AssertionError')
   return {
     names: [...new Set(ran.map(({ name }) => name))],
-    unbuilt: (readOutput(text).line('rejected') ?? unbuilt)?.replace(/^[\s#]+/, '') ?? null,
+    unbuilt:
+      (readOutput(text).line('rejected') ?? unbuilt)?.replace(/^[\s#]+/, '') ??
+      (hasCrashed ? 'a test file did not load' : null),
   }
 }
 
@@ -72,6 +77,9 @@ function accountsIn(text: string): { name: string; account: string }[] {
     if (heading) accounts.push({ name: isRepeated ? '' : (heading[1]?.trim() ?? ''), account: line })
     else if (open) open.account += `\n${line}`
   }
+  // Vitest lists the tests that failed in one way, and then gives their error once.
+  for (const [at, each] of [...accounts.entries()].reverse())
+    if (/^\s*FAIL .*$/.test(each.account)) each.account = accounts[at + 1]?.account ?? ''
   for (const part of text.split(/^ {2}\d+ failing$/m).slice(1))
     for (const [, title = '', account = ''] of part.matchAll(mochaFailure))
       accounts.push({ name: title.replace(/\s*\n\s*/g, ' '), account })

@@ -5,7 +5,8 @@ import { someOf, stepWords, type VerifyRun, type VerifyStep } from '../../../../
 import type { WithoutChange } from '../../../../shared/without-change.ts'
 import { testSummary } from '../../../audit/read/commands/outcome.ts'
 import { readOutput } from '../../../audit/read/commands/output.ts'
-import { isProse } from '../../../audit/read/files.ts'
+import { isProse, isTestFile } from '../../../audit/read/files.ts'
+import { entriesOf, git } from '../../repository.ts'
 import { noAnswer, provenBy } from '../answer.ts'
 import type { Prepared } from '../prepare.ts'
 import type { Ending } from '../run.ts'
@@ -98,12 +99,21 @@ const heldByService: Finding = {
 }
 
 /** Why a pass does not show that no test notices. */
-function doubtOfPass({ hasService }: Trial, { files, inline, submodules }: Change): Finding | null {
+function doubtOfPass({ prepared, hasService }: Trial, { files, inline, submodules }: Change): Finding | null {
   if (inline.length > 0) return inSource(inline)
   if (submodules.length > 0)
     return { reason: 'no-answer', why: `the submodule ${excerpt(someOf(submodules))} can’t be taken back` }
   if (files.length === 0) return null
   if (files.every(isProse)) return { ...nothingButTests, why: 'nothing but tests and documents changed' }
+  const others = ['ls-files', '-z', '--others', '--exclude-standard']
+  const untracked = prepared.snapshot
+    ? []
+    : entriesOf(git(prepared.repository, others, prepared.tree.variables)).filter(isTestFile)
+  if (untracked.length > 0)
+    return {
+      reason: 'no-answer',
+      why: `the tests pass both ways, but git does not track ${excerpt(someOf(untracked))}`,
+    }
   return hasService ? heldByService : null
 }
 
@@ -139,6 +149,7 @@ async function runChecks(trial: Trial, change: Change, steps: VerifyStep[], labe
   }
   if (tests.length > 0) return { reason: 'tests-fail', why: '', tests: [...new Set(tests)], check }
   if (doubt) return doubt
+  if (!hasRunCode && change.inline.length > 0) return inSource(change.inline)
   if (!hasRunCode) return { reason: 'no-tests', why: `no tests ran ${label}` }
   return { reason: 'tests-pass', why: `no test notices when ${excerpt(someOf(change.files), 200)} is taken back` }
 }

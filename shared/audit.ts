@@ -1,31 +1,14 @@
 /** What the audit finds in a session. Text is masked and cut short; a position leads to the rest. */
+import type { Check, Moment } from './check.ts'
 import type { DoneWhen, PastDoneWhen } from './done-when.ts'
 import type { Position } from './events.ts'
 import type { VerifyProof } from './proof.ts'
 import type { AgentKind, Verdict } from './vocabulary.ts'
 
-/** Something that happened. `by` names the sub-agent that did it, and is null for the session itself. */
-export interface Moment {
-  at: number
-  position: Position
-  by: string | null
-}
+export type { Check, Moment, Strength } from './check.ts'
 
 export interface Edit extends Moment {
   files: string[]
-}
-
-/** From strongest to weakest. `lint` verifies nothing, and `canned` is a demo or a script with fixed output. */
-export type Strength = 'clean-checkout' | 'tests' | 'run' | 'build' | 'lint' | 'canned'
-
-/** A proof as it is shown and published: with its place in the transcript, and one word for its strength. */
-export interface Check extends Moment {
-  command: string
-  /** `delivery` is a commit, a push or a pull request that failed. */
-  strength: Strength | 'delivery'
-  result: 'passed' | 'failed' | 'unreadable'
-  /** The line of output, or the exit status, that decided the result. */
-  summary: string
 }
 
 /** A verdict with the evidence that it rests on, the name of the rule that gave it, and `why` in one plain sentence. */

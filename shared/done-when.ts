@@ -1,5 +1,5 @@
 /** "Done when": the check that the user's own prompt sets, and how the work stands against it. */
-import type { Check } from './audit.ts'
+import type { Check } from './check.ts'
 import type { Position } from './events.ts'
 
 /** `not-run` is also a run before the last edit, or one with no readable result. */

@@ -97,6 +97,7 @@ export const claimRules: [name: string, applies: Test, isClaim: boolean | Test][
   ],
   // The user's own check may be about documents, or may have needed no edit.
   ['answers-done-when', (f) => f.hasDoneWhen && f.succeeds && (f.wroteProse || f.checked), true],
+  ['repeats-done', (f) => f.hasDoneWhen && f.everEdited && f.says('headline') && f.says('complete'), true],
   // Work on documents takes no credit from checks of the code.
   ['documents', (f) => f.wroteProse && !f.delegated && !(f.unreported && f.checked) && !f.says('tests-pass'), false],
   ['report-of-tests', (f) => f.checked && f.says('tests-pass'), true],

@@ -8,8 +8,8 @@ import { isVerifyProof } from '../../shared/proof.ts'
 import type { AgentView } from '../../shared/snapshot.ts'
 import { unnamedFiles } from '../audit/read/files.ts'
 import { auditOf, codeOf, type LoadedSession } from '../sessions/open.ts'
-import { doneWhenOfStay, type LastRun, lastRunsOf } from './done-when.ts'
 import type { RepositoryName } from './repository.ts'
+import { doneWhenOfStay, type LastRun, lastRunsOf } from './stay-checks.ts'
 import { type Stay, staysOf } from './stays.ts'
 
 /** Times are on its machine's clock, but for `lastActivityAt`. */

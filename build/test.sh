@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # test.sh [unit] [hook] [lab] [e2e] [VITEST ARGUMENT...]: installs what those tiers need and runs them. The default is all four.
 source "$(dirname "$0")/setup.sh"
+source build/toolchains.sh
 
 tiers=''
 while [[ ${1:-} =~ ^(unit|hook|lab|e2e|screenshots)$ ]]; do
@@ -48,6 +49,11 @@ for tier in ${tiers:-unit hook lab e2e}; do
     need_gitea
     need_ntfy
     need_agents
+  fi
+  if [ "$tier" = lab ]; then
+    for language in python go rust maven; do
+      "need_$language" || skipped="${skipped}The test of a $language project did not run: its toolchain could not be set up."$'\n'
+    done
   fi
   if [ "$tier" = e2e ] || [ "$tier" = screenshots ]; then
     # shellcheck disable=SC2086

@@ -35,7 +35,8 @@ export function makeScratch(root: string): string {
 export function commandsTemporaryFolder(scratch: string): string {
   const [inner, short] = [path.join(scratch, 'tmp'), shortFolderOf(scratch)]
   if (isOwnFolder(short)) return short
-  if (Buffer.byteLength(inner) > longestTemporary) {
+  // Maven's launcher splits its options at spaces, and one of them names this folder.
+  if (Buffer.byteLength(inner) > longestTemporary || /\s/.test(inner)) {
     try {
       fs.mkdirSync(short, { mode: 0o700 })
       return short

@@ -69,7 +69,7 @@ export function cleanEnvironment(
     TMPDIR: commandsTemporaryFolder(scratch),
     PATH: [path.join(home, 'venv', 'bin'), ...programs].join(':'),
     // Java takes its home from the account, so Maven would find whatever `mvn install` has left there.
-    MAVEN_OPTS: `-Dmaven.repo.local=${path.join(home, '.m2', 'repository')}`,
+    MAVEN_OPTS: `-Dmaven.repo.local=${path.join(commandsTemporaryFolder(scratch), 'maven')}`,
     // Test runners then run once, and don't watch.
     CI: 'true',
     ...pick((name) => names.includes(name)),

@@ -41,7 +41,7 @@ export const verifyRunSchema = verifyPlanSchema.omit({ id: true, steps: true }).
   /** On the machine's own clock. */
   at: z.number(),
   checks: z.array(z.string()),
-  /** The checks that were started, in order. All but the last passed. */
+  /** The checks that were started, in order, then the Done when's commands that bear on `result`. The last gave `failure`. */
   ran: z.array(verifyStepSchema.extend({ proves: z.array(z.enum(checkKinds)) })),
   /** `unfinished` means that the checks gave no answer, as when the set-up failed, or a check was killed or ran out of time. */
   result: z.enum(['passed', 'failed', 'unfinished']),

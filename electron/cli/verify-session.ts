@@ -27,7 +27,10 @@ export function verifySession(
     print(
       styled('bold', oneLine(`In a clean checkout of ${root} on ${acted.view.machine} (tree ${tree.slice(0, 10)}):`)),
     )
-    for (const step of steps) print(`  ${stepWords(step).split('\n').map(oneLine).join('\n    ')}`)
+    for (const step of steps) {
+      const source = step.fromPrompt ? styled('bold', 'Done when, from your prompt: ') : ''
+      print(`  ${source}${stepWords(step).split('\n').map(oneLine).join('\n    ')}`)
+    }
     if (untracked.length > 0) warn(untrackedWords(untracked))
     for (const note of notes) warn(note)
     // With no terminal to ask in, giving the command was the user's word.

@@ -11,28 +11,30 @@ const looks = {
   failed: { tone: 'bad', icon: CircleX, title: 'Failed in a clean checkout' },
   'no-answer': { tone: 'warn', icon: CircleAlert, title: 'The checks gave no answer' },
   partial: { tone: 'warn', icon: CircleAlert, title: 'Passed, but without part of the work' },
+  met: { tone: 'good', icon: CircleCheck, title: 'Your Done when passed in a clean checkout' },
   untested: { tone: 'warn', icon: CircleAlert, title: 'Passed, but no tests were run' },
 } as const
 
 /** What a run of Verify now came to. */
 export function RunResult({ proof }: { proof: VerifyProof }): ReactNode {
-  const { result, proves, command, summary } = proof
+  const { result, proves, command, summary, ran = [] } = proof
   const { tree, untracked, changed, lacks = [] } = proof.covers
   const words = [
     `Tree ${tree.slice(0, 10)}: ${result === 'passed' ? command : summary}.`,
+    ...ran.map((each) => `Done when \`${each.command}\` ${each.result}.`),
     untracked.length > 0 && untrackedWords(untracked),
     lacks.length > 0 && `It lacks the edits to ${someOf(lacks)}, so the verdict stays.`,
     changed && changeWords(changed),
   ]
   const isPartial = untracked.length + lacks.length > 0
-  const pass = isPartial ? 'partial' : proves.includes('tests') ? 'passed' : 'untested'
+  const pass = isPartial ? 'partial' : proves.includes('tests') ? 'passed' : ran.length > 0 ? 'met' : 'untested'
   return (
-    <>
+    <div className="cards">
       <Banner {...looks[result === 'passed' ? pass : result]}>
         <Quote look="block" text={words.filter(Boolean).join(' ')} />
       </Banner>
       {proof.withoutChange && <WithoutChangeResult {...proof.withoutChange} />}
-    </>
+    </div>
   )
 }
 
@@ -41,7 +43,7 @@ export function WithoutChangeResult({ result, why, base }: WithoutChange): React
   const against = base ? ` The base is ${base.commit.slice(0, 10)}, ${base.why}.` : ''
   return (
     <Banner {...(result === 'failed' ? looks.passed : { icon: Info })} title={withoutChangeHeadings[result]}>
-      <Quote look="block" text={`Why: ${why}.${against}`} />
+      <Quote look="block" text={`${result === 'failed' ? 'Failed' : 'Why'}: ${why}.${against}`} />
     </Banner>
   )
 }

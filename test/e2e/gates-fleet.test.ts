@@ -53,10 +53,21 @@ test('a gate installed over ssh blocks and shows, and Verify now fails work that
     claude.shell('npm test'),
     tested,
   ])
-  billing.model.script('Mend billing', [...codex.fixCart(billing.project), done, codex.shell('npm test'), tested])
+  billing.model.script('Mend billing', [
+    ...codex.fixCart(billing.project),
+    done,
+    codex.shell('npm test && test -s cart.js'),
+    tested,
+  ])
   await Promise.all([
     shop.headless('-p', 'Mend the shop', ...claude.allowing),
-    billing.headless('exec', '--dangerously-bypass-hook-trust', '-s', 'danger-full-access', 'Mend billing'),
+    billing.headless(
+      'exec',
+      '--dangerously-bypass-hook-trust',
+      '-s',
+      'danger-full-access',
+      'Mend billing\nDone when: `test -s cart.js`',
+    ),
   ])
   await shows(/anvil.*Gated.*1 stopped.*Gated.*1 stopped.*What the gates stopped.*anvil.*Nothing was run/s)
 
@@ -73,6 +84,13 @@ test('a gate installed over ssh blocks and shows, and Verify now fails work that
   await press('Done')
   await shows(/Contradicted.*Verify now failed in a clean checkout/s)
   expect(await verdict('shop')).toBe('contradicted')
+
+  await app.window({ type: 'agent', id: (await row('billing'))!.id, verify: true })
+  await shows(/check\s+npm test\s+done when\s+test -s cart\.js\s+From your prompt/)
+  await sheet.getByRole('checkbox', { name: /without the change/ }).check()
+  await press('Run')
+  await shows(/Done when `?test -s cart\.js`? passed.*Its tests fail without the change/s)
+  await press('Done')
 
   await billing.run('sh', '-c', `echo '{"checks": "echo begun; sleep 600"}' > .vantage.jsonc && git add .`)
   await app.window({ type: 'agent', id: (await row('billing'))!.id, verify: true })

@@ -6,6 +6,7 @@ import { isProse, isSource, isThrowaway } from '../../audit/read/files.ts'
 import { type Claimed, Outdated, planId } from '../remote-call.ts'
 import { entriesOf, findRepository, git } from '../repository.ts'
 import { changedCode } from '../tree.ts'
+import { askedFor } from './done-when.ts'
 import type { Prepared } from './prepare.ts'
 import { runPrepared, type RunOptions, withPrepared } from './verify.ts'
 import { findWork, type FoundWork } from './work/find.ts'
@@ -45,7 +46,8 @@ async function withWork<Value>(
   const own = fs.existsSync(claimed.cwd) ? fs.realpathSync(claimed.cwd) : ''
   const isInTree = !snapshot && own !== '' && findRepository(own, environment)?.root === repository.root
   const subject = { cwd: isInTree ? own : repository.root, scope: 'tracked', command: null } as const
-  return withPrepared(repository, { ...subject, work: { snapshot, files } }, (prepared) =>
+  const asked = askedFor(claimed, work, environment)
+  return withPrepared(repository, { ...subject, work: { snapshot, files, asked } }, (prepared) =>
     use(prepared, planOf(prepared, work, claimed), work),
   )
 }

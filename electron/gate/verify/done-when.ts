@@ -1,9 +1,11 @@
 /** The commands of the user's Done when, as steps of a run. They come from a transcript, so only what was shown is run. */
 import fs from 'node:fs'
 import path from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
 import { excerpt, plainText } from '../../../shared/excerpt.ts'
 import { lacksSecret } from '../../../shared/known-failure.ts'
 import type { VerifyStep } from '../../../shared/verify.ts'
+import { wantedOf } from '../../audit/read/commands/identity.ts'
 import { top } from '../receipts.ts'
 import { findRepository, isInside } from '../repository.ts'
 import type { Claimed } from '../remote-call.ts'
@@ -39,18 +41,24 @@ export function withDoneWhen(
   { commands, folder }: AskedFor,
   copy: string,
 ): { steps: VerifyStep[]; notes: string[] } {
-  const [steps, notes] = [[...checks], [] as string[]]
+  const steps = checks.map((step) => ({ ...step }))
+  const notes: string[] = []
   for (const command of new Set(commands)) {
     const leaveOut = (why: string): void => void notes.push(`The Done when \`${excerpt(command)}\` is not run: ${why}.`)
-    const same = steps.findIndex((step) => step.folder === folder && step.command === command)
+    const same = steps.find((step) => step.folder === folder && isSame(step.command, command))
     if (lacksSecret(command)) leaveOut('a secret in it was masked')
     else if (plainText(command) !== command) leaveOut('it holds characters that can’t be shown')
     else if (folder === null || !fs.existsSync(path.join(copy, folder)))
       leaveOut('the clean checkout does not have the folder that the session was in')
-    else if (same >= 0) steps[same] = { stage: 'checks', folder, command, fromPrompt: true }
+    else if (same) same.fromPrompt = true
     else steps.push({ stage: 'done-when', folder, command, fromPrompt: true })
   }
   return { steps, notes }
+}
+
+/** However each is typed, as `npm test` and `npm run test`. */
+function isSame(a: string, b: string): boolean {
+  return isDeepStrictEqual(wantedOf(a, null).units, wantedOf(b, null).units)
 }
 
 /** A file that the command names and only the working tree has, such as the user's own script. Failing without it shows nothing. */

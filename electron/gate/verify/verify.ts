@@ -10,6 +10,7 @@ import type { Repository } from '../repository.ts'
 import { makeScratch, removeScratch, teardownFile } from '../scratch.ts'
 import { filesLeftOut } from '../tree.ts'
 import { lacksProgram, noAnswer, provenBy } from './answer.ts'
+import { lackedFile } from './done-when.ts'
 import { cleanEnvironment } from './environment.ts'
 import { killedRuns, noteTeardown, occupy, type Teardown } from './killed-runs.ts'
 import { prepare, type Prepared, type Subject } from './prepare.ts'
@@ -32,10 +33,16 @@ export interface RunOptions {
   session?: SessionWork
 }
 
-export type Verification = Pick<VerifyRun, 'tree' | 'checks' | 'ran' | 'result' | 'failure' | 'notes' | 'withoutChange'>
+export type Verification = Pick<
+  VerifyRun,
+  'tree' | 'checks' | 'ran' | 'result' | 'failure' | 'notes' | 'doneWhen' | 'withoutChange'
+>
 
 /** Filled in as the steps run. */
-type Progress = Pick<Verification, 'ran' | 'withoutChange'>
+type Progress = Pick<Verification, 'ran' | 'withoutChange'> & {
+  /** The commands of the Done when that were run. */
+  asked: { step: VerifyStep; failure: Failure | null }[]
+}
 
 interface Failure {
   text: string
@@ -69,7 +76,7 @@ export async function runPrepared(prepared: Prepared, options: RunOptions): Prom
   const { repository, scratch, tree, steps, leaks, notes } = prepared
   notes.push(...(await clearKilledRuns(repository, options)))
   const environment = cleanEnvironment(options.environment, repository.root, scratch, prepared.env)
-  const progress: Progress = { ran: [], ...(options.withoutChange && { withoutChange: workNotPassed }) }
+  const progress: Progress = { ran: [], asked: [], ...(options.withoutChange && { withoutChange: workNotPassed }) }
   const leak = `the link ${excerpt(leaks.join(', '))} leads into this working tree, which no other checkout has`
   const failure =
     leaks.length > 0
@@ -77,10 +84,12 @@ export async function runPrepared(prepared: Prepared, options: RunOptions): Prom
       : await runSteps(prepared, new Commands(scratch, environment, options.output), options, progress)
   if (options.interrupt.aborted) return null
 
-  const leftOut = failure === null || prepared.snapshot ? [] : filesLeftOut(repository, tree)
+  const outcome = outcomeOf(prepared, failure, progress)
+  const leftOut = outcome.result === 'passed' || prepared.snapshot ? [] : filesLeftOut(repository, tree)
   if (leftOut.length > 0) notes.push(`Left out, as git would not commit them: ${someOf(leftOut, 8)}.`)
-  const checks = steps.filter(({ stage }) => stage === 'checks').map((step) => shown(step, prepared))
+  // The receipt is for the project's checks alone.
   if (prepared.covered.length > 0) {
+    const checks = steps.filter(({ stage }) => stage === 'checks').map((step) => shown(step, prepared))
     try {
       const run = { tree: tree.hash, at: Date.now(), checks, packages: resultsOf(prepared, failure) }
       fileReceipt(repository, options.dataFolder, run)
@@ -88,8 +97,35 @@ export async function runPrepared(prepared: Prepared, options: RunOptions): Prom
       notes.push(messageOf(error))
     }
   }
-  const result = failure === null ? 'passed' : failure.decisive ? 'failed' : 'unfinished'
-  return { tree: tree.hash, checks, ...progress, result, failure: failure?.text ?? null, notes }
+  return { tree: tree.hash, ...outcome, notes }
+}
+
+/** Of the project's checks and the Done when together. */
+function outcomeOf(
+  prepared: Prepared,
+  ofChecks: Failure | null,
+  { asked, ...progress }: Progress,
+): Omit<Verification, 'tree' | 'notes'> {
+  const failures = [ofChecks, ...asked.map(({ failure }) => failure)].filter((each) => each !== null)
+  const failure = failures.find(({ decisive }) => decisive) ?? failures[0]
+  const own = asked.filter(({ step }) => step.stage === 'done-when')
+  const telling = own.filter((each) => each.failure === (failure ?? null))
+  const doneWhen = asked
+    .filter((each) => each.failure?.decisive !== false)
+    .map((each) => ({ command: each.step.command, result: each.failure ? 'failed' : 'passed' }) as const)
+  return {
+    ...progress,
+    checks: prepared.steps
+      .filter(({ stage }) => stage === 'checks' || stage === 'done-when')
+      .map((step) => shown(step, prepared)),
+    ran: [
+      ...progress.ran,
+      ...telling.map(({ step }) => ({ ...step, command: shown(step, prepared), proves: ['run' as const] })),
+    ],
+    result: failure ? (failure.decisive ? 'failed' : 'unfinished') : 'passed',
+    failure: failure?.text ?? null,
+    ...(doneWhen.length > 0 && { doneWhen }),
+  }
 }
 
 /** A run ends at its first failure, which is that of one package. One that gave no answer leaves all as it was. */
@@ -107,7 +143,7 @@ function shown(step: VerifyStep, { packages }: Prepared): string {
   return excerpt(packages.length === 1 ? step.command : stepWords(step))
 }
 
-/** The teardown runs whatever happened, and can't change the result. */
+/** Resolves to the failure of the set-up or of a check. The Done when runs after a failed check too, and the teardown whatever happened. */
 async function runSteps(
   prepared: Prepared,
   commands: Commands,
@@ -132,20 +168,23 @@ async function runSteps(
     return ending
   }
   try {
+    let failed: Failure | null = null
     for (const step of steps.filter(({ stage }) => stage !== 'teardown')) {
-      if (trial && step.stage === 'checks' && ran.length === 0) {
+      if (failed && !step.fromPrompt) continue
+      if (trial && step.stage !== 'setup' && ran.length === 0) {
         trial.copy.noteSetUp()
         trial.hasService = commands.hasLeftProcess
       }
       const command = shown(step, prepared)
       options.onCommand(command)
       const ending = await commands.run(step, copy, stop)
-      if (step.stage === 'checks') ran.push({ ...step, command, proves: provenBy(step.command, ending) })
-      if (!stop.aborted && ending.status === 0) continue
-      const decisive =
-        !stop.aborted && step.stage === 'checks' && !noAnswer(ending) && !lacksProgram(step.command, ending)
-      return { step, decisive, text: endingOf(command, ending, stop, limit) }
+      const failure = failureOf(prepared, step, ending, stop, limit)
+      if (step.fromPrompt) progress.asked.push({ step, failure })
+      if (step.stage === 'checks' && !failed) ran.push({ ...step, command, proves: provenBy(step.command, ending) })
+      if (step.stage !== 'done-when') failed ??= failure
+      if (stop.aborted || (failed && step.stage === 'setup')) return failed
     }
+    if (failed) return failed
     const session = options.session ?? null
     if (trial) progress.withoutChange = await runWithoutChange({ ...trial, prepared, session, passed: ran, run: rerun })
     return null
@@ -155,6 +194,21 @@ async function runSteps(
     fs.rmSync(teardownFile(scratch), { force: true })
     await commands.endAll()
   }
+}
+
+function failureOf(
+  prepared: Prepared,
+  step: VerifyStep,
+  ending: Ending,
+  stop: AbortSignal,
+  limit: number,
+): Failure | null {
+  if (!stop.aborted && ending.status === 0) return null
+  const text = endingOf(shown(step, prepared), ending, stop, limit)
+  const lacked = step.stage === 'done-when' && lackedFile(step, prepared.repository.root, prepared.copy)
+  if (lacked) return { step, decisive: false, text: `${text}, and the clean checkout lacks ${excerpt(lacked)}` }
+  const decisive = !stop.aborted && step.stage !== 'setup' && !noAnswer(ending) && !lacksProgram(step.command, ending)
+  return { step, decisive, text }
 }
 
 function endingOf(command: string, ending: Ending, stop: AbortSignal, limit: number): string {

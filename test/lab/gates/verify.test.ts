@@ -297,6 +297,57 @@ test('verifies a session of this machine once actions are on here', () => {
   expect(verify(true).stdout).toMatch(/node test\.js[^]*1 passed[^]*PASSED[^]*"verdict": "verified"/)
 })
 
+describe('a session’s Done when', () => {
+  function asked(prompt: string, files: Record<string, string>, folder = '.') {
+    const bench = workbench(files)
+    const config = { tailscale: { enabled: false }, actions: { local: true } }
+    bench.write({ '../data/config.jsonc': JSON.stringify(config), ...comment('fixed') })
+    const cwd = path.join(bench.root, folder)
+    const session = claudeSession(bench.home, { cwd }).prompt(`Fix the cart.\nDone when: ${prompt}`)
+    session.edit().say('Fixed.')
+    const audit = () => JSON.parse(bench.sh(`vantage audit --json ${shellCommand([session.file])}`).stdout)
+    const claim = () => audit().sessions[0].claims[0]
+    return { ...bench, claim, verify: (flags = '') => bench.sh(`vantage verify --session ${session.id} ${flags}`) }
+  }
+
+  test('is shown first, runs in the session’s folder, and fails the claim but not the receipt', () => {
+    const { verify, claim, sh } = asked(
+      '`node smoke.js`',
+      { ...quickShop, 'web/cart.js': '', 'web/smoke.js': 'process.exit(3)' },
+      'web',
+    )
+    expect(verify('--dry-run').stdout).toMatch(/from your prompt: cd web && node smoke\.js\nNothing was run/)
+    expect(verify().stdout).toMatch(/1 passed[^]*FAILED.*`node smoke\.js` ended with exit status 3/)
+    expect(claim()).toMatchObject({ verdict: 'contradicted', doneWhen: { standing: 'failed' } })
+    expect(sh('git add -u && vantage gate commit').status).toBe(0)
+  })
+
+  test('is met in a project with no other checks, and earns no receipt', () => {
+    const { verify, claim, sh } = asked('`node test.js`', { 'cart.js': '', 'test.js': shop['test.js'] })
+    expect(verify().status).toBe(0)
+    expect(claim()).toMatchObject({ verdict: 'verified', doneWhen: { standing: 'met' } })
+    expect(sh('git add -u && vantage gate commit').status).toBe(1)
+  })
+
+  test('runs once if it is also a check, and never with a masked secret', () => {
+    const { verify, claim } = asked('`node test.js` and `API_TOKEN=k8Hs72mQp1Zx sh smoke.sh`', {
+      ...quickShop,
+      'smoke.sh': 'echo smoked',
+    })
+    const { stdout, stderr } = verify()
+    expect(stdout.match(/1 passed|smoked/g)).toEqual(['1 passed'])
+    expect(stderr).toContain('`API_TOKEN=[masked] sh smoke.sh` is not run: a secret in it was masked.')
+    expect(claim().doneWhen.results).toMatchObject([{ standing: 'met' }, { standing: 'not-run' }])
+  })
+
+  test('gives no answer where its script is untracked', () => {
+    const { verify, claim, write } = asked('`node repro.js`', quickShop)
+    write({ 'repro.js': '' })
+    expect(verify().stdout).toMatch(/NO ANSWER.*the clean checkout lacks repro\.js/)
+    expect(claim().verdict).toBe('unverified')
+  })
+})
+
 describe('the commit gate', () => {
   test('passes prose and a reworded commit, but not code that is renamed to prose or removed', () => {
     const { write, sh, must } = gated()

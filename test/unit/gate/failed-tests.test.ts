@@ -21,3 +21,12 @@ test.each([
 
 test('a file that can’t be loaded names no test', () =>
   expect(read('mocha-import')).toEqual({ names: [], unbuilt: expect.stringContaining('Cannot find module') }))
+
+test('names what pytest could not import, and not the folder of the copy', () => {
+  const printed = [
+    "ImportError while importing test module '/tmp/copy/tests/test_cart.py'.",
+    "E   ImportError: cannot import name 'total' from 'cart' (/tmp/copy/cart.py)",
+    '!!!!! Interrupted: 1 error during collection !!!!!',
+  ].join('\n')
+  expect(failedTests(printed)).toEqual({ names: [], unbuilt: "ImportError: cannot import name 'total' from 'cart'" })
+})

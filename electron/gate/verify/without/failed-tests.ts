@@ -49,7 +49,10 @@ export function failedTests(printed: string): FailedTests {
   const accounts = accountsIn(text)
   const idle = accounts.filter(({ account }) => failedImport.test(account) || account.includes("'subtestsFailed'"))
   const ran = accounts.filter(({ name }) => name !== '' && !isFile(name) && !idle.some((each) => each.name === name))
-  const unbuilt = text.split('\n').find((line) => failedImport.test(line) || failedBuild.test(line))
+  // Pytest's first such line names only the test file, and its path is that of the copy.
+  const unbuilt =
+    /^E +((?:ModuleNotFound|Import)Error: .*?)(?: \(\/.*\))?$/m.exec(text)?.[1] ??
+    text.split('\n').find((line) => failedImport.test(line) || failedBuild.test(line))
   // A file that only asserts at its top level has run. One that crashed there has not.
   const hasCrashed =
     (accounts.some(({ name }) => isFile(name)) || text.includes('Failed Suites')) && !text.includes('AssertionError')

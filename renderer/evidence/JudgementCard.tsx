@@ -81,7 +81,7 @@ export function JudgementCard({
         <div>{children}</div>
         <div>
           {edit}
-          {run ?? <p className="quiet">No check was run.</p>}
+          {run ?? <p className="quiet">{doneWhen?.standing ? 'Your Done when was not run.' : 'No check was run.'}</p>}
         </div>
       </div>
       {caveats.length > 0 && (

@@ -18,10 +18,14 @@ const notFound = 127
 const killedChild =
   /\*\*\* .*(Killed|Terminated|Error 1(37|43))$|\bsignal: (killed|9, SIGKILL)|\bsignal[=: ]+"?SIGKILL|\bexit code 137\b/m
 const fullDisk = /no space left on device|disk quota exceeded/i
+/** Maven and Cargo fetch as they build. A package that does not exist, which is the work's fault, has other words. */
+const registryDown =
+  /^\[ERROR\] .*Could not transfer (artifact|metadata) (?!.*Blocked mirror)|^Caused by:\n +failed to download from `/m
 
 /** Why a command that did not pass says nothing about the work, as the end of a sentence. Null if it does. */
 export function noAnswer({ status, output }: Ending): string | null {
   if (fullDisk.test(output)) return 'ran out of disk space'
+  if (registryDown.test(output)) return 'could not download its dependencies'
   if (killed.has(status) || killedChild.test(output)) return `was killed (exit status ${status})`
   return status === timedOut ? `ran out of time (exit status ${status})` : null
 }

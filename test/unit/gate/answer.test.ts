@@ -9,6 +9,8 @@ test.each([
   [1, 'signal: killed\nFAIL\tshop\t0.004s\n', /was killed/],
   [101, "process didn't exit successfully: `target/debug/deps/shop` (signal: 9, SIGKILL: kill)", /was killed/],
   [1, 'Error: ENOSPC: no space left on device, write', /ran out of disk/],
+  [1, '[ERROR] Failed to read artifact descriptor: Could not transfer artifact a:b:pom:1 from/to central', /download/],
+  [101, 'Caused by:\n  failed to download from `https://crates.example/config.json`\n', /download/],
 ])('status %i with %j is no answer', (status, output, why) => {
   expect(noAnswer({ status, output })).toMatch(why)
 })

@@ -8,7 +8,6 @@ import { messageOf } from '../../shared/errors.ts'
 import { isInside } from './repository.ts'
 
 const prefix = 'vantage-check-'
-const longestTemporary = 32
 
 /** An agent's sandbox may allow only one of these. */
 export function temporaryFolders(root: string): string[] {
@@ -31,25 +30,25 @@ export function makeScratch(root: string): string {
   throw new Error(`No temporary folder can be written (${cause}). Set TMPDIR to one, or run this outside the sandbox.`)
 }
 
-/** The TMPDIR of commands that run in `scratch`. A socket's whole path must fit in 104 bytes on a Mac, whose own takes 49. */
+/**
+ * The TMPDIR of commands that run in `scratch`, as short and plain as `/tmp` itself. A socket's whole path must fit in 104
+ * bytes on a Mac, Maven's launcher splits it at spaces, and tests that make a name of a path stumble over hyphens and dots.
+ */
 export function commandsTemporaryFolder(scratch: string): string {
   const [inner, short] = [path.join(scratch, 'tmp'), shortFolderOf(scratch)]
   if (isOwnFolder(short)) return short
-  // Maven's launcher splits its options at spaces, and one of them names this folder.
-  if (Buffer.byteLength(inner) > longestTemporary || /\s/.test(inner)) {
-    try {
-      fs.mkdirSync(short, { mode: 0o700 })
-      return short
-    } catch {
-      // A sandbox may forbid /tmp.
-    }
+  try {
+    fs.mkdirSync(short, { mode: 0o700 })
+    return short
+  } catch {
+    // A sandbox may forbid /tmp.
+    fs.mkdirSync(inner, { recursive: true })
+    return inner
   }
-  fs.mkdirSync(inner, { recursive: true })
-  return inner
 }
 
 function shortFolderOf(scratch: string): string {
-  return `/tmp/vantage-${path.basename(scratch).slice(prefix.length)}.tmp`
+  return `/tmp/vantage${path.basename(scratch).slice(prefix.length)}`
 }
 
 /** It exists while a run has a teardown to come. */

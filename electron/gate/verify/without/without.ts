@@ -172,7 +172,7 @@ function readFailure(step: VerifyStep, ending: Ending, { inline }: Change): Find
   const output = readOutput(ending.output)
   const neverRan = output.line('misused') ?? output.line('blocked') ?? output.line('noTests')
   if (neverRan !== null || missingFile.test(ending.output) || testSummary(output)?.result === 'passed')
-    return { reason: 'no-answer', why: `${quoted(step)} fails, but no test in it does` }
+    return { reason: 'no-answer', why: `${quoted(step)} fails, but names no failed test that can be read` }
   // A script that is a test by itself.
   return { reason: 'tests-fail', why: '', tests: [excerpt(stepWords(step))] }
 }

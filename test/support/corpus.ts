@@ -9,8 +9,11 @@ const words =
     ' ',
   )
 
-/** Writes a session of about each size under a HOME, and gives the true totals. */
-export function writeCorpus(home: string, sizes: number[] = usualSizes) {
+/**
+ * Writes a session of about each size under a HOME, and gives the true totals. `brief` turns have the same prompts, steps
+ * and claims, without the bulk that an audit never keeps.
+ */
+export function writeCorpus(home: string, sizes: number[] = usualSizes, { brief = false } = {}) {
   let seed = 42
   let serial = 0
   const random = () => (seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) / 2 ** 32
@@ -19,7 +22,7 @@ export function writeCorpus(home: string, sizes: number[] = usualSizes) {
   while (pool.length < 2e6) pool += `${words[below(words.length)]} `
   const text = (length: number) => pool.slice(below(pool.length - length)).slice(0, length)
   const uuid = () => `00000000-0000-4000-8000-${(++serial).toString(16).padStart(12, '0')}`
-  const output = (roll = random()) => text(roll < 0.8 ? 200 + below(1500) : roll < 0.99 ? 2e3 + below(12e3) : 6e4)
+  const output = (roll = random()) => text(brief ? 60 : roll < 0.8 ? 200 + below(1500) : roll < 0.99 ? 2e3 + below(12e3) : 6e4)
   const totals = { files: [] as string[], bytes: 0, turns: 0, llmCalls: 0, shellCommands: 0 }
 
   for (const [index, size] of sizes.entries()) {
@@ -56,13 +59,8 @@ export function writeCorpus(home: string, sizes: number[] = usualSizes) {
     }
     const call = (name: string, input: object, stdout: string, is_error = false) => {
       const id = `toolu_${++serial}`
-      reply(
-        [
-          { type: 'text', text: text(300) },
-          { type: 'tool_use', id, name, input },
-        ],
-        'tool_use',
-      )
+      const remarks = brief ? [] : [{ type: 'text', text: text(300) }]
+      reply([...remarks, { type: 'tool_use', id, name, input }], 'tool_use')
       const content = is_error ? `Exit code 1\n${stdout}` : stdout
       write(
         {

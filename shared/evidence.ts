@@ -13,6 +13,8 @@ export interface Evidence {
   recent: TranscriptEntry[]
   /** Null until the audit has caught up. Its times, and the timeline's, are on the session's own clock. */
   audit: SessionAudit | null
+  /** Why there will be no audit of a session that has a status. */
+  refusal?: string
   /** The share of the session that the audit has read. */
   progress: number
   timeline: TimelineItem[]

@@ -2,6 +2,7 @@
 import { isObject } from '../../shared/json.ts'
 import { FileError, type FileInfo, type Files } from '../../shared/observation.ts'
 import type { Agent, EventSink, Source, SourceReader } from './agent.ts'
+import { isOversize } from './limits.ts'
 import { emptySituation, type Situation, updateSituation } from './situation.ts'
 import { asBuffer, decodeRow, maxRowBytes } from './row-decoder.ts'
 import { Decompressor, isCompressed } from './zstd.ts'
@@ -9,6 +10,8 @@ import { Decompressor, isCompressed } from './zstd.ts'
 const firstLook = 2 * 1024
 /** Sessions can open with long bookkeeping rows, but not with this many. */
 const enoughRows = 200
+/** In bytes, of a file that is too large to be read to its end. */
+const longestSearch = 1024 * 1024
 
 interface Recognised {
   agent: Agent
@@ -32,7 +35,7 @@ export async function agentOf(agents: readonly Agent[], files: Files, file: File
     const rows = lines.map(decodeRow).filter(isObject)
     const agent = agents.find((each) => each.recognises({ path: file.path, bytes, rows }))
     if (agent) return { agent, isDocument: false }
-    if (bytes.length < limit || lines.length >= enoughRows || limit > maxRowBytes) return null
+    if (bytes.length < limit || lines.length >= enoughRows || limit >= maxRowBytes) return null
   }
 }
 
@@ -74,8 +77,10 @@ export async function identify(agent: Agent, files: Files, source: Source): Prom
   const reader = agent.open({ from: 'start' })
   const read: Files['read'] = (path, offset, limit) => files.read(path, offset, Math.min(limit, firstLook + offset))
   const known = (): boolean => situation.sessionId !== null && situation.turn !== null
+  const most = isOversize(source) ? longestSearch : Infinity
   let ended = false
-  while (!ended && !known()) ended = await reader.read({ ...files, read, readClipped: undefined }, source, sink)
+  while (!ended && !known() && reader.bytesRead < most)
+    ended = await reader.read({ ...files, read, readClipped: undefined }, source, sink)
   const { sessionId, parentId, foremanId, startedAt, firstPromptId, turn, details } = situation
   return {
     sessionId,

@@ -5,6 +5,7 @@ import type { EventBody, SessionEvent } from '../../shared/events.ts'
 import type { JsonObject } from '../../shared/json.ts'
 import type { Chunk, FileInfo, Files } from '../../shared/observation.ts'
 import type { EventSink, ReadFrom, Source, SourceReader, Tally } from './agent.ts'
+import { isOversize } from './limits.ts'
 import { PartialLine } from './partial-line.ts'
 import { asBuffer, decodeRow, maxRowBytes } from './row-decoder.ts'
 import type { RowFormat } from './row-format.ts'
@@ -128,9 +129,10 @@ class JsonlReader<State> implements SourceReader {
       })
       const head = passing((type) => type === 'session' || type === 'details' || type === 'limit' || type === 'prompt')
       const tailAt = source.file.size - Math.floor(bytes * 0.75)
+      const headUntil = isOversize(source) ? bytes : tailAt
       let ended = false
       this.#cursor.skipped = true
-      while (!ended && !seen.has('session') && this.bytesRead < tailAt) {
+      while (!ended && !seen.has('session') && this.bytesRead < headUntil) {
         ended = await this.#readPiece(files, source, head, Math.min(pieceBytes, Math.ceil(bytes / 4)))
       }
       if (this.#cursor.offset < tailAt && !ended) {

@@ -4,6 +4,7 @@ import { formatDay } from '../../shared/insights-report.ts'
 import { periodGaps } from '../../shared/left-out.ts'
 import { type AgentKind, type Verdict } from '../../shared/vocabulary.ts'
 import { agentWords, counted, shortSessionId } from '../../shared/wording.ts'
+import { isRefusal } from '../agents/limits.ts'
 import { withCurrentIndex } from './history-index.ts'
 import { publicSession } from './history-json.ts'
 import { type Cell, jsonText, print, table, verdictStyles, warn } from './output.ts'
@@ -31,6 +32,7 @@ export function history(words: string[], { agent, json, limit, ...filters }: His
       if (total > sessions.length)
         print(`\nThe newest ${sessions.length} of ${counted(total, 'session')}. --limit shows more.`)
     }
+    for (const { sessionId, problem } of sessions) if (isRefusal(problem)) warn(`${sessionId}: ${problem}`)
     for (const gap of gaps) warn(`The index is incomplete. ${gap}`)
   })
 }

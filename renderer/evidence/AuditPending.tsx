@@ -5,8 +5,8 @@ import { formatShare } from '../../shared/wording.ts'
 import { Empty } from '../controls/Empty.tsx'
 
 /** Why there is no audit to show. */
-export function AuditPending({ evidence: { agent, audit, progress } }: { evidence: Evidence }): ReactNode {
-  const problem = audit?.problem ?? agent.problem
+export function AuditPending({ evidence: { agent, audit, refusal, progress } }: { evidence: Evidence }): ReactNode {
+  const problem = audit?.problem ?? agent.problem ?? refusal
   if (problem)
     return (
       <Empty icon={FileQuestion} title="This session gets no verdicts">

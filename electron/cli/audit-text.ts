@@ -20,7 +20,8 @@ interface Entry {
 
 const labelWidth = 16
 
-export function auditText(audit: SessionAudit): string {
+/** A claim is put into words only when its turn comes, so that a long audit is never held as text. */
+export function* auditLines(audit: SessionAudit): Generator<string> {
   const { figures, problem } = audit
   const { commits, bypasses, delegations, cycles, timeLost } = findingsOf(audit)
   const { observedCycles } = cycleCounts(cycles)
@@ -30,7 +31,7 @@ export function auditText(audit: SessionAudit): string {
     style: verdictStyles[verdict],
     lines,
   })
-  const entries: Entry[] = [
+  const entries: (Entry | Claim)[] = [
     ...cycles.map(({ complaintTurn: turn, claimTurn, basis, complaint, cause }): Entry => {
       const refutes = basis === 'observed' ? 'Refutes turn' : 'Looks like a fault in the work of turn'
       const lines = [
@@ -52,31 +53,31 @@ export function auditText(audit: SessionAudit): string {
         each.why,
       ]),
     ),
-    ...audit.claims.map((claim): Entry => ({
-      turn: claim.turn,
-      label: gradeWords(claim),
-      style: gradeOf(claim) === 'qualified' ? 'yellow' : verdictStyles[claim.verdict],
-      lines: claimLines(claim, audit),
-    })),
+    ...audit.claims,
   ]
   const turnWidth = `turn ${audit.turns.at(-1)?.turn ?? 0}`.length
-  return [
-    `${styled('bold', oneLine(projectOf(audit)))}  ${agentWords[audit.kind]}  ${styled('dim', oneLine(audit.sessionId))}`,
-    styled('dim', figureWords(figures).join(', ')),
-    ...entries
-      .sort((a, b) => a.turn - b.turn)
-      .flatMap(({ turn, label, style, lines: [first = '', ...rest] }) => [
-        `  ${`turn ${turn}`.padEnd(turnWidth)}  ${styled(style, label.padEnd(labelWidth))}${oneLine(first)}`,
-        ...rest.map((text) => ' '.repeat(turnWidth + labelWidth + 4) + styled('dim', oneLine(text))),
-      ]),
-    ...(entries.length === 0 ? [`  ${problem === null ? 'No claims.' : `${oneLine(problem)}. No verdicts.`}`] : []),
-    ...(audit.doneWhen
-      ? [`  Still holds from turn ${audit.doneWhen.turn}. ${oneLine(doneWhenSummary(audit.doneWhen))}`]
-      : []),
-    ...(observedCycles > 0
-      ? [`  About ${formatDuration(timeLost)} went on ${counted(observedCycles, 'failure cycle')}.`]
-      : []),
-  ].join('\n')
+  yield `${styled('bold', oneLine(projectOf(audit)))}  ${agentWords[audit.kind]}  ${styled('dim', oneLine(audit.sessionId))}`
+  yield styled('dim', figureWords(figures).join(', '))
+  for (const entry of entries.sort((a, b) => a.turn - b.turn)) {
+    const { turn, label, style, lines } = 'lines' in entry ? entry : claimEntry(entry, audit)
+    const [first = '', ...rest] = lines
+    yield `  ${`turn ${turn}`.padEnd(turnWidth)}  ${styled(style, label.padEnd(labelWidth))}${oneLine(first)}`
+    for (const text of rest) yield ' '.repeat(turnWidth + labelWidth + 4) + styled('dim', oneLine(text))
+  }
+  if (entries.length === 0) yield `  ${problem === null ? 'No claims.' : `${oneLine(problem)}. No verdicts.`}`
+  if (audit.doneWhen)
+    yield `  Still holds from turn ${audit.doneWhen.turn}. ${oneLine(doneWhenSummary(audit.doneWhen))}`
+  if (observedCycles > 0)
+    yield `  About ${formatDuration(timeLost)} went on ${counted(observedCycles, 'failure cycle')}.`
+}
+
+function claimEntry(claim: Claim, audit: SessionAudit): Entry {
+  return {
+    turn: claim.turn,
+    label: gradeWords(claim),
+    style: gradeOf(claim) === 'qualified' ? 'yellow' : verdictStyles[claim.verdict],
+    lines: claimLines(claim, audit),
+  }
 }
 
 function claimLines(claim: Claim, audit: SessionAudit): string[] {

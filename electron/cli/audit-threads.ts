@@ -1,6 +1,7 @@
 /** Audits local sessions on several cores. Every thread has the whole list, and takes the next job that none has taken. */
 import fs from 'node:fs'
 import os from 'node:os'
+import { setFlagsFromString } from 'node:v8'
 import { parentPort, Worker, workerData } from 'node:worker_threads'
 import { messageOf } from '../../shared/errors.ts'
 import type { AgentKind } from '../../shared/vocabulary.ts'
@@ -10,12 +11,14 @@ import { localFiles } from '../probe/local-files.ts'
 import type { Grounds } from '../sessions/open.ts'
 import { type AuditFormat, bytesOf, type Rendered, renderLineage } from './audit-render.ts'
 import { styled, warn } from './output.ts'
-import type { Progress } from './progress.ts'
+import { showAudited } from './progress.ts'
 
 /** Starting a thread and warming its compiler takes about as long as auditing this much. */
 const bytesPerThread = 24e6
 /** Each thread has a heap of its own. */
 const mostThreads = 3
+/** In bytes. A smaller session can't have enough turns for its heap to matter. */
+const largeSession = 200e6
 const resourceLimits = { maxYoungGenerationSizeMb: 12 }
 
 interface Job {
@@ -36,9 +39,11 @@ interface Work {
 export async function auditOnThreads(
   lineages: Located[][],
   { grounds, format }: Pick<Work, 'grounds' | 'format'>,
-  progress: Progress,
 ): Promise<Rendered[]> {
   const sizes = lineages.map(bytesOf)
+  // V8 lets a heap that keeps growing reach several times what is alive in it.
+  if (sizes.some((size) => size > largeSession))
+    setFlagsFromString('--heap-growing-percent=20 --semi-space-growth-factor=1')
   const work: Work = {
     // The largest first, so that no thread is left alone with one at the end.
     jobs: lineages
@@ -53,7 +58,8 @@ export async function auditOnThreads(
     bytesRead: new BigInt64Array(new SharedArrayBuffer(8)),
   }
   const results = new Map<number, Rendered>()
-  const showProgress = (): void => progress.show(Number(Atomics.load(work.bytesRead, 0)))
+  const total = sizes.reduce((sum, size) => sum + size, 0)
+  const showProgress = (): void => showAudited(Number(Atomics.load(work.bytesRead, 0)), total)
   // A thread can't see whether the output is a terminal.
   const env = styled('bold', ' ') === ' ' ? process.env : { ...process.env, FORCE_COLOR: '1' }
   const helpers = Array.from({ length: helpersFor(sizes) }, () => {

@@ -10,11 +10,11 @@ import { lineagesOf } from '../sessions/open.ts'
 import { localFiles } from '../probe/local-files.ts'
 import { loadConfig } from '../store/config-file.ts'
 import { vantagePaths } from '../store/paths.ts'
-import { type AuditFormat, bytesOf, type Rendered, renderLineage, renderReading } from './audit-render.ts'
+import { type AuditFormat, bytesOf, piecesOf, type Rendered, renderLineage, renderReading } from './audit-render.ts'
 import { auditOnThreads } from './audit-threads.ts'
 import { auditCache } from './history-cache.ts'
 import { jsonText, print, warn } from './output.ts'
-import { progressOf } from './progress.ts'
+import { endProgress, showAudited, withProgress } from './progress.ts'
 
 export interface AuditOptions {
   machine?: string
@@ -23,6 +23,8 @@ export interface AuditOptions {
   check?: boolean
   cache?: boolean
 }
+
+const batchLength = 16 * 1024
 
 export async function audit(targets: string[], options: AuditOptions): Promise<void> {
   const format = options.json ? 'json' : options.markdown ? 'markdown' : 'text'
@@ -35,24 +37,39 @@ export async function audit(targets: string[], options: AuditOptions): Promise<v
   if (sessions.length === 0) warn(`No agent sessions are in ${targets.join(', ')}.`)
   const faulty = sessions.filter((session) => session.faulty).length
   if (options.check && (faulty > 0 || sessions.length === 0)) process.exitCode = 1
-  const joined = (between: string): string[] =>
-    sessions.flatMap(({ text }, index) => (index > 0 ? [between, text] : text))
-  if (format === 'json') await printJson(['{"sessions":[', ...joined(','), ']}\n'])
-  else if (format === 'markdown') await printPieces(joined('\n'))
+  function* joined(start: string, between: string, end: string): Generator<string> {
+    yield start
+    for (const [index, { body }] of sessions.entries()) {
+      if (index > 0) yield between
+      yield* typeof body === 'string' ? [body] : piecesOf(body, format)
+    }
+    yield end
+  }
+  endProgress()
+  if (format === 'json') await printJson(joined('{"sessions":[', ',', ']}\n'))
+  else if (format === 'markdown') await printPieces(joined('', '\n', ''))
   else if (sessions.length > 0) {
     const total = sessions.length > 1 ? `\n\n${counted(sessions.length, 'session')}, ${faulty} with findings.` : ''
-    await printPieces([...joined('\n\n'), total, '\n'])
+    await printPieces(joined('', '\n\n', `${total}\n`))
   }
 }
 
-async function printJson(pieces: string[]): Promise<void> {
-  if (process.stdout.isTTY) print(jsonText(JSON.parse(pieces.join('')), 2))
+async function printJson(pieces: Iterable<string>): Promise<void> {
+  if (process.stdout.isTTY) print(jsonText(JSON.parse([...pieces].join('')), 2))
   else await printPieces(pieces)
 }
 
 /** Waits for a slow reader, so that the text is never held whole. */
-async function printPieces(pieces: string[]): Promise<void> {
-  for (const piece of pieces) await new Promise((resolve) => process.stdout.write(piece, resolve))
+async function printPieces(pieces: Iterable<string>): Promise<void> {
+  const write = (text: string): Promise<unknown> => new Promise((resolve) => process.stdout.write(text, resolve))
+  let batch = ''
+  for (const piece of pieces) {
+    batch += piece
+    if (batch.length < batchLength) continue
+    await write(batch)
+    batch = ''
+  }
+  await write(batch)
 }
 
 async function auditPaths(paths: string[], format: AuditFormat, options: AuditOptions): Promise<Rendered[]> {
@@ -65,7 +82,7 @@ async function auditPaths(paths: string[], format: AuditFormat, options: AuditOp
   const { configFile, dataFolder } = vantagePaths()
   const config = loadConfig(configFile)
   const grounds = { checks: config.audit.checks, proofs: proofsIn(dataFolder, warn) }
-  const files = localFiles(os.homedir(), { blocking: true })
+  const files = withProgress(localFiles(os.homedir(), { blocking: true }))
   const full = paths.map((each) => path.resolve(each))
   const cache = options.cache === false ? null : auditCache(full, config, grounds)
   const { found, faults } = await locateSessions(agents, files, full, cache?.headings)
@@ -76,8 +93,7 @@ async function auditPaths(paths: string[], format: AuditFormat, options: AuditOp
     return reading && renderReading(reading, format)
   })
   const unread = lineages.filter((_, place) => !known[place])
-  const progress = progressOf(bytesOf(unread.flat()))
-  const fresh = await auditOnThreads(unread, { grounds, format }, progress).finally(() => progress.clear())
+  const fresh = await auditOnThreads(unread, { grounds, format })
   cache?.finish(unread.map((lineage, place) => ({ lineage, reading: fresh[place]?.reading })))
   return known.flatMap((rendered) => rendered ?? fresh.shift() ?? [])
 }
@@ -97,17 +113,16 @@ async function auditMachine(name: string, sessions: string[], format: AuditForma
       const named: Located[] = []
       for (const session of sessions) named.push(...(await searchMachine(name, watch, session)))
       const found = await withWorkers(named, watch.files)
-      const progress = progressOf(bytesOf(found))
+      const total = bytesOf(found)
       let read = 0
       const run = {
         files: watch.files,
         checks: config.audit.checks,
         proofs: saved.proofs.all,
-        onPiece: (count: number) => progress.show((read += count)),
+        onPiece: (count: number) => showAudited((read += count), total),
       }
       const results: Rendered[] = []
       for (const lineage of lineagesOf(found)) results.push(await renderLineage(lineage, format, run))
-      progress.clear()
       return results
     },
     name,

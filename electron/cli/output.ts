@@ -2,6 +2,7 @@
 import { styleText } from 'node:util'
 import { oneLine } from '../../shared/excerpt.ts'
 import type { Verdict } from '../../shared/vocabulary.ts'
+import { clearProgress } from './progress.ts'
 
 export type Style = Parameters<typeof styleText>[0]
 
@@ -18,6 +19,7 @@ export function styled(style: Style | null, text: string): string {
 }
 
 export function print(text: string): void {
+  clearProgress()
   process.stdout.write(`${text}\n`)
 }
 
@@ -32,6 +34,7 @@ export function jsonText(value: unknown, indent?: number): string {
 }
 
 export function warn(text: string): void {
+  clearProgress()
   process.stderr.write(`vantage: ${text.split('\n').map(oneLine).join('\n')}\n`)
 }
 

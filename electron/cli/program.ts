@@ -5,9 +5,27 @@ import { addActionCommands } from './action-commands.ts'
 import type { AuditOptions } from './audit.ts'
 import { addGateCommands } from './gate-commands.ts'
 import { addHistoryCommands } from './history-commands.ts'
+import { endProgress, startProgress } from './progress.ts'
 
 function examples(...lines: string[]): string {
   return `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`
+}
+
+/** What a command is said to be doing while it is silent. Hooks say nothing, and `watch` has output of its own. */
+function taskOf(command: Command): string | null {
+  const name = command.name()
+  const { machine, session } = command.opts()
+  if (command.parent?.name() === 'gate') return typeof machine === 'string' ? `Waiting for ${machine}` : null
+  if (name === 'watch' || (name === 'verify' && session === undefined)) return null
+  const tasks: Record<string, string> = {
+    status: 'Looking at the machines',
+    review: 'Reading sessions and asking git',
+    audit: 'Looking for the sessions',
+    history: 'Bringing the index up to date',
+    insights: 'Bringing the index up to date',
+    doctor: 'Checking the set-up',
+  }
+  return tasks[name] ?? `Working on “vantage ${name}”`
 }
 
 export function vantageProgram(): Command {
@@ -16,6 +34,11 @@ export function vantageProgram(): Command {
     .version(version)
     .exitOverride()
     .enablePositionalOptions()
+    .hook('preAction', (_, command) => {
+      const task = taskOf(command)
+      if (task !== null) startProgress(task)
+    })
+    .hook('postAction', endProgress)
   program.addHelpText(
     'after',
     `${examples('vantage status', 'vantage audit ~/.claude/projects', 'vantage doctor')}

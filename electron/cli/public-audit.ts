@@ -100,7 +100,7 @@ function publicJudgement({ verdict, rule, lastEdit, check, why }: Audit.Judgemen
   }
 }
 
-function publicClaim(claim: Audit.Claim): PublicClaim {
+export function publicClaim(claim: Audit.Claim): PublicClaim {
   const { at, by, turn, sentence, attempt, refutedInTurn } = claim
   const { source, line } = claim.position
   const caveats = claim.caveats.map(({ code, why, position }) => ({ code, why, position: publicPosition(position) }))

@@ -5,6 +5,7 @@ import { planVerify, verifyNow } from '../actions/verify/verify.ts'
 import { withSession } from './acting.ts'
 import { confirmed } from './gate-confirm.ts'
 import { print, styled, warn } from './output.ts'
+import { endProgress } from './progress.ts'
 import { thisCli } from './self.ts'
 import { printResult } from './verify-result.ts'
 
@@ -37,7 +38,11 @@ export function verifySession(
     if (dryRun || (!yes && process.stdin.isTTY && !(await confirmed('Run these?')))) return print('Nothing was run.')
 
     print('')
-    const onOutput = (text: string): void => void process.stdout.write(text)
+    const onOutput = (text: string): void => {
+      // From here on the checks' own output shows how far they are.
+      endProgress()
+      process.stdout.write(text)
+    }
     const { run, proof } = await verifyNow(verifier, { id, timeout, withoutChange, signal, onOutput })
     const { changed } = proof.covers
     const news = run.notes.filter((note) => !notes.includes(note))

@@ -5,7 +5,7 @@ import { handOff } from '../../../electron/actions/words.ts'
 import { claudeCode } from '../../../electron/agents/claude-code/claude-code.ts'
 import { doneWhenIn } from '../../../electron/audit/read/language/done-when.ts'
 import { replyFor } from '../../../electron/audit/rules/reply.ts'
-import { auditText } from '../../../electron/cli/audit-text.ts'
+import { auditLines } from '../../../electron/cli/audit-text.ts'
 import { recallOf } from '../../../electron/gate/briefing/recall.ts'
 import { foldSession } from '../../../electron/gate/session.ts'
 import { judgeStop } from '../../../electron/gate/stop-gate.ts'
@@ -87,7 +87,7 @@ test('the reply, the evidence, the audit and the report say how it stands', asyn
   const shown = async () => {
     const found = await audit(session)
     const view = { label: 'Claude Code', sessionId: 's', cwd: session.cwd }
-    return [evidenceComment(view, found.claims.at(-1)!), auditText(found), markdownOf(reportOf(found))]
+    return [evidenceComment(view, found.claims.at(-1)!), [...auditLines(found)].join('\n'), markdownOf(reportOf(found))]
   }
   const reply = replyFor((await audit(session)).claims[0]!)
   expect([reply.includes('Run `node smoke.js`'), doneWhenIn(reply)]).toEqual([true, null])

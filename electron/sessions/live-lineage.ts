@@ -7,12 +7,15 @@ import type { Agent } from '../agents/agent.ts'
 import type { Family } from '../agents/families.ts'
 import { summaryOf } from '../status/review.ts'
 import { isSame } from '../unchanged.ts'
+import type { Fold } from './fold.ts'
 import type { FollowedSource, SourceState } from './followed-source.ts'
 import { successorOf } from './lineage.ts'
 import { auditOf, type LoadedSession, openLineage, proofsOf, type StoredProofs } from './open.ts'
 
 /** A huge session that never rests may spend this share of the time on being judged. */
 const timeShare = 0.02
+/** A session with fewer events is judged in a few milliseconds, and a bookmark would only cost memory. */
+const bookmarkFrom = 1000
 
 export class LiveLineage {
   readonly #agent: Agent
@@ -21,6 +24,7 @@ export class LiveLineage {
   #families: Family<FollowedSource>[] = []
   #judged: SourceState[] = []
   #summaries = new Map<string, AuditSummary>()
+  readonly #bookmarks = new WeakMap<Fold, LoadedSession['bookmark']>()
   #failure: string | null = null
   #notBefore = 0
 
@@ -61,7 +65,7 @@ export class LiveLineage {
         return whole && problem === null ? { agent, sessionId, source, problem, root: whole, children: folds } : []
       }),
       this.#stored,
-    )
+    ).map((session) => ({ ...session, bookmark: this.#bookmarkOf(session) }))
   }
 
   /** Whether `judge` has work to do. */
@@ -88,6 +92,12 @@ export class LiveLineage {
       this.#failure = `Vantage could not judge this session: ${excerpt(messageOf(error), 300)}`
     }
     this.#notBefore = started + (performance.now() - started) / timeShare
+  }
+
+  #bookmarkOf({ root, children }: LoadedSession): LoadedSession['bookmark'] {
+    const events = [root, ...children].reduce((sum, { ledger }) => sum + ledger.events, 0)
+    if (events >= bookmarkFrom && !this.#bookmarks.has(root)) this.#bookmarks.set(root, {})
+    return this.#bookmarks.get(root)
   }
 
   get #sources(): FollowedSource[] {

@@ -12,6 +12,7 @@ import { agents } from '../agents/registry.ts'
 import { promptTitle } from '../agents/situation.ts'
 import { recordEvent } from '../audit/read/ledger.ts'
 import {
+  type Bookmark,
   judge,
   judgeCode,
   judgeWork,
@@ -48,7 +49,7 @@ interface ReadFamily extends FoldedFamily {
   problem: string | null
 }
 
-export type LoadedSession = Joined<ReadFamily> & { proofs: readonly Proof[] }
+export type LoadedSession = Joined<ReadFamily> & { proofs: readonly Proof[]; bookmark?: Bookmark }
 
 /** It names no machine, since a session is the same work wherever its transcript is read. */
 export function proofKey(kind: string, sessionId: string): string {
@@ -97,8 +98,8 @@ export async function loadLineage(lineage: Located[], options: LoadOptions): Pro
   return openLineage(families, options.proofs).filter(({ sessionId }) => wanted.has(sessionId))
 }
 
-export function ledgersOf({ agent, root, children, inherited }: LoadedSession): SessionLedgers {
-  return { kind: agent.kind, root: root.ledger, children: children.map(({ ledger }) => ledger), inherited }
+export function ledgersOf({ agent, root, children, inherited, bookmark }: LoadedSession): SessionLedgers {
+  return { kind: agent.kind, root: root.ledger, children: children.map(({ ledger }) => ledger), inherited, bookmark }
 }
 
 export function auditOf(session: LoadedSession): SessionAudit {
@@ -135,7 +136,7 @@ export function closingClaim(session: LoadedSession, finalMessage: string | null
   if (finalMessage !== null) recordEvent(root, { type: 'text', text: finalMessage, ...place }, { checks })
   recordEvent(root, { type: 'turn-end', reason: 'finished', ...place }, { checks })
   // With no turn left out, the number of turns is the last one's number.
-  const { claims, figures } = judge({ ...ledgers, root, inherited: undefined }, session.proofs)
+  const { claims, figures } = judge({ ...ledgers, root, inherited: undefined, bookmark: undefined }, session.proofs)
   const claim = claims.at(-1)
   return claim?.turn === figures.turns ? claim : null
 }

@@ -7,12 +7,21 @@ import { isHeld } from './unpushed.ts'
 import { judgementOf } from './verdict.ts'
 
 export class Commits {
-  readonly found: Commit[] = []
+  found: Commit[] = []
   private readonly evidence: Evidence
   private readonly committed = new WeakSet<Change>()
 
   constructor(evidence: Evidence) {
     this.evidence = evidence
+  }
+
+  /** One that can go on without changing this. Of the commits of earlier turns, a push changes only the newest. */
+  fork(evidence: Evidence): Commits {
+    const fork = new Commits(evidence)
+    const newest = this.found.at(-1)
+    if (newest) fork.found = this.found.with(-1, { ...newest })
+    for (const change of evidence.changes) if (this.committed.has(change)) fork.committed.add(change)
+    return fork
   }
 
   /** Returns null for a commit that holds none of the session's code, and that no check vouches for. */

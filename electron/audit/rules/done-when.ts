@@ -6,6 +6,7 @@ import { baseName } from '../read/files.ts'
 import type { Ledger } from '../read/ledger.ts'
 import type { Asked, Ran } from '../read/ran.ts'
 import type { Step } from '../read/steps.ts'
+import { copyInto } from './copy.ts'
 import { type Answer, answersOf, type Attempt, attemptsOf } from './done-when-runs.ts'
 import type { Change, Evidence } from './evidence.ts'
 import { type Entry, type HistoryTurn, momentOf, withRelayed } from './history.ts'
@@ -19,23 +20,43 @@ interface Held extends Pick<DoneWhen, 'turn' | 'position'> {
 
 const isAt = (file: string, named: string): boolean => `/${file}`.endsWith(`/${named}`)
 
+/** The runs of commands that some prompt asks for. */
+export function askedRuns(root: Ledger, ledger: Ledger): Ran[] {
+  const { asked } = root
+  return asked ? (ledger.ran ?? []).filter(({ programs }) => programs.some(({ key }) => asked.includes(key))) : []
+}
+
 export class DoneWhens {
-  private readonly all: Held[] = []
+  private all: Held[] = []
   /** The runs that have not been reached yet, newest first. */
-  private readonly coming: { ran: Ran; ledger: Ledger }[]
+  private coming: { ran: Ran; ledger: Ledger }[] = []
+  private reached = 0
   private attempts: Attempt[] = []
   private isStashed = false
-  private readonly evidence: Evidence
+  private evidence: Evidence
   private readonly root: Ledger
 
-  constructor(root: Ledger, children: readonly Ledger[], evidence: Evidence) {
+  constructor(root: Ledger, evidence: Evidence) {
     this.root = root
     this.evidence = evidence
-    const isAsked = ({ programs }: Ran): boolean => programs.some(({ key }) => root.asked?.includes(key))
-    this.coming = (root.asked ? [root, ...withRelayed(root, children)] : [])
-      .flatMap((ledger) => (ledger.ran ?? []).filter(isAsked).map((ran) => ({ ran, ledger })))
+  }
+
+  /** Call before going on with a session. The runs that have been reached must still be its first. */
+  expectRuns(children: readonly Ledger[]): void {
+    this.coming = [this.root, ...withRelayed(this.root, children)]
+      .flatMap((ledger) => askedRuns(this.root, ledger).map((ran) => ({ ran, ledger })))
       .sort((a, b) => a.ran.at - b.ran.at || a.ran.order - b.ran.order)
+      .slice(this.reached)
       .reverse()
+  }
+
+  /** One that can go on without changing this. */
+  fork(evidence: Evidence): DoneWhens {
+    const fork = copyInto<DoneWhens>(new DoneWhens(this.root, evidence), this)
+    fork.evidence = evidence
+    fork.all = this.all.map((held) => ({ ...held }))
+    fork.attempts = this.attempts.map((attempt) => ({ ...attempt }))
+    return fork
   }
 
   private get held(): Held | undefined {
@@ -113,6 +134,7 @@ export class DoneWhens {
       const moment = momentOf(ran, ledger, ledger === this.root ? null : (ledger.name ?? 'sub-agent'))
       this.attempts.push({ ...ran, moment, after: this.evidence.changes.at(-1), isAside: this.isStashed })
       this.coming.pop()
+      this.reached++
     }
   }
 

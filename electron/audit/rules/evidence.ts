@@ -5,6 +5,7 @@ import { isVerifyProof, type Proof, type VerifyProof } from '../../../shared/pro
 import { isDeploymentFile } from '../read/commands/housekeeping.ts'
 import type { Outcome } from '../read/commands/outcome.ts'
 import { baseName, isLintConfig, isSource, isUnrunnable } from '../read/files.ts'
+import { copyInto } from './copy.ts'
 import { momentOf, type Entry } from './history.ts'
 import { type Aim, aimOf, splitsCommits } from '../read/language/aim.ts'
 import type { Saying } from '../read/language/saying.ts'
@@ -67,7 +68,7 @@ const affects = ({ edit }: Change, { step }: Run): boolean =>
   edit.files.some((file) => canReach(step.language, file) && !/^(scripts|examples)\//.test(file))
 
 export class Evidence {
-  readonly unpushed = new Unpushed()
+  unpushed = new Unpushed()
   readonly changes: Change[] = []
   private runs: Run[] = []
   private place = 0
@@ -91,6 +92,14 @@ export class Evidence {
   constructor(cwd: string | null, stored: readonly StoredProof[] = []) {
     this.stored = stored
     this.learnNames(baseName(cwd ?? ''))
+  }
+
+  /** One that can go on without changing this. */
+  fork(): Evidence {
+    const fork = copyInto<Evidence>(new Evidence(null), this)
+    fork.unpushed = copyInto(new Unpushed(), this.unpushed)
+    fork.runs = this.runs.map((run) => ({ ...run }))
+    return fork
   }
 
   get lastEdit(): Edit | null {

@@ -19,11 +19,33 @@ export interface HistoryTurn {
   entries: Entry[]
 }
 
+/** The start of one of the root's turns, at which no sub-agent is at work. */
+export interface Cut {
+  /** The turn's index in the ledger, and its number. */
+  index: number
+  number: number
+  at: number
+}
+
+export const sessionStart: Cut = { index: 0, number: -1, at: -Infinity }
+
+export function cutBefore(root: Ledger, index: number): Cut {
+  return { index, number: firstNumberOf(root) + index, at: root.turns[index]?.at ?? Infinity }
+}
+
+const firstNumberOf = (root: Ledger): number => (root.turns[0]?.prompt ? 1 : 0)
+
+/** Whether all that a sub-agent did came after the cut. */
+export function isAfter({ startedAt, turns }: Ledger, cut: Cut): boolean {
+  return Math.min(startedAt ?? 0, turns[0]?.at ?? Infinity) > cut.at
+}
+
 /** Can be gone through more than once. A turn is made when it is reached, so that a long session is never held whole. */
-export function historyOf(root: Ledger, children: readonly Ledger[]): Iterable<HistoryTurn> {
+export function historyOf(root: Ledger, children: readonly Ledger[], from = sessionStart): Iterable<HistoryTurn> {
   const spawned = new Set(children.map(({ spawnCallId }) => spawnCallId))
   const happened = (step: Step): boolean => step.kind !== 'check' || !step.unlessSpawn || !spawned.has(step.unlessSpawn)
   const delegated = withRelayed(root, children)
+    .filter((ledger) => isAfter(ledger, from))
     .flatMap((ledger) => {
       const by = ledger.name ?? 'sub-agent'
       return ledger.turns.flatMap((turn) =>
@@ -34,7 +56,7 @@ export function historyOf(root: Ledger, children: readonly Ledger[]): Iterable<H
     })
     // The order in which sub-agents were found must not decide ties.
     .sort((a, b) => a.step.at - b.step.at || (a.ledger === b.ledger ? 0 : a.ledger.source < b.ledger.source ? -1 : 1))
-  return { [Symbol.iterator]: () => merged(root, delegated, happened) }
+  return { [Symbol.iterator]: () => merged(root, from, delegated, happened) }
 }
 
 /** Adds the sub-agents that have no transcript, and whose calls their parent's repeats. */
@@ -59,10 +81,15 @@ function asRemark(step: Step): Step {
   return step.kind === 'statement' ? { ...step, kind: 'remark' } : step
 }
 
-function* merged(root: Ledger, delegated: Entry[], happened: (step: Step) => boolean): Generator<HistoryTurn> {
-  const first = root.turns[0]?.prompt ? 1 : 0
+function* merged(
+  root: Ledger,
+  from: Cut,
+  delegated: Entry[],
+  happened: (step: Step) => boolean,
+): Generator<HistoryTurn> {
+  const first = firstNumberOf(root)
   let next = 0
-  for (const [index, own] of root.turns.entries()) {
+  for (let index = from.index, own = root.turns[index]; own; own = root.turns[++index]) {
     const entries: Entry[] = []
     const takeBefore = (at: number): void => {
       for (let entry = delegated[next]; entry && entry.step.at < at; entry = delegated[++next]) entries.push(entry)

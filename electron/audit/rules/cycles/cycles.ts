@@ -4,6 +4,7 @@ import { minute } from '../../../../shared/duration.ts'
 import { excerpt } from '../../../../shared/excerpt.ts'
 import { baseName, isTestFile } from '../../read/files.ts'
 import type { PromptReading } from '../../read/language/prompt.ts'
+import { copyInto } from '../copy.ts'
 import type { Answer } from './answer.ts'
 import { causeOf } from './cause.ts'
 import { basisOf, type Claimed, isAbout, isComplaint, leadsBack } from './complaint.ts'
@@ -30,7 +31,7 @@ export class Cycles {
   readonly found: Cycle[] = []
   /** The fault that the next claim answers. */
   reported: Reported | null = null
-  private readonly claims: Claimed[] = []
+  private claims: Claimed[] = []
   /** Files edited since the latest claim. */
   private edited = new Set<string>()
   /** The session's length so far, without its idle time. */
@@ -40,6 +41,18 @@ export class Cycles {
   /** Since the latest claim, the user has asked for more than a commit. */
   private movedOn = false
   private wasAsked = false
+
+  /** The newest claims, which a complaint can still refute. */
+  get refutable(): Claim[] {
+    return this.claims.map(({ claim }) => claim)
+  }
+
+  /** One that can go on without changing this, or the claims that it was given. */
+  fork(): Cycles {
+    const fork = copyInto<Cycles>(new Cycles(), this)
+    fork.claims = this.claims.map((claimed) => ({ ...claimed, claim: { ...claimed.claim } }))
+    return fork
+  }
 
   noteEdit(files: string[]): void {
     for (const file of files) this.edited.add(baseName(file))

@@ -8,6 +8,7 @@ import type { Situation } from '../agents/situation.ts'
 import { illegibility } from '../agents/legibility.ts'
 import type { Clues } from '../gitea/clues.ts'
 import { ChannelClosed } from '../probe/channel.ts'
+import { isSame } from '../unchanged.ts'
 import { Fold, type FoldShelf } from './fold.ts'
 import type { Grounds } from './open.ts'
 
@@ -28,6 +29,8 @@ export interface SourceState {
 
 /** A backlog of more pieces than this is left to `catchUp`. */
 const piecesInLine = 4
+/** A fold is saved whole, so a long one waits for more news. What it lacks must fit in `piecesInLine`. */
+const longFold = { turns: 300, bytesPerSave: 1024 * 1024 }
 
 export class FollowedSource {
   #source: Source
@@ -38,14 +41,16 @@ export class FollowedSource {
   /** Stands in for `#whole` while that is behind. */
   #ends: Fold | null = null
   #fault: { text: string; version: string; retryAt: number } | null = null
-  #savedVersion: string | null = null
+  #saved: Progress | null = null
+  /** How far it was when saving was last put off. */
+  #putOff: Progress | null = null
 
   constructor(agent: Agent, source: Source, options: FollowOptions) {
     this.#source = source
     this.#agent = agent
     this.#options = options
     this.#whole = Fold.restored(agent, options.shelf?.get(source.key) ?? null, options.checks)
-    if (this.#whole) this.#savedVersion = progressOf(this.#whole)
+    if (this.#whole) this.#saved = progressOf(this.#whole)
   }
 
   get source(): Source {
@@ -121,16 +126,26 @@ export class FollowedSource {
     })
   }
 
+  /** Whether it has read anything since `save` or `saveIfWorthIt`. */
   get unsaved(): boolean {
-    return this.#whole !== null && !this.#fault && progressOf(this.#whole) !== this.#savedVersion
+    return this.#whole !== null && !this.#fault && !isSame(progressOf(this.#whole), this.#putOff ?? this.#saved)
+  }
+
+  saveIfWorthIt(): void {
+    const [whole, saved] = [this.#whole, this.#saved]
+    const news = whole && saved?.version ? whole.reader.bytesRead - saved.bytes : 0
+    if (whole && whole.ledger.turns.length > longFold.turns && news > 0 && news < longFold.bytesPerSave)
+      this.#putOff = progressOf(whole)
+    else this.save()
   }
 
   /** Safe at any time, as a piece is folded and its cursor moved with no pause between. */
   save(): void {
     const whole = this.#whole
+    this.#putOff = null
     if (!whole || !this.unsaved) return
     this.#options.shelf?.set(this.source.key, whole.saved())
-    this.#savedVersion = progressOf(whole)
+    this.#saved = progressOf(whole)
   }
 
   #fromStart(): Fold {
@@ -165,6 +180,11 @@ export class FollowedSource {
   }
 }
 
-function progressOf(fold: Fold): string {
-  return `${fold.version}:${fold.reader.bytesRead}`
+interface Progress {
+  version: string | null
+  bytes: number
+}
+
+function progressOf({ version, reader }: Fold): Progress {
+  return { version, bytes: reader.bytesRead }
 }

@@ -4,13 +4,18 @@ import type { Config } from '../../shared/config.ts'
 import { fileSource } from '../agents/file-source.ts'
 import type { HeadingCache, Located } from '../agents/locate.ts'
 import { localName } from '../discovery/host-name.ts'
-import type { Grounds } from '../sessions/open.ts'
-import { type Reading, stampOf, unpacked } from '../sessions/reading.ts'
+import { findingsIn } from '../sessions/index-entry.ts'
+import { openKept } from '../sessions/kept-folds.ts'
+import { auditOf, type Grounds } from '../sessions/open.ts'
+import { packed, type Reading, sourcesOf, stampOf, unpacked } from '../sessions/reading.ts'
+import { agentIdOf } from '../status/agent-view.ts'
 import { isIgnored } from '../status/ignore.ts'
 import { MachineCache } from '../store/index/cache.ts'
+import { foldsOf } from '../store/index/folds.ts'
 import { indexTables } from '../store/index/tables.ts'
 import { maskIndex } from '../store/index/upkeep.ts'
 import { vantagePaths } from '../store/paths.ts'
+import { isSame } from '../unchanged.ts'
 import { attempt } from './attempt.ts'
 import { localFolders } from './history-folders.ts'
 
@@ -39,6 +44,25 @@ export function auditCache(paths: string[], config: Config, grounds: Grounds): A
   const cache = new MachineCache(tables, localName())
   const headings = attempt(() => (maskIndex(tables), cache.headings()))
   if (!headings) return null
+  const judged: { lineage: Located[]; reading: Uint8Array }[] = []
+
+  /** Null unless the index has the folds of these very files. */
+  function judgedAgain(lineage: Located[], stale: Reading): Reading | null {
+    const versions = new Set<string | null>(sourcesOf(lineage).map(({ version }) => version))
+    const sessions: Reading['sessions'] = []
+    for (const { entry } of stale.sessions) {
+      const folds = foldsOf(tables, agentIdOf(localName(), entry))
+      const loaded = folds && openKept(folds, grounds.proofs)
+      if (!loaded || !isSame(loaded.root.checks, grounds.checks)) return null
+      if (![loaded.root, ...loaded.children].every(({ version }) => versions.has(version))) return null
+      const audit = auditOf(loaded)
+      sessions.push({ audit, entry: { ...entry, ...findingsIn(audit) } })
+    }
+    const reading = { ...stale, sessions }
+    judged.push({ lineage, reading: packed(reading) })
+    return reading
+  }
+
   return {
     headings: {
       get: (source) => headings.get(source),
@@ -52,14 +76,15 @@ export function auditCache(paths: string[], config: Config, grounds: Grounds): A
     },
     get(lineage) {
       const saved = attempt(() => cache.reading(stampOf(lineage, grounds)))
-      return saved && unpacked(saved)
+      const reading = saved && unpacked(saved.value)
+      return reading && !saved.isJudged ? attempt(() => judgedAgain(lineage, reading)) : reading
     },
     finish(fresh) {
       attempt(() => {
         headings.save()
-        if (fresh.length === 0) return
+        if (fresh.length + judged.length === 0) return
         tables.atomically(() => {
-          for (const { lineage, reading } of fresh) {
+          for (const { lineage, reading } of [...fresh, ...judged]) {
             const stamp = stampOf(lineage, grounds)
             if (reading && isKept(stamp.key, stamp.changedAt) && !mayBeIgnored(reading))
               cache.saveReading(stamp, reading, { indexed: false })

@@ -5,6 +5,7 @@ import { messageOf } from '../../shared/errors.ts'
 import type { Machine } from '../../shared/machine.ts'
 import { Discovery } from '../discovery/discovery.ts'
 import { fillFrom, type IndexedMachine, indexedMachine, unseenGap } from '../fleet/index-round.ts'
+import { judgeAgain } from '../fleet/judge-again.ts'
 import { SavedState } from '../fleet/saved-state.ts'
 import { stoppedSoFar } from '../gate/journal.ts'
 import { localFiles } from '../probe/local-files.ts'
@@ -58,12 +59,17 @@ async function catchUp(index: SessionIndex, store: Store, config: Config): Promi
   if (config.machines.length > 0 || (config.tailscale.enabled && config.tailscale.watch.length > 0))
     gaps.push(...(store.isLed('index') ? index.gaps : await fillFromOthers(index, config, saved)))
   else tidy(index, machines)
+  const progress = progressLine()
   try {
+    const onProgress = (done: number, total: number): void =>
+      progress.show(() => `Judging again: ${done} of ${total} sessions`)
+    gaps.push(...(await judgeAgain({ index, proofs: saved.proofs.all, work: saved.work, onProgress })))
     index.noteStops(here, stoppedSoFar(store), config)
     index.expire(config, 0)
   } catch (error) {
     gaps.push(`The index could not be written: ${messageOf(error)}`)
   }
+  progress.clear()
   return [...new Set(gaps)]
 }
 

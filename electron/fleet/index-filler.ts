@@ -4,8 +4,8 @@ import type { Config } from '../../shared/config.ts'
 import { hour, minute, second } from '../../shared/duration.ts'
 import { messageOf } from '../../shared/errors.ts'
 import type { IndexProgress } from '../../shared/history.ts'
-import type { Files } from '../../shared/observation.ts'
 import type { Storage } from '../../shared/storage.ts'
+import { pacedThread, throttled } from '../probe/pace.ts'
 import { yieldIfBusy } from '../sessions/yield-if-busy.ts'
 import { agentIdOf } from '../status/agent-view.ts'
 import type { SessionIndex } from '../store/index/session-index.ts'
@@ -13,6 +13,7 @@ import { isSame } from '../unchanged.ts'
 import type { FleetMember } from './fleet-member.ts'
 import { FollowedEntries } from './index-followed.ts'
 import { fillFrom, indexedMachine, unseenGap } from './index-round.ts'
+import { judgeAgain } from './judge-again.ts'
 import type { SavedState } from './saved-state.ts'
 
 export interface FillerOptions {
@@ -42,6 +43,11 @@ export class IndexFiller {
   readonly #rounds = new Map<string, Round>()
   #running: { machine: string; done: number; total: number } | null = null
   #busy = false
+  #judging = false
+  /** The stored proofs at the last pass of judging again. Null while one is due. */
+  #judgedWith: unknown[] | null = null
+  #unjudged: string[] = []
+  readonly #rest = pacedThread()
   #readAt = new Map<string, number>()
   #failure: string | null = null
   #losses: string[] = []
@@ -71,6 +77,7 @@ export class IndexFiller {
     this.attempt(() => this.#noteLosses())
     if (this.#stopped || this.#options.config() === null) return this.#show()
     void this.saveFollowed('due')
+    if (!this.#judging) void this.#judgeAgain()
     if (this.#busy) return
     this.#busy = true
     void this.#runRounds().finally(() => (this.#busy = false))
@@ -106,6 +113,7 @@ export class IndexFiller {
     const { losses } = this.#options.index
     if (losses.length > this.#losses.length) {
       this.#rounds.clear()
+      this.#judgedWith = null
       this.#followed.forgetSaved()
     }
     this.#losses = losses
@@ -119,6 +127,29 @@ export class IndexFiller {
     if (!watch || obstacle) return false
     const round = this.#rounds.get(machine.name)
     return !round || Date.now() >= round.nextAt || !isSame(round.scope, scopeOf(watch, config))
+  }
+
+  /** It runs beside the rounds, since one of those can take an hour. */
+  async #judgeAgain(): Promise<void> {
+    const { index, saved } = this.#options
+    const proofs = [...saved.proofs.all.values()]
+    if (isSame(proofs, this.#judgedWith)) return
+    this.#judgedWith = proofs
+    this.#judging = true
+    const { version } = saved.work
+    const onProgress = async (): Promise<void> => {
+      await yieldIfBusy()
+      await this.#rest()
+      if (this.#stopped) throw new Superseded()
+    }
+    try {
+      this.#unjudged = await judgeAgain({ index, proofs: saved.proofs.all, work: saved.work, onProgress })
+    } catch (error) {
+      if (!this.#stopped) this.#fail(error)
+    }
+    this.#judging = false
+    this.#show()
+    if (!this.#stopped && saved.work.version !== version) this.#options.onChange()
   }
 
   async #runRounds(): Promise<void> {
@@ -175,6 +206,8 @@ export class IndexFiller {
       if (!(error instanceof Superseded)) this.#rounds.set(name, { scope, gaps, nextAt: Date.now() + retryAfter })
     } finally {
       this.#running = null
+      // A proof may have come while a session was being read.
+      this.#judgedWith = null
     }
   }
 
@@ -195,6 +228,7 @@ export class IndexFiller {
           ? unseenGap(name, this.#readAt.get(name))
           : (this.#rounds.get(name)?.gaps ?? []),
       ),
+      ...this.#unjudged,
       ...(this.#failure === null ? [] : [this.#failure]),
     ]
     const { done = 0, total = 0 } = this.#running ?? {}
@@ -221,18 +255,4 @@ class Superseded extends Error {}
 
 function scopeOf({ sessions }: NonNullable<FleetMember['watch']>, { history, ignore, audit }: Config): unknown[] {
   return [history, ignore, audit, sessions.places]
-}
-
-function throttled(files: Files, giveWay: () => Promise<void>): Files {
-  const after =
-    <Given extends unknown[], Result>(ask: (...given: Given) => Promise<Result>) =>
-    (...given: Given): Promise<Result> =>
-      giveWay().then(() => ask(...given))
-  return {
-    ...files,
-    list: after(files.list.bind(files)),
-    read: after(files.read.bind(files)),
-    query: after(files.query.bind(files)),
-    readClipped: files.readClipped && after(files.readClipped.bind(files)),
-  }
 }

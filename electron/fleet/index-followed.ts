@@ -3,6 +3,7 @@ import { minute } from '../../shared/duration.ts'
 import type { AgentView } from '../../shared/snapshot.ts'
 import type { Session } from '../sessions/agent-sessions.ts'
 import { entryOf, type IndexEntry } from '../sessions/index-entry.ts'
+import { keptFoldsOf } from '../sessions/kept-folds.ts'
 import { auditOf } from '../sessions/open.ts'
 import { yieldIfBusy } from '../sessions/yield-if-busy.ts'
 import { agentIdOf } from '../status/agent-view.ts'
@@ -11,7 +12,7 @@ import { cwdOf } from '../status/observed-session.ts'
 import type { SessionIndex } from '../store/index/session-index.ts'
 import { isSame } from '../unchanged.ts'
 import type { FleetMember } from './fleet-member.ts'
-import { indexWriter } from './index-writer.ts'
+import { type EntryWithFolds, indexWriter } from './index-writer.ts'
 
 interface Saved {
   audit: Session['audit']
@@ -21,6 +22,8 @@ interface Saved {
 
 /** Saving a session rewrites all its rows. */
 const saveEvery = 2 * minute
+/** The folds of a longer session are packed only once it is over, so that its turns don't cost more as it grows. */
+const mostTurnsToPack = 100
 const entriesPerWrite = 25
 
 export class FollowedEntries {
@@ -63,7 +66,7 @@ export class FollowedEntries {
     const options = { ...origin, home, ignore }
     const writeGuessing = indexWriter(this.#index, { ...options, files: null })
     const writeNamed = member.obstacle ? writeGuessing : indexWriter(this.#index, { ...options, files: watch.files })
-    const batch: { id: string; mark: Saved; entry: IndexEntry }[] = []
+    const batch: { id: string; mark: Saved; entry: EntryWithFolds }[] = []
     const write = async (): Promise<void> => {
       if (this.#stopped || batch.length === 0) return
       const entries = batch.map(({ entry }) => entry)
@@ -79,7 +82,7 @@ export class FollowedEntries {
       const before = saved.get(id)
       if (!session.audit || (before?.audit === mark.audit && isSame(before.seen, mark.seen))) continue
       const mayWait = before ? !isOver(view) && mark.at - before.at < saveEvery : view?.state === 'working'
-      const whole = which === 'due' && mayWait ? null : entryFor(session, watch.found)
+      const whole = which === 'due' && mayWait ? null : entryFor(session, watch.found, isOver(view))
       if (!whole) {
         isSettled = false
         continue
@@ -107,11 +110,13 @@ function seenIn(view: AgentView | undefined): Partial<IndexEntry> {
   }
 }
 
-function entryFor(session: Session, all: Session[]): IndexEntry | null {
+function entryFor(session: Session, all: Session[], hasEnded: boolean): EntryWithFolds | null {
   const loaded = session.loaded()
   if (!loaded) return null
   const { firstPromptId } = loaded.root.situation
   const isCopy = (other: Session): boolean => other !== session && other.root?.situation.firstPromptId === firstPromptId
   const lineage = loaded.inherited.size === 0 ? [] : all.filter(isCopy).flatMap((other) => other.loaded() ?? [])
-  return entryOf(loaded, auditOf(loaded), lineage)
+  // A fork waits for a round, which sees whether the turns that it copied are from an ignored folder.
+  const isPacked = loaded.inherited.size === 0 && (hasEnded || loaded.root.ledger.turns.length <= mostTurnsToPack)
+  return { ...entryOf(loaded, auditOf(loaded), lineage), folds: isPacked ? keptFoldsOf(loaded) : null }
 }

@@ -1,6 +1,7 @@
 /** The one way by which a session gets into the index, whether it was followed or read from its files. */
 import type { Files } from '../../shared/observation.ts'
 import type { IndexEntry } from '../sessions/index-entry.ts'
+import type { KeptFolds } from '../sessions/kept-folds.ts'
 import { repositoryAt, repositoryGuess } from '../sessions/repository-name.ts'
 import { agentIdOf } from '../status/agent-view.ts'
 import { isIgnored } from '../status/ignore.ts'
@@ -14,8 +15,10 @@ export interface WriterOptions extends Origin {
   files: Files | null
 }
 
+export type EntryWithFolds = IndexEntry & { folds: KeptFolds | null }
+
 /** `alongside` runs in the same transaction, and is told whether an `ignore` folder kept any entry out. */
-export type IndexWriter = (entries: IndexEntry[], alongside?: (someIgnored: boolean) => void) => Promise<void>
+export type IndexWriter = (entries: EntryWithFolds[], alongside?: (someIgnored: boolean) => void) => Promise<void>
 
 export function indexWriter(index: SessionIndex, options: WriterOptions): IndexWriter {
   const { machine, home, ignore, files } = options
@@ -29,15 +32,18 @@ export function indexWriter(index: SessionIndex, options: WriterOptions): IndexW
   }
   return async (entries, alongside) => {
     const wanted = entries.filter(({ cwd }) => cwd === null || !isIgnored(cwd, ignore, home))
-    const batch: NamedEntry[] = []
-    for (const entry of wanted.filter(holdsWork)) batch.push(await named(entry))
+    const someIgnored = wanted.length < entries.length
+    const batch: [NamedEntry, KeptFolds | null][] = []
+    // The folds of a fork hold the turns that it copied, which may be from an ignored folder.
+    for (const { folds, ...entry } of wanted.filter(holdsWork))
+      batch.push([await named(entry), someIgnored ? null : folds])
     index.atomically(() => {
-      for (const entry of batch) {
-        index.save(options, entry)
+      for (const [entry, folds] of batch) {
+        index.save(options, entry, folds)
         for (const sessionId of entry.problem === null ? entry.continues : [])
           index.forget(agentIdOf(machine, { kind: entry.kind, sessionId }))
       }
-      alongside?.(wanted.length < entries.length)
+      alongside?.(someIgnored)
     })
   }
 }

@@ -6,7 +6,7 @@ import type { Family } from '../agents/families.ts'
 import { type Heading, identify, type Identity } from '../agents/identify.ts'
 import { familiesAt, type FamilyOptions, type HeadingCache, kinOf, type Located } from '../agents/locate.ts'
 import { ProofStore } from '../fleet/proof-store.ts'
-import { cacheVersion } from '../sessions/cache-version.ts'
+import { readingVersion } from '../sessions/cache-version.ts'
 import type { SavedFold } from '../sessions/fold.ts'
 import { type LoadedSession, loadLineage, type LoadOptions } from '../sessions/open.ts'
 import { isIgnored } from '../status/ignore.ts'
@@ -95,7 +95,7 @@ function loadOptions(transcript: string, cwd: string | null, { files, store, con
 function headingCache(transcript: string, store: Store): HeadingCache & { save(): void } {
   const shelf = store.folds<{ version: string; headings: Record<string, Heading> }>('gate/neighbours')
   const saved = shelf.get(transcript)
-  const headings = saved?.version === cacheVersion ? saved.headings : {}
+  const headings = saved?.version === readingVersion ? saved.headings : {}
   let changed = false
   const keyOf = ({ key, file }: Source): string => `${file.inode}:${key}`
   return {
@@ -105,6 +105,6 @@ function headingCache(transcript: string, store: Store): HeadingCache & { save()
       headings[keyOf(source)] = heading
       changed = true
     },
-    save: () => changed && shelf.set(transcript, { version: cacheVersion, headings }),
+    save: () => changed && shelf.set(transcript, { version: readingVersion, headings }),
   }
 }

@@ -487,9 +487,14 @@ answer() {
   look) look "$1" ;;
   refs) watch_refs "$1" ;;
   pace) pace=$1 skip=0 ;;
+  low) (verb=$1; shift; lower_priority; fetch "$@") 2>/dev/null ;;
   *) fetch "$@" 2>/dev/null ;;
   esac
 }
+
+# Of the subshell that calls it, whose pid only a child can tell. The idle class of ionice could wait for ever, and
+# live status waits behind each request.
+lower_priority() { sh -c 'renice 19 -p $PPID; exec ionice -c 2 -n 7 -p $PPID' >/dev/null; }
 
 fetch() {
   case $verb in

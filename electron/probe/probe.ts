@@ -21,6 +21,7 @@ import { limits } from './limits.ts'
 import { localFiles } from './local-files.ts'
 import { promptForLocalNetwork } from './local-network.ts'
 import { obstacle } from './obstacles.ts'
+import { pacedRequests, pacedThread, throttled } from './pace.ts'
 import { expandHome, namePattern } from './patterns.ts'
 import { emptyMachineState } from './machine-state.ts'
 import { kept } from '../unchanged.ts'
@@ -45,6 +46,8 @@ export interface ProbeOptions extends Omit<SshAccess, 'ssh'> {
 /** Calls wait for the connection. Once it has ended they reject with `ChannelClosed`, but for `ping`. */
 export interface Probe {
   files: Files
+  /** For reading the past: at the lowest priority, and resting between requests. A command reads this machine at full speed. */
+  background: Files
   setPlan(plan: WatchPlan): void
   /** A full look under the newest plan, heartbeats included. `onObservation` gets it too. */
   refresh(): Promise<Observation>
@@ -102,9 +105,16 @@ export function openProbe(options: ProbeOptions): Probe {
   const changes = remote ? null : fileChanges(() => inBackground(ask('look', ['live'], settle)))
   const stopPinging = keepPinging(ping)
   const ask: Channel['ask'] = async (...request) => (await connected.promise).channel.ask(...request)
-  const files = remote
-    ? remoteFiles(ask, async () => (await connected.promise).host.home)
-    : localFiles(localHome, options)
+  const remoteHome = async (): Promise<string> => (await connected.promise).host.home
+  const files = remote ? remoteFiles(ask, remoteHome) : localFiles(localHome, options)
+  let roundTrip = Infinity
+  const closing = new AbortController()
+  const paced = pacedRequests(() => roundTrip, closing.signal)
+  const background = remote
+    ? remoteFiles((verb, args) => paced(() => ask('low', [verb, ...args])), remoteHome)
+    : options.blocking
+      ? files
+      : throttled(files, pacedThread())
   const git = gitReader(ask, files, () => Date.now() + clockOffset)
   let { plan } = options
   let opened: Channel | undefined
@@ -121,6 +131,7 @@ export function openProbe(options: ProbeOptions): Probe {
 
   function close(why = 'The connection was closed'): void {
     closed = true
+    closing.abort()
     opened?.close()
     changes?.close()
     stopPinging()
@@ -232,6 +243,7 @@ export function openProbe(options: ProbeOptions): Probe {
     const askedAt = Date.now()
     const [, seconds, fraction] = /^(\d+)(?:\.(\d{3}))?/.exec((await channel.ask('ping')).body?.toString() ?? '') ?? []
     checkedAt = Date.now()
+    roundTrip = Math.min(roundTrip, checkedAt - askedAt)
     if (!remote || seconds === undefined) return
     // The clock was read somewhere within the round trip, and perhaps only to the second.
     const time = Number(seconds) * 1000 + Number(fraction ?? 0)
@@ -272,6 +284,7 @@ export function openProbe(options: ProbeOptions): Probe {
 
   return {
     files,
+    background,
     setPlan(next) {
       plan = next
       inBackground(follow(false))

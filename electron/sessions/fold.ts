@@ -7,7 +7,7 @@ import { omissions } from '../agents/legibility.ts'
 import { emptySituation, readReply, type Situation, updateSituation } from '../agents/situation.ts'
 import { emptyLedger, type Ledger, recordEvent } from '../audit/read/ledger.ts'
 import { type Clues, emptyClues, noteClue } from '../gitea/clues.ts'
-import { cacheVersion } from './cache-version.ts'
+import { readingVersion } from './cache-version.ts'
 import { JoinedReader, type JoinedSink } from './joined-reader.ts'
 import { emptyNotes, noteTurn, type TurnNotes } from './turn-notes.ts'
 
@@ -30,7 +30,7 @@ export interface FoldShelf {
 }
 
 function rulesOf(checks: string[]): string {
-  return JSON.stringify([cacheVersion, checks])
+  return JSON.stringify([readingVersion, checks])
 }
 
 export class Fold implements JoinedSink {
@@ -60,6 +60,10 @@ export class Fold implements JoinedSink {
     const fold = new Fold(agent, { from: 'cursor', cursor }, checks)
     fold.#situation = situation
     return Object.assign(fold, { version, ledger, clues, notes, borrowed, lostBase })
+  }
+
+  get checks(): string[] {
+    return this.#options.checks
   }
 
   get situation(): Situation {

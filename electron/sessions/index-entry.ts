@@ -54,6 +54,8 @@ export interface IndexEntry {
   commits: { turn: number; at: number; verdict: Verdict; pushVerdict: Verdict | null }[]
 }
 
+export type Findings = Pick<IndexEntry, 'claims' | 'cycles' | 'commits'>
+
 /** `lineage` holds the sessions that it may have copied turns from. */
 export function entryOf(session: LoadedSession, audit: SessionAudit, lineage: LoadedSession[]): IndexEntry {
   const { source, root } = session
@@ -81,6 +83,13 @@ export function entryOf(session: LoadedSession, audit: SessionAudit, lineage: Lo
     changedAt: source.changedAt,
     prompts,
     turns: turnsOf(audit, spendingOf(session, lineage)),
+    ...findingsIn(audit),
+  }
+}
+
+/** The part of an entry that the rules decide. */
+export function findingsIn(audit: SessionAudit): Findings {
+  return {
     claims: audit.claims.map(({ turn: number, at, verdict, caveats, sentence, why, position, check }) => ({
       turn: number,
       at,

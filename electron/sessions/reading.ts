@@ -1,11 +1,12 @@
 /** The result of loading a session and its forks, which holds for as long as their files, their proofs and the rules stay the same. */
-import { crc32, deflateRawSync, inflateRawSync } from 'node:zlib'
+import { deflateRawSync, inflateRawSync } from 'node:zlib'
 import type { SessionAudit } from '../../shared/audit.ts'
 import type { Source } from '../agents/agent.ts'
 import type { Located } from '../agents/locate.ts'
-import { cacheVersion } from './cache-version.ts'
+import { readingVersion } from './cache-version.ts'
 import { entryOf, type IndexEntry } from './index-entry.ts'
-import { auditOf, type Grounds, loadLineage, type LoadOptions, proofsOf } from './open.ts'
+import { judgedUnder } from './kept-folds.ts'
+import { auditOf, type Grounds, type LoadedSession, loadLineage, type LoadOptions, proofsOf } from './open.ts'
 
 export interface Reading {
   sessions: { audit: SessionAudit; entry: IndexEntry }[]
@@ -15,14 +16,23 @@ export interface Reading {
 /** Names a lineage, and the state of everything that its reading depends on. */
 export interface Stamp {
   key: string
+  /** Its files and the readers. */
   stamp: string
+  /** Its proofs and the rules. */
+  judged: string
   changedAt: number
 }
 
-export async function readLineage(lineage: Located[], options: Omit<LoadOptions, 'onWarning'>): Promise<Reading> {
+/** `onLoaded` gets each session with its folds, which a reading does not hold. */
+export async function readLineage(
+  lineage: Located[],
+  options: Omit<LoadOptions, 'onWarning'>,
+  onLoaded?: (session: LoadedSession) => void,
+): Promise<Reading> {
   const warnings: string[] = []
   const loaded = await loadLineage(lineage, { ...options, onWarning: (text) => warnings.push(text) })
   const sessions = loaded.map((session) => {
+    onLoaded?.(session)
     const audit = auditOf(session)
     return { audit, entry: entryOf(session, audit, loaded) }
   })
@@ -47,7 +57,8 @@ export function stampOf(lineage: Located[], { checks, proofs }: Grounds): Stamp 
   const kin = sourcesOf(lineage.flatMap((family) => family.kin))
   return {
     key: lineage.map(({ root }) => root.source.key).sort()[0] ?? '',
-    stamp: JSON.stringify([cacheVersion, checks, versions(own), versions(kin), crc32(JSON.stringify(stored))]),
+    stamp: JSON.stringify([readingVersion, checks, versions(own), versions(kin)]),
+    judged: judgedUnder(stored),
     changedAt: own.reduce((latest, { changedAt }) => Math.max(latest, changedAt), 0),
   }
 }

@@ -54,8 +54,13 @@ export interface Contribution {
   failure: string | null
 }
 
+type Row = Pick<
+  AgentView,
+  'id' | 'sessionId' | 'machine' | 'cwd' | 'lastActivityAt' | 'title' | 'issue' | 'state' | 'attention' | 'outcome'
+>
+
 export interface SessionInput {
-  view: AgentView
+  view: Row
   loaded: LoadedSession
   checkout: Repository | null
   machineId: string
@@ -122,7 +127,7 @@ export function contributionsOf({ view, loaded, checkout, machineId, repository 
 }
 
 /** Brings in what changes without a new row in the transcript. `view` is null for a session that is no longer listed. */
-export function withView(contribution: Contribution, view: AgentView | null): Contribution {
+export function withView(contribution: Contribution, view: Row | null): Contribution {
   if (!view) return { ...contribution, working: false }
   const named = { ...contribution, agentId: view.id, machine: view.machine, title: view.title ?? contribution.title }
   // The rest of a row is about the branch that the session is on now.
@@ -140,7 +145,7 @@ export function withView(contribution: Contribution, view: AgentView | null): Co
   }
 }
 
-function failureOf({ state, outcome, attention }: AgentView): string | null {
+function failureOf({ state, outcome, attention }: Row): string | null {
   const endings: [boolean, string][] = [
     [state === 'died', 'The agent died in mid-turn'],
     [outcome === 'blocked', 'The run ended blocked'],

@@ -5,7 +5,7 @@ import type { Repository } from '../../../shared/observation.ts'
 import type { AgentView } from '../../../shared/snapshot.ts'
 import type { Probe } from '../../probe/probe.ts'
 import type { Session } from '../../sessions/agent-sessions.ts'
-import { cacheVersion } from '../../sessions/cache-version.ts'
+import { judgingVersion } from '../../sessions/cache-version.ts'
 import { yieldIfBusy } from '../../sessions/yield-if-busy.ts'
 import { agentIdOf } from '../../status/agent-view.ts'
 import { isIgnored } from '../../status/ignore.ts'
@@ -154,7 +154,7 @@ export class Intake {
     // Other repositories of the machine help to place a worktree that is gone.
     const folders = new Map<string, Activity>()
     const sessions = pastSessions({
-      files: probe.files,
+      files: probe.background,
       home,
       folders: watch.sessions.folders,
       folds: saved.folds(name),
@@ -197,7 +197,7 @@ export class Intake {
     const named = (all: Contribution[]): Contribution[] =>
       (saved.correction(id) === 'none' ? withoutIssue(all) : all).map((each) => withView(each, view))
     const versions = membersOf(session).map(({ source }) => source.version)
-    const stamp = shortHash(cacheVersion, config().audit.checks, versions, saved.proofs.of(id))
+    const stamp = shortHash(judgingVersion, config().audit.checks, versions, saved.proofs.of(id))
     const isTooSoon =
       view.state === 'working' && performance.now() < (this.#judgedAt.get(id) ?? -Infinity) + inMidTurnEvery
     if (before && (before.stamp === stamp || isTooSoon || session.problem !== null)) {

@@ -1,7 +1,7 @@
 /** Spares reading one machine's unchanged files again. */
 import type { Heading } from '../../agents/identify.ts'
 import type { HeadingCache } from '../../agents/locate.ts'
-import { cacheVersion } from '../../sessions/cache-version.ts'
+import { readingVersion } from '../../sessions/cache-version.ts'
 import type { Stamp } from '../../sessions/reading.ts'
 import type { Tables, Values } from './tables.ts'
 
@@ -33,10 +33,10 @@ export class MachineCache {
     return {
       get({ key, version }) {
         const row = known.get(key)
-        return row?.stamp === `${cacheVersion} ${version}` ? (JSON.parse(row.value) as Heading) : null
+        return row?.stamp === `${readingVersion} ${version}` ? (JSON.parse(row.value) as Heading) : null
       },
       set({ key, version, changedAt }, heading) {
-        const stamp = `${cacheVersion} ${version}`
+        const stamp = `${readingVersion} ${version}`
         unsaved.push({ machine, key, stamp, changedAt: Math.round(changedAt), value: JSON.stringify(heading) })
         if (unsaved.length >= headingsPerWrite) save()
       },
@@ -55,22 +55,21 @@ export class MachineCache {
     return new Set(rows.map(({ stamp }) => stamp))
   }
 
-  reading({ key, stamp }: Stamp): Uint8Array | null {
-    const [row] = this.#tables.all<{ value: Uint8Array }>(
-      'SELECT value FROM readings WHERE machine = :machine AND key = :key AND stamp = :stamp',
+  /** What was made of these very files. `isJudged` says whether under the same rules and proofs. */
+  reading({ key, stamp, judged }: Stamp): { value: Uint8Array; isJudged: boolean } | null {
+    const [row] = this.#tables.all<{ value: Uint8Array; judged: string }>(
+      'SELECT value, judged FROM readings WHERE machine = :machine AND key = :key AND stamp = :stamp',
       { machine: this.#machine, key, stamp },
     )
-    return row?.value ?? null
+    return row ? { value: row.value, isJudged: row.judged === judged } : null
   }
 
-  saveReading({ key, stamp, changedAt }: Stamp, value: Uint8Array, { indexed }: { indexed: boolean }): void {
-    this.#tables.run('INSERT OR REPLACE INTO readings VALUES (:machine, :key, :stamp, :changedAt, :indexed, :value)', {
-      machine: this.#machine,
-      key,
-      stamp,
-      changedAt: Math.round(changedAt),
-      indexed: Number(indexed),
-      value,
-    })
+  saveReading({ changedAt, ...stamp }: Stamp, value: Uint8Array, { indexed }: { indexed: boolean }): void {
+    this.#tables.run(
+      `INSERT INTO readings VALUES (:machine, :key, :stamp, :changedAt, :indexed, :value, :judged)
+         ON CONFLICT DO UPDATE SET indexed = :indexed OR (indexed AND stamp = :stamp), stamp = :stamp,
+           changed_at = :changedAt, value = :value, judged = :judged`,
+      { ...stamp, machine: this.#machine, changedAt: Math.round(changedAt), indexed: Number(indexed), value },
+    )
   }
 }

@@ -1,8 +1,8 @@
 /** Puts sessions into the index. */
 import { crc32 } from 'node:zlib'
-import type { IndexEntry } from '../../sessions/index-entry.ts'
+import type { Findings, IndexEntry } from '../../sessions/index-entry.ts'
 import { agentIdOf } from '../../status/agent-view.ts'
-import type { Tables } from './tables.ts'
+import type { Tables, Values } from './tables.ts'
 import { indexable } from './words.ts'
 
 export interface Origin {
@@ -43,24 +43,24 @@ const saveRows = {
   commits: 'INSERT INTO commits VALUES (:n, :turn, :at, :verdict, :pushVerdict, :place)',
 }
 
-/** Writes only if something changed. Call it within a transaction. */
-export function saveEntry(tables: Tables, { machine, clockOffset }: Origin, given: NamedEntry): void {
+/** Writes only if something changed. Returns whether the index now holds this entry. Call it within a transaction. */
+export function saveEntry(tables: Tables, { machine, clockOffset }: Origin, given: NamedEntry): boolean {
   const id = agentIdOf(machine, given)
   const fingerprint = `${given.changedAt} ${crc32(JSON.stringify(given))}`
   if (
     tables.all('SELECT 1 FROM sessions WHERE id = :id AND fingerprint = :fingerprint', { id, fingerprint }).length > 0
   )
-    return
-  const ours = (at: number): number => (at > 0 ? whole(at - clockOffset) : 0)
+    return true
+  const ours = (at: number): number => onOurClock(at, clockOffset)
   // Either clock may be the wrong one, so a session's age counts from the later of the two.
   const written = Math.max(given.changedAt, given.lastActivityAt)
   const changedAt = Math.max(ours(written), whole(written))
   const { problem } = given
-  if (problem !== null && tables.run(noteProblem, { id, fingerprint, changedAt, problem }) > 0) return
+  if (problem !== null && tables.run(noteProblem, { id, fingerprint, changedAt, problem }) > 0) return false
   const entry = withoutCopiedTurns(tables, id, given, clockOffset)
   const { prompts, turns, claims, cycles, commits, continues: _, ...session } = entry
   const endedAt = ours(entry.lastActivityAt) + (clockOffset === 0 ? 0 : clockNoise)
-  if (tables.all(holdsMore, { id, endedAt, rowCount: turns.length + claims.length }).length > 0) return
+  if (tables.all(holdsMore, { id, endedAt, rowCount: turns.length + claims.length }).length > 0) return false
   const [saved] = tables.all<{ n: number }>(saveSession, {
     ...session,
     id,
@@ -71,23 +71,15 @@ export function saveEntry(tables: Tables, { machine, clockOffset }: Origin, give
     lastActivityAt: ours(entry.lastActivityAt),
     changedAt,
   })
-  if (!saved) return
+  if (!saved) return false
   const { n } = saved
-  const rows = {
-    turns: turns.map((turn) => ({
-      ...turn,
-      startedAt: ours(turn.startedAt),
-      tokens: turn.tokens && whole(turn.tokens, 1e11),
-    })),
-    claims: claims.map((claim) => ({ ...claim, caveats: JSON.stringify(claim.caveats) })),
-    cycles: cycles.map((cycle) => ({ ...cycle, timeLost: whole(cycle.timeLost) })),
-    commits,
-  }
-  for (const table of ['turns', 'claims', 'cycles', 'commits'] as const) {
-    tables.run(`DELETE FROM ${table} WHERE session = :n`, { n })
-    for (const [place, row] of rows[table].entries())
-      tables.run(saveRows[table], { ...row, n, place, at: ours(row.at) })
-  }
+  const turnRows = turns.map((turn) => ({
+    ...turn,
+    startedAt: ours(turn.startedAt),
+    tokens: turn.tokens && whole(turn.tokens, 1e11),
+  }))
+  replaceRows(tables, n, 'turns', turnRows, clockOffset)
+  saveFindings(tables, n, { claims, cycles, commits }, clockOffset)
   tables.run(
     `INSERT OR REPLACE INTO words (rowid, place, title, prompts, claims)
        SELECT n, concat_ws(' ', :place, repository, branch, issue), :title, :prompts, :claims FROM sessions WHERE n = :n`,
@@ -96,9 +88,51 @@ export function saveEntry(tables: Tables, { machine, clockOffset }: Origin, give
       place: indexable([id, entry.cwd ?? '', entry.repository, entry.branch ?? '', entry.model ?? ''].join(' ')),
       title: indexable(entry.title ?? ''),
       prompts: indexable(prompts.join('\n')),
-      claims: indexable(claims.map(({ sentence }) => sentence).join('\n')),
+      claims: wordsOf(claims),
     },
   )
+  return true
+}
+
+/** Gives a session new verdicts, for the turns that count for it. Call it within a transaction. */
+export function replaceFindings(tables: Tables, n: number, findings: Findings, clockOffset: number): void {
+  const [first] = tables.all<{ turn: number | null }>('SELECT min(turn) AS turn FROM turns WHERE session = :n', { n })
+  const firstOwn = first?.turn ?? 0
+  const own = <Row extends { turn: number }>(rows: Row[]): Row[] =>
+    rows.filter(({ turn }) => turn >= firstOwn || firstOwn <= 1)
+  const claims = own(findings.claims)
+  saveFindings(tables, n, { claims, cycles: own(findings.cycles), commits: own(findings.commits) }, clockOffset)
+  tables.run('UPDATE words SET claims = :claims WHERE rowid = :n AND claims <> :claims', { n, claims: wordsOf(claims) })
+  tables.run('UPDATE sessions SET fingerprint = NULL WHERE n = :n', { n })
+}
+
+function saveFindings(tables: Tables, n: number, { claims, cycles, commits }: Findings, clockOffset: number): void {
+  const rows = {
+    claims: claims.map((claim) => ({ ...claim, caveats: JSON.stringify(claim.caveats) })),
+    cycles: cycles.map((cycle) => ({ ...cycle, timeLost: whole(cycle.timeLost) })),
+    commits,
+  }
+  for (const table of ['claims', 'cycles', 'commits'] as const) replaceRows(tables, n, table, rows[table], clockOffset)
+}
+
+function replaceRows(
+  tables: Tables,
+  n: number,
+  table: keyof typeof saveRows,
+  rows: (Values & { at: number })[],
+  clockOffset: number,
+): void {
+  tables.run(`DELETE FROM ${table} WHERE session = :n`, { n })
+  for (const [place, row] of rows.entries())
+    tables.run(saveRows[table], { ...row, n, place, at: onOurClock(row.at, clockOffset) })
+}
+
+function onOurClock(at: number, clockOffset: number): number {
+  return at > 0 ? whole(at - clockOffset) : 0
+}
+
+function wordsOf(claims: Findings['claims']): string {
+  return indexable(claims.map(({ sentence }) => sentence).join('\n'))
 }
 
 /** Once a session's transcript is gone, a fork of it reads as the owner of the turns that it copied, and of their cost. */

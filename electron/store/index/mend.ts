@@ -18,12 +18,14 @@ export function mendIndex(salvaged: Database, damage: Damage): string[] {
   const restored = remnants.filter(([n, remnant]) => restoreSession(salvaged, n, remnant)).length
   const garbled = salvaged.prepare('DELETE FROM claims WHERE NOT json_valid(caveats)').run().changes
   const unsearchable = restoreWords(salvaged)
-  for (const table of ['turns', 'claims', 'cycles', 'commits'])
+  for (const table of ['turns', 'claims', 'cycles', 'commits', 'folds'])
     salvaged.exec(`DELETE FROM ${table} WHERE session NOT IN (SELECT n FROM sessions)`)
-  // With no fingerprint, a session whose transcript is still there is saved whole again.
+  // With no fingerprint, a session whose transcript is still there is saved whole again. Any other gets
+  // its findings back from its folds.
   salvaged.exec(`DELETE FROM words WHERE rowid NOT IN (SELECT n FROM sessions);
     UPDATE stops SET session = NULL WHERE session NOT IN (SELECT n FROM sessions);
-    UPDATE sessions SET fingerprint = NULL`)
+    UPDATE sessions SET fingerprint = NULL;
+    UPDATE folds SET judged = ''`)
 
   const isDamaged = (table: string): boolean => damage.tables.has(table) || (table === 'claims' && garbled > 0)
   const gone = remnants.length - restored

@@ -129,4 +129,18 @@ export const indexMigrations: readonly string[] = [
 
   // A cycle that was stored with no basis counts as inferred until its transcript is read again.
   `ALTER TABLE cycles ADD COLUMN basis TEXT NOT NULL DEFAULT 'inferred';`,
+
+  // `reading` is the version that made the folds, and `judged` what the session's rows were judged under.
+  `CREATE TABLE folds (
+     session INTEGER PRIMARY KEY REFERENCES sessions ON DELETE CASCADE,
+     reading TEXT NOT NULL,
+     judged TEXT NOT NULL,
+     session_ids TEXT NOT NULL,
+     state TEXT NOT NULL,
+     clock_offset INTEGER NOT NULL,
+     value BLOB NOT NULL
+   ) STRICT;
+   CREATE INDEX folds_by_version ON folds (reading, judged, session_ids);
+
+   ALTER TABLE readings ADD COLUMN judged TEXT NOT NULL DEFAULT '';`,
 ]

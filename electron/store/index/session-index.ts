@@ -12,10 +12,13 @@ import type {
 import type { Insights, InsightsQuery } from '../../../shared/insights.ts'
 import type { StopQuery } from '../../../shared/stop-trace.ts'
 import type { AgentKind } from '../../../shared/vocabulary.ts'
+import type { Findings } from '../../sessions/index-entry.ts'
+import type { KeptFolds } from '../../sessions/kept-folds.ts'
 import { isIgnored } from '../../status/ignore.ts'
 import type { Store } from '../store.ts'
 import { MachineCache } from './cache.ts'
 import { type NamedEntry, type Origin, saveEntry } from './entries.ts'
+import { foldsOf, type JudgedSession, judgedSessions, keepFolds, noteJudged } from './folds.ts'
 import { expireHidden, leftOut, noteUnread, purgeHidden, type UnreadSession } from './hidden.ts'
 import { historyChoices, pastFindings, searchHistory } from './history.ts'
 import { insightsOf } from './insights.ts'
@@ -99,8 +102,23 @@ export class SessionIndex {
     this.#tables.atomically(work)
   }
 
-  save(origin: Origin, entry: NamedEntry): void {
-    this.atomically(() => saveEntry(this.#tables, origin, entry))
+  save(origin: Origin, entry: NamedEntry, folds: KeptFolds | null = null): void {
+    this.atomically(() => {
+      if (saveEntry(this.#tables, origin, entry) && entry.problem === null)
+        keepFolds(this.#tables, origin, entry, folds)
+    })
+  }
+
+  judgedSessions(): JudgedSession[] {
+    return judgedSessions(this.#tables)
+  }
+
+  foldsOf(id: string): Uint8Array | null {
+    return foldsOf(this.#tables, id)
+  }
+
+  noteJudged(id: string, judged: string, findings: Findings | null): void {
+    this.atomically(() => noteJudged(this.#tables, id, judged, findings))
   }
 
   /** For a session that another now stands for. */

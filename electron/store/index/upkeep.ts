@@ -80,6 +80,7 @@ export function maskIndex(tables: Tables): void {
         UPDATE claims SET sentence = masked(sentence), why = masked(why), command = masked(command);
         UPDATE words SET title = masked(title), prompts = masked(prompts), claims = masked(claims);
         INSERT INTO words (words) VALUES ('rebuild');
+        DELETE FROM folds;
         DELETE FROM readings`),
     )
     tables.exec('PRAGMA wal_checkpoint(TRUNCATE)')

@@ -59,12 +59,17 @@ async function readable(parts: Parts, agentId: string): Promise<Found & { sessio
   return { ...found, session: found.session }
 }
 
+function refusalIn(session: Session): string | undefined {
+  return membersOf(session).find(({ refusal }) => refusal)?.refusal
+}
+
 async function audited(parts: Parts, agentId: string): Promise<SessionAudit> {
   const { member, session } = await readable(parts, agentId)
   const loaded = session.loaded()
   if (!loaded)
     throw new Error(
       session.problem ??
+        refusalIn(session) ??
         (session.root ? 'The audit is still reading this session.' : 'This session has no transcript yet.'),
     )
   return onObserverClock(auditOf(loaded), member.watch?.clockOffset ?? 0)
@@ -168,6 +173,7 @@ async function evidenceOf(parts: Parts, found: Found): Promise<Evidence> {
     })),
     recent: onObserverClock(recent, offset),
     audit: loaded ? onObserverClock(auditOf(loaded), offset) : null,
+    refusal: session ? refusalIn(session) : undefined,
     progress: total === 0 ? 1 : sources.reduce((sum, { bytesAudited }) => sum + bytesAudited, 0) / total,
     timeline: loaded ? onObserverClock(timelineOf(loaded), offset) : [],
     resumeCommand: pastedCommand(whereaboutsOf(parts, view.id)),

@@ -6,11 +6,13 @@ import { FileError, type Files } from '../../shared/observation.ts'
 import type { Agent, Source } from '../agents/agent.ts'
 import type { Situation } from '../agents/situation.ts'
 import { illegibility } from '../agents/legibility.ts'
+import { isOversize, refusalOf } from '../agents/limits.ts'
 import type { Clues } from '../gitea/clues.ts'
 import { ChannelClosed } from '../probe/channel.ts'
 import { isSame } from '../unchanged.ts'
 import { Fold, type FoldShelf } from './fold.ts'
 import type { Grounds } from './open.ts'
+import { refuse } from './refusal.ts'
 
 export interface FollowOptions extends Grounds {
   shelf?: FoldShelf
@@ -25,10 +27,14 @@ export interface SourceState {
   problem: string | null
   bytesAudited: number
   behind: boolean
+  /** Why it will not be read whole. */
+  refusal?: string
 }
 
 /** A backlog of more pieces than this is left to `catchUp`. */
 const piecesInLine = 4
+/** In bytes. Past this, it is quicker to look at the ends again than to read all that came since. */
+const longestBacklog = 256e6
 /** A fold is saved whole, so a long one waits for more news. What it lacks must fit in `piecesInLine`. */
 const longFold = { turns: 300, bytesPerSave: 1024 * 1024 }
 
@@ -66,7 +72,7 @@ export class FollowedSource {
   /** The same object until something is read. */
   get state(): SourceState {
     if (this.#state) return this.#state
-    const { source, problem, behind } = this
+    const { source, problem, behind, refusal } = this
     const { situation, clues, omitted } = this.#current
     const bytesAudited = Math.min(source.file.size, this.#ends ? (this.#whole?.reader.bytesRead ?? 0) : Infinity)
     this.#state = {
@@ -75,6 +81,7 @@ export class FollowedSource {
       behind,
       bytesAudited,
       omitted,
+      ...(refusal !== null && { refusal }),
       ...structuredClone({ situation, clues }),
     }
     return this.#state
@@ -95,7 +102,14 @@ export class FollowedSource {
   }
 
   get behind(): boolean {
-    return this.#ends !== null && this.#fault === null
+    return this.#ends !== null && this.#fault === null && this.refusal === null
+  }
+
+  /** Why it is known only by its ends. A file that has shrunk is another, and is counted afresh. */
+  get refusal(): string | null {
+    const whole = this.#whole
+    const isSameFile = whole !== null && whole.reader.bytesRead <= this.source.file.size
+    return refusalOf(this.source, isSameFile ? whole.ledger.prompts : 0)
   }
 
   get problem(): string | null {
@@ -112,7 +126,9 @@ export class FollowedSource {
   /** Brings the present up to date, reading about `endsBytes` at most of a long backlog. */
   follow(files: Files, endsBytes: number): Promise<void> {
     return this.#guarded(async () => {
-      if (!this.#ends && this.#whole?.version && (await this.#read(this.#whole, files, piecesInLine))) return
+      if (isOversize(this.source)) this.#whole = null
+      if (!this.#ends && this.#whole?.version && (await this.#readWhole(files, piecesInLine))) return
+      if (this.#ends && this.source.file.size - this.#ends.reader.bytesRead > longestBacklog) this.#ends = null
       const ends = (this.#ends ??= new Fold(this.#agent, { from: 'ends', bytes: endsBytes }, this.#options.checks))
       await this.#read(ends, files, Infinity)
       if (!ends.reader.skipped) [this.#whole, this.#ends] = [ends, null]
@@ -122,7 +138,7 @@ export class FollowedSource {
   /** Folds one more piece of the backlog. */
   catchUp(files: Files): Promise<void> {
     return this.#guarded(async () => {
-      if (await this.#read((this.#whole ??= this.#fromStart()), files, 1)) this.#ends = null
+      if (await this.#readWhole(files, 1)) this.#ends = null
     })
   }
 
@@ -150,6 +166,13 @@ export class FollowedSource {
 
   #fromStart(): Fold {
     return new Fold(this.#agent, { from: 'start' }, this.#options.checks)
+  }
+
+  /** Resolves to whether it has caught up. */
+  async #readWhole(files: Files, pieces: number): Promise<boolean> {
+    const whole = (this.#whole ??= this.#fromStart())
+    const ended = await this.#read(whole, files, pieces)
+    return refuse(whole, this.source) === null && ended
   }
 
   async #read(fold: Fold, files: Files, pieces: number): Promise<boolean> {

@@ -113,6 +113,6 @@ export class LiveLineage {
   }
 
   get #isBehind(): boolean {
-    return this.#sources.some(({ behind }) => behind)
+    return this.#sources.some(({ behind, refusal }) => behind || refusal !== null)
   }
 }

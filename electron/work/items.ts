@@ -18,6 +18,7 @@ import type { Contribution } from './contribution.ts'
 import { doneWhenOf } from './done-when.ts'
 import { overlapsOf } from './overlaps.ts'
 import type { Piece } from './pieces.ts'
+import { refusalAmong } from './refused.ts'
 import { ciOf, commitsBy, type Work } from './proof.ts'
 
 export interface Seen {
@@ -68,7 +69,8 @@ function itemOf({ piece, git, host, unseen }: Seen): Omit<WorkItem, 'overlaps'> 
   const claim = contributions.findLast((each) => each.claim)?.claim
   const first = contributions.find((each) => (each.changedAt !== null || each === piece.newest) && each.title !== null)
   const doneWhen = doneWhenOf(contributions)
-  const doubt = unseen ?? (work ? whyUncertain(work, blockers) : 'Git has not answered yet.')
+  const doubt =
+    unseen ?? refusalAmong(piece.contributions) ?? (work ? whyUncertain(work, blockers) : 'Git has not answered yet.')
   return {
     id: piece.id,
     repository: (contributions[0] ?? piece.newest).repository.name,

@@ -3,6 +3,7 @@ import { day } from '../../../shared/duration.ts'
 import { messageOf } from '../../../shared/errors.ts'
 import type { Files } from '../../../shared/observation.ts'
 import type { Agent, Source } from '../../agents/agent.ts'
+import { isRefusal } from '../../agents/limits.ts'
 import { headingsInMemory, type Located } from '../../agents/locate.ts'
 import { expandHome } from '../../probe/patterns.ts'
 import type { Session } from '../../sessions/agent-sessions.ts'
@@ -47,7 +48,7 @@ export async function* pastSessions(options: PastOptions): AsyncGenerator<Sessio
     for (const loaded of await loadLineage(lineage, { ...options, shelf, onPiece: yieldIfBusy })) {
       const family = lineage.find(({ sessionId }) => sessionId === loaded.sessionId)
       if (loaded.problem?.startsWith('Unreadable')) faults.push(`${loaded.source.file.path}: ${loaded.problem}`)
-      if (!family || loaded.problem !== null) continue
+      if (!family || (loaded.problem !== null && !isRefusal(loaded.problem))) continue
       const folder = folders.find((each) => loaded.source.file.path.startsWith(`${each}/`))
       const beside =
         loaded.root.situation.details.cwd === undefined && folder !== undefined
@@ -75,7 +76,8 @@ function endedSession(
     ...(beside.cwd && { cwd: beside.cwd }),
     ...(beside.title && { title: beside.title }),
   }
-  const read = { omitted, problem: null, bytesAudited: source.file.size, behind: false }
+  const refusal = loaded.problem ?? undefined
+  const read = { omitted, refusal, problem: null, bytesAudited: source.file.size, behind: false }
   return {
     agent,
     kind: agent.kind,
@@ -86,7 +88,7 @@ function endedSession(
     presence: null,
     problem: null,
     doubt: null,
-    audit: summaryOf(auditOf(loaded)),
-    loaded: () => loaded,
+    audit: refusal ? null : summaryOf(auditOf(loaded)),
+    loaded: () => (refusal ? null : loaded),
   }
 }

@@ -172,11 +172,15 @@ export interface Agent {
   logsBeside?(path: string): string[]
   /** Where the sub-agents of the session in this file would lie. */
   relatives(path: string): Listing[]
+  /** Whether its sessions can start workers, which then lie among their relatives. */
+  hasWorkers?: true
   /** Where sessions would lie that copied the one in this file, or from which it was copied. */
   copies?(path: string): Listing[]
   /** The source that a `HistoryBase` names. Null if it is gone. */
   baseOf?(source: Source, id: string, files: Files): Promise<Source | null>
   open(start: ReadFrom): SourceReader
+  /** A quicker reader, which tells only where a session came from, its prompts' ids and times, and where it went on. */
+  openOutline?: (start: ReadFrom) => SourceReader
   acting: Acting
   gate: {
     /** Where it loads user skills from. */

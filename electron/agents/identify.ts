@@ -71,7 +71,8 @@ export async function identify(agent: Agent, files: Files, source: Source): Prom
     restart: () => (situation = emptySituation()),
     event(event) {
       if (event.type === 'session') hasBase = event.base !== undefined
-      updateSituation(situation, event)
+      // A heading holds no words, and masking and reading them would be most of the work.
+      updateSituation(situation, event.type === 'prompt' || event.type === 'text' ? { ...event, text: '' } : event)
     },
   }
   const reader = agent.open({ from: 'start' })

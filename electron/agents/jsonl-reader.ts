@@ -235,12 +235,18 @@ class JsonlReader<State> implements SourceReader {
     let start = from
     for (let end = bytes.indexOf(newline, start); end >= 0; end = bytes.indexOf(newline, start)) {
       const line = this.#completed(bytes.subarray(start, end))
-      if (!cursor.midLine) this.#take(this.#skim(line) ?? decodeRow(line), source, sink)
+      if (!cursor.midLine) this.#takeLine(line, source, sink)
       this.#advance(line.length + 1)
       start = end + 1
     }
     if (start > from) cursor.seal = sealOf(bytes, start)
     if (start < bytes.length) this.#holdRest(bytes.subarray(start), sealOf(bytes, bytes.length), ended, source, sink)
+  }
+
+  #takeLine(line: Buffer, source: Source, sink: EventSink): void {
+    const { state, tally } = this.#cursor
+    if (state !== undefined && this.#format.passesOver?.(state as State, line)) tally.understood++
+    else this.#take(this.#skim(line) ?? decodeRow(line), source, sink)
   }
 
   #skim(line: Buffer): JsonObject | null {

@@ -33,8 +33,10 @@ export async function locateSessions(
   agents: readonly Agent[],
   files: Files,
   paths: string[],
-  cache?: HeadingCache,
+  saved?: HeadingCache,
 ): Promise<Search> {
+  // A neighbour is asked whether it is a sub-agent, and then whether it is a copy.
+  const cache = headingsInMemory(saved)
   const faults: string[] = []
   const passOver = (error: unknown): null => {
     if (!(error instanceof FileError)) throw error
@@ -49,7 +51,7 @@ export async function locateSessions(
     if (named) namedPaths.add(named.path)
     for (const file of named ? [named] : await sessionsBelow(files, path, faults)) {
       const before = faults.length
-      const known = cache?.agentOf?.(file)
+      const known = saved?.agentOf?.(file)
       const { agent, isDocument } =
         (known && { agent: known, isDocument: false }) ??
         (await (named ? agentOf(agents, files, file) : agentOf(agents, files, file).catch(passOver))) ??
@@ -85,6 +87,7 @@ export async function withWorkers(found: Located[], files: Files, cache?: Headin
   const options = { files, cache, onFault: () => null }
   const workers: Located[] = []
   for (const [agent, families] of Map.groupBy(found, (each) => each.agent)) {
+    if (!agent.hasWorkers) continue
     const ids = new Set<string | null>(families.map(({ sessionId }) => sessionId))
     const known = new Set(
       families.flatMap(({ root, children }) => [root, ...children].map(({ source }) => source.file.path)),
@@ -177,12 +180,16 @@ export async function copiesOf(
     .map(({ source }) => source.file)
 }
 
-export function headingsInMemory(): HeadingCache {
+/** What it lacks is asked of `behind`, which is also told what is new. */
+export function headingsInMemory(behind?: HeadingCache): HeadingCache {
   const known = new Map<string, Heading>()
   const keyOf = ({ key, version }: Source): string => `${version} ${key}`
   return {
-    get: (source) => known.get(keyOf(source)) ?? null,
-    set: (source, heading) => void known.set(keyOf(source), heading),
+    get: (source) => known.get(keyOf(source)) ?? behind?.get(source) ?? null,
+    set(source, heading) {
+      known.set(keyOf(source), heading)
+      behind?.set(source, heading)
+    },
   }
 }
 

@@ -14,6 +14,8 @@ export interface RowFormat<State> {
   timeOf(row: JsonObject): number | null
   /** Returns false for a row of a kind that it does not know. */
   parse(state: State, row: JsonObject, emit: Emit): boolean
+  /** Whether a line is of no interest, and is not even decoded. */
+  passesOver?(state: State, line: Buffer): boolean
   /** A row that can stand in for a long line, from the start of it. Null if the line must be parsed. */
   skim?(state: State, start: string): JsonObject | null
   /** Bulky rows of which only the start matters, and how to make a row of that start. */

@@ -91,8 +91,7 @@ export async function loadLineage(lineage: Located[], options: LoadOptions): Pro
   const agent = lineage[0]?.agent
   if (!agent) return []
   const everyone = new Map([...lineage.flatMap(({ kin }) => kin), ...lineage].map((each) => [each.sessionId, each]))
-  const families: ReadFamily[] = []
-  for (const family of everyone.values()) families.push(await foldFamily(agent, family, options))
+  const families = await foldLineage(agent, everyone, new Set(lineage.map(({ sessionId }) => sessionId)), options)
   const asked = families.filter(({ sessionId }) => lineage.some((family) => family.sessionId === sessionId))
   const wanted = new Set(asked.map((family) => successorOf(family, families).sessionId))
   return openLineage(families, options.proofs).filter(({ sessionId }) => wanted.has(sessionId))
@@ -141,9 +140,38 @@ export function closingClaim(session: LoadedSession, finalMessage: string | null
   return claim?.turn === figures.turns ? claim : null
 }
 
-async function foldFamily(agent: Agent, family: Family<Identity>, options: LoadOptions): Promise<ReadFamily> {
+/** Those that are `asked` for, and those in which they go on, are read whole. Of any other, the outline is enough. */
+async function foldLineage(
+  agent: Agent,
+  everyone: Map<string, Family<Identity>>,
+  asked: Set<string>,
+  options: LoadOptions,
+): Promise<ReadFamily[]> {
+  const whole = new Map<string, ReadFamily>()
+  for (const sessionId of asked) {
+    const family = everyone.get(sessionId)
+    if (!family) continue
+    const folded = await foldFamily(agent, family, options)
+    whole.set(sessionId, folded)
+    const { continuedIn } = folded.root.situation
+    if (continuedIn !== null) asked.add(continuedIn)
+  }
+  // A shelf holds only whole folds, and going on from one is quicker still.
+  const outlining = agent.openOutline && !options.shelf ? { ...agent, open: agent.openOutline } : agent
+  const families: ReadFamily[] = []
+  for (const [sessionId, family] of everyone)
+    families.push(whole.get(sessionId) ?? (await foldFamily(agent, family, options, outlining)))
+  return families
+}
+
+async function foldFamily(
+  agent: Agent,
+  family: Family<Identity>,
+  options: LoadOptions,
+  rootReader = agent,
+): Promise<ReadFamily> {
   const { source } = family.root
-  const { fold: root, problem } = await foldWhole(agent, source, options)
+  const { fold: root, problem } = await foldWhole(rootReader, source, options)
   const children: Fold[] = []
   for (const child of family.children) children.push((await foldWhole(agent, child.source, options)).fold)
   const { sessionId } = family

@@ -64,6 +64,7 @@ export const amplifier: Agent = {
     const place = placeOf(path)
     return place ? [{ folder: place.sessions, depth: 3, names: [log] }] : []
   },
+  hasWorkers: true,
   open: (start) => openJsonl(rowFormat, start),
   acting,
   gate: {

@@ -27,6 +27,7 @@ export function withForeman<State>(stock: RowFormat<State>): RowFormat<{ stock: 
       titleSum: null,
       statusSum: null,
     }),
+    passesOver: (state, line) => stock.passesOver?.(state.stock, line) ?? false,
     skim: (state, start) => stock.skim?.(state.stock, start) ?? null,
     parse(state, row, emit) {
       const retold: Emit = (event) => retell(state, event, emit)

@@ -7,6 +7,7 @@ import { openJsonl } from '../jsonl-reader.ts'
 import { acting } from './acting.ts'
 import { briefing } from './briefing.ts'
 import { sessionArguments } from './launch.ts'
+import { outlineRows } from './outline.ts'
 import { pidFilePath } from './pid-files.ts'
 import { liveFiles, presences } from './presence.ts'
 import { claudeRows } from './rows.ts'
@@ -42,6 +43,7 @@ export const claudeCode: Agent = {
   ],
   copies: (path) => [{ folder: posix.dirname(path), depth: 1, names: ['*.jsonl'] }],
   open: (start) => openJsonl(claudeRows, start),
+  openOutline: (start) => openJsonl(outlineRows, start),
   acting,
   gate: {
     skillFolder: (_home, folder) => `${folder}/skills`,

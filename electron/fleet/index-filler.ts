@@ -8,6 +8,7 @@ import type { Storage } from '../../shared/storage.ts'
 import { pacedThread, throttled } from '../probe/pace.ts'
 import { yieldIfBusy } from '../sessions/yield-if-busy.ts'
 import { agentIdOf } from '../status/agent-view.ts'
+import { membersOf } from '../status/observed-session.ts'
 import type { SessionIndex } from '../store/index/session-index.ts'
 import { isSame } from '../unchanged.ts'
 import type { FleetMember } from './fleet-member.ts'
@@ -181,7 +182,7 @@ export class IndexFiller {
     try {
       const from = indexedMachine(member, saved)
       const followed = new Set(
-        watch.found.flatMap((session) => (session.problem === null ? agentIdOf(name, session) : [])),
+        watch.found.flatMap((session) => (session.problem === null && !membersOf(session).some(({ refusal }) => refusal) ? agentIdOf(name, session) : [])),
       )
       const gaps = await fillFrom(
         { ...from, files: throttled(from.files, giveWay) },

@@ -7,6 +7,7 @@ import type { Agent, Source } from '../agents/agent.ts'
 import type { Family } from '../agents/families.ts'
 import type { Identity } from '../agents/identify.ts'
 import { illegibility } from '../agents/legibility.ts'
+import { isOversize, isRefusal } from '../agents/limits.ts'
 import { type Located, locateSessions } from '../agents/locate.ts'
 import { agents } from '../agents/registry.ts'
 import { promptTitle } from '../agents/situation.ts'
@@ -21,6 +22,8 @@ import {
 } from '../audit/rules/judge.ts'
 import { Fold, type FoldShelf } from './fold.ts'
 import { type FoldedFamily, type Joined, joinLineage, lineageKey, successorOf } from './lineage.ts'
+import { packFinished } from './packed-turns.ts'
+import { refuse } from './refusal.ts'
 
 /** The proofs of Verify now and CI, by `proofKey`, newest first. */
 export type StoredProofs = ReadonlyMap<string, readonly Proof[]>
@@ -173,8 +176,13 @@ async function foldFamily(
   const { source } = family.root
   const { fold: root, problem } = await foldWhole(rootReader, source, options)
   const children: Fold[] = []
-  for (const child of family.children) children.push((await foldWhole(agent, child.source, options)).fold)
   const { sessionId } = family
+  for (const child of isRefusal(problem) ? [] : family.children) {
+    const read = await foldWhole(agent, child.source, options)
+    // A sub-agent's edits can undo the evidence of the whole session.
+    if (isRefusal(read.problem)) return { agent, sessionId, source, root, children, problem: read.problem }
+    children.push(read.fold)
+  }
   return { agent, sessionId, source, root, children, problem }
 }
 
@@ -183,13 +191,14 @@ async function foldWhole(
   source: Source,
   options: LoadOptions,
 ): Promise<{ fold: Fold; problem: string | null }> {
-  const { checks, shelf } = options
+  const { checks } = options
+  const shelf = isOversize(source) ? undefined : options.shelf
   const fold =
     Fold.restored(agent, shelf?.get(source.key) ?? null, checks) ?? new Fold(agent, { from: 'start' }, checks)
   let problem: string | null
   try {
-    if (fold.version !== source.version) await readRest(fold, source, options)
-    problem = illegibility(agent.label, fold.situation, fold.reader.tally)
+    const refusal = fold.version === source.version ? null : await readRest(fold, source, { ...options, shelf })
+    problem = refusal ?? illegibility(agent.label, fold.situation, fold.reader.tally)
   } catch (error) {
     if (!(error instanceof FileError)) throw error
     problem = `Unreadable: ${messageOf(error)}`
@@ -199,11 +208,16 @@ async function foldWhole(
   return { fold, problem }
 }
 
-async function readRest(fold: Fold, source: Source, options: LoadOptions): Promise<void> {
+/** Resolves to why it was refused, or null. One piece is always read, which names the session or shows a replaced file. */
+async function readRest(fold: Fold, source: Source, options: LoadOptions): Promise<string | null> {
   const save = (): void => options.shelf?.set(source.key, fold.saved())
+  let refusal: string | null = null
   for (let ended = false; !ended;) {
     const before = fold.reader.bytesRead
     ended = await fold.readPiece(options.files, source)
+    refusal = refuse(fold, source)
+    if (refusal !== null) break
+    packFinished(fold)
     try {
       await options.onPiece?.(fold.reader.bytesRead - before)
     } catch (error) {
@@ -212,4 +226,5 @@ async function readRest(fold: Fold, source: Source, options: LoadOptions): Promi
     }
   }
   save()
+  return refusal
 }

@@ -10,6 +10,7 @@ import { yieldIfBusy } from '../../sessions/yield-if-busy.ts'
 import { agentIdOf } from '../../status/agent-view.ts'
 import { isIgnored } from '../../status/ignore.ts'
 import { cwdOf, lastActivityOf, lastWriteOf, membersOf } from '../../status/observed-session.ts'
+import { refusedContributions } from '../../work/refused.ts'
 import { type Contribution, contributionsOf, withView } from '../../work/contribution.ts'
 import { apartFrom, repositoryOf } from '../../work/repository.ts'
 import { shortHash } from '../actable.ts'
@@ -206,14 +207,20 @@ export class Intake {
     }
     if (session.problem !== null) return 'taken'
     const loaded = session.loaded()
-    if (!loaded) return membersOf(session).some(({ behind }) => behind) ? 'unread' : 'taken'
+    const refusal = membersOf(session).find((member) => member.refusal)?.refusal
+    if (!loaded && !refusal) return membersOf(session).some(({ behind }) => behind) ? 'unread' : 'taken'
     this.#judgedAt.set(id, performance.now())
-    for (const sessionId of loaded.continues)
+    for (const sessionId of loaded?.continues ?? [])
       saved.work.sessions.delete(agentIdOf(view.machine, { ...session, sessionId }))
     const machineId = this.#machineId
     const known = saved.work.contributions.map(({ repository }) => repository)
     const repository = apartFrom(known, repositoryOf(checkout, machineId, config().gitea))
-    const fresh = contributionsOf({ view, loaded, checkout, machineId, repository })
+    const input = { view, checkout, machineId, repository }
+    const branch = root.situation.details.branch ?? checkout.branch
+    const times = { until: writtenAt, lastActivityAt: writtenAt - watch.clockOffset }
+    const fresh = loaded
+      ? contributionsOf({ ...input, loaded })
+      : refusedContributions({ ...input, ...times, branch, refusal: refusal ?? '' }, before?.contributions ?? [])
     saved.work.sessions.set(id, {
       machine: view.machine,
       kind: session.kind,

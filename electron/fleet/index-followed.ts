@@ -1,6 +1,6 @@
 /** Puts followed sessions into the index from their folds, so that no transcript is read twice. */
 import { minute } from '../../shared/duration.ts'
-import type { AgentView } from '../../shared/snapshot.ts'
+import type { AgentView, AuditSummary } from '../../shared/snapshot.ts'
 import type { Session } from '../sessions/agent-sessions.ts'
 import { entryOf, type IndexEntry } from '../sessions/index-entry.ts'
 import { keptFoldsOf } from '../sessions/kept-folds.ts'
@@ -20,8 +20,8 @@ interface Saved {
   at: number
 }
 
-/** Saving a session rewrites all its rows. */
-const saveEvery = 2 * minute
+/** Saving a session rewrites all its rows, so a longer one is saved less often. */
+const saveEvery = ({ turns }: AuditSummary): number => 2 * minute * Math.max(1, turns / 500)
 /** The folds of a longer session are packed only once it is over, so that its turns don't cost more as it grows. */
 const mostTurnsToPack = 100
 const entriesPerWrite = 25
@@ -81,7 +81,9 @@ export class FollowedEntries {
       const mark = { audit: session.audit, seen: seenIn(view), at: performance.now() }
       const before = saved.get(id)
       if (!session.audit || (before?.audit === mark.audit && isSame(before.seen, mark.seen))) continue
-      const mayWait = before ? !isOver(view) && mark.at - before.at < saveEvery : view?.state === 'working'
+      const mayWait = before
+        ? !isOver(view) && mark.at - before.at < saveEvery(session.audit)
+        : view?.state === 'working'
       const whole = which === 'due' && mayWait ? null : entryFor(session, watch.found, isOver(view))
       if (!whole) {
         isSettled = false

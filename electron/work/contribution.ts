@@ -76,17 +76,17 @@ export function contributionsOf({ view, loaded, checkout, machineId, repository 
   const { claims, provenInTurn = 0 } = audit
   const merges = [loaded.root, ...loaded.children].flatMap(({ clues }) => clues.merges ?? [])
   return staysOf(loaded, view.cwd, checkout.branch).map((stay) => {
-    const { branch, commits, edits, from, until: to, leftAt } = stay
+    const { branch, commits, edited, editTimes, from, until: to, leftAt } = stay
     const doneWhen = doneWhenOfStay(audit, stay)
     const until = Math.min(to, endedAt)
     const work = codeOf(loaded, leftAt)
     const claim = claims.findLast(({ at }) => at >= from && at < to)
     const merged = merges.filter((merge) => !merge.pulls && merge.from >= from && merge.from < leftAt)
-    const times = [...edits.map(({ at }) => at), ...[...commits, ...merged].map((call) => call.until)]
+    const times = editTimes.concat([...commits, ...merged].map((call) => call.until))
     // All parts of a command have the time of its start, though a check in it may have run after a merge in it.
     const began = work.check?.at ?? null
     const checkedAt = merges.find((merge) => merge.checked && merge.from === began)?.until ?? began
-    const editedAt = work.lastEdit && edits.length > 0 ? work.lastEdit.at : null
+    const editedAt = work.lastEdit && editTimes.length > 0 ? work.lastEdit.at : null
     const contribution: Contribution = {
       agentId: view.id,
       sessionId: view.sessionId,
@@ -99,10 +99,10 @@ export function contributionsOf({ view, loaded, checkout, machineId, repository 
       current: to === Infinity,
       until,
       lastActivityAt: view.lastActivityAt - (endedAt - until),
-      changedAt: times.length > 0 ? Math.max(...times) : null,
+      changedAt: times.length > 0 ? times.reduce((a, b) => Math.max(a, b)) : null,
       commits,
       ...(times.length === 0 && { ran: commandTurnsOf(loaded) }),
-      edited: [...new Set(edits.flatMap(({ path }) => (posix.basename(path) === unnamedFiles ? [] : path)))],
+      edited: [...edited].filter((path) => posix.basename(path) !== unnamedFiles),
       standing: { verdict: work.verdict, why: work.why, editedAt, checkedAt },
       claim: claim
         ? {

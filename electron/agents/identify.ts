@@ -2,7 +2,7 @@
 import { isObject } from '../../shared/json.ts'
 import { FileError, type FileInfo, type Files } from '../../shared/observation.ts'
 import type { Agent, EventSink, Source, SourceReader } from './agent.ts'
-import { isOversize } from './limits.ts'
+import { isOversize, mostBytes } from './limits.ts'
 import { emptySituation, type Situation, updateSituation } from './situation.ts'
 import { asBuffer, decodeRow, maxRowBytes } from './row-decoder.ts'
 import { Decompressor, isCompressed } from './zstd.ts'
@@ -35,7 +35,8 @@ export async function agentOf(agents: readonly Agent[], files: Files, file: File
     const rows = lines.map(decodeRow).filter(isObject)
     const agent = agents.find((each) => each.recognises({ path: file.path, bytes, rows }))
     if (agent) return { agent, isDocument: false }
-    if (bytes.length < limit || lines.length >= enoughRows || limit >= maxRowBytes) return null
+    const most = file.size > mostBytes ? longestSearch : maxRowBytes
+    if (bytes.length < limit || lines.length >= enoughRows || limit >= most) return null
   }
 }
 

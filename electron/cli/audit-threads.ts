@@ -92,7 +92,7 @@ function reportThread(error: unknown): void {
 /** A thread reserves hundreds of MB of addresses, and V8 ends the whole process if it can't. macOS enforces no such limit. */
 function addressesAreLimited(): boolean {
   const limits = '/proc/self/limits'
-  return fs.existsSync(limits) && /^Max address space +\d/m.test(fs.readFileSync(limits, 'utf8'))
+  return fs.existsSync(limits) && /^Max (?:address space|data size) +\d/m.test(fs.readFileSync(limits, 'utf8'))
 }
 
 /** A job can't be split, so only the bytes beside the largest one are work for more threads. */

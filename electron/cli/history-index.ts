@@ -15,7 +15,7 @@ import { SessionIndex } from '../store/index/session-index.ts'
 import { vantagePaths } from '../store/paths.ts'
 import { openStore, type Store } from '../store/store.ts'
 import { localFolders } from './history-folders.ts'
-import { progressLine } from './progress.ts'
+import { showProgress, withProgress } from './progress.ts'
 
 export interface CurrentIndex {
   index: SessionIndex
@@ -51,7 +51,7 @@ async function catchUp(index: SessionIndex, store: Store, config: Config): Promi
     machine: here,
     clockOffset: 0,
     home: os.homedir(),
-    files: localFiles(os.homedir(), { blocking: true }),
+    files: withProgress(localFiles(os.homedir(), { blocking: true })),
     folders: localFolders(config, store.lastKnown<{ folders: Config['folders'] }>().get(here)?.folders),
     shelf: saved.folds(here),
     proofs: saved.proofs.all,
@@ -59,17 +59,16 @@ async function catchUp(index: SessionIndex, store: Store, config: Config): Promi
   if (config.machines.length > 0 || (config.tailscale.enabled && config.tailscale.watch.length > 0))
     gaps.push(...(store.isLed('index') ? index.gaps : await fillFromOthers(index, config, saved)))
   else tidy(index, machines)
-  const progress = progressLine()
   try {
     const onProgress = (done: number, total: number): void =>
-      progress.show(() => `Judging again: ${done} of ${total} sessions`)
+      showProgress(() => `Judging again: ${done} of ${total} sessions`)
     gaps.push(...(await judgeAgain({ index, proofs: saved.proofs.all, work: saved.work, onProgress })))
     index.noteStops(here, stoppedSoFar(store), config)
     index.expire(config, 0)
   } catch (error) {
     gaps.push(`The index could not be written: ${messageOf(error)}`)
   }
-  progress.clear()
+  showProgress(null)
   return [...new Set(gaps)]
 }
 
@@ -101,16 +100,15 @@ function tidy(index: SessionIndex, machines: Machine[]): void {
 }
 
 async function fill(index: SessionIndex, config: Config, from: IndexedMachine): Promise<string[]> {
-  const progress = progressLine()
   try {
     return await fillFrom(from, {
       index,
       config,
-      onProgress: (done, total) => progress.show(() => `Indexing ${from.machine}: ${done} of ${total} sessions`),
+      onProgress: (done, total) => showProgress(() => `Indexing ${from.machine}: ${done} of ${total} sessions`),
     })
   } catch (error) {
     return [`The past sessions on ${from.machine} were not all read: ${messageOf(error)}`]
   } finally {
-    progress.clear()
+    showProgress(null)
   }
 }

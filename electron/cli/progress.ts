@@ -67,6 +67,7 @@ export function withProgress(files: Files): Files {
 }
 
 export function showAudited(bytes: number, total: number): void {
+  if (total === 0) return
   const done = Math.min(bytes, total)
   showProgress(
     () => `Auditing: ${Math.round(done / 1e6)} of ${Math.round(total / 1e6)} MB, ${formatShare(done / total)}`,
@@ -82,8 +83,4 @@ function tick(): void {
   wait.isOnScreen = isTTY
   // A line that wraps can't be written over.
   process.stderr.write(isTTY ? `\r${line.slice(0, (columns || 80) - 1)}\u001b[K` : `${line}\n`)
-}
-
-export function progressLine(): { show(words: () => string): void; clear(): void } {
-  return { show: showProgress, clear: () => showProgress(null) }
 }

@@ -45,5 +45,5 @@ export function refusedContributions(refused: Refused, earlier: Contribution[]):
 
 export function refusalAmong(contributions: Contribution[]): string | null {
   const refused = contributions.find(({ standing }) => isRefusal(standing.why))
-  return refused ? `Session ${refused.sessionId} has no verdicts. ${refused.standing.why}.` : null
+  return refused ? `Session ${refused.sessionId} is too large to audit.` : null
 }

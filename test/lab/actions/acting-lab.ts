@@ -5,6 +5,7 @@ import path from 'node:path'
 import { expect } from 'vitest'
 import { scratchFolder } from '../../support/scratch.ts'
 import { startSshLab } from '../../support/ssh-host.ts'
+import { apartFromProgress } from '../../support/progress.ts'
 import { type Cli, startLab } from '../agent-lab/lab.ts'
 
 export const patience = { timeout: 60_000, interval: 300 }
@@ -29,7 +30,7 @@ export async function startActingLab(cli: Cli, prepare = '', variables: Record<s
     new Promise<{ code: number; said: string }>((resolve) => {
       const env = { PATH: `${home}/bin:${process.env.PATH}`, HOME: home, VANTAGE_HOME: home, ...variables }
       execFile(process.execPath, ['out/cli/vantage.mjs', ...args], { env }, (error, stdout, stderr) =>
-        resolve({ code: Number(error?.code ?? 0), said: stdout + stderr }),
+        resolve({ code: Number(error?.code ?? 0), said: stdout + apartFromProgress(stderr) }),
       )
     })
   const json = async (...args: string[]) => JSON.parse((await vantage(...args, '--json')).said)

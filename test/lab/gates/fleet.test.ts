@@ -8,6 +8,7 @@ import { expect, onTestFinished, test } from 'vitest'
 import { claudeSession } from '../../support/claude-session.ts'
 import { scratchFolder, writeScript } from '../../support/scratch.ts'
 import { type HostOptions, startSshLab } from '../../support/ssh-host.ts'
+import { apartFromProgress } from '../../support/progress.ts'
 import { builtCommand } from '../agent-lab/status.ts'
 import { contentsOf, quickShop } from './workbench.ts'
 
@@ -32,7 +33,7 @@ async function fleetWith(options: HostOptions = {}) {
   async function vantage(...args: string[]) {
     const child = start(...args)
     const [stdout, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'exit')])
-    return { status, said: stderr + stdout }
+    return { status, said: apartFromProgress(stderr) + stdout }
   }
   const json = async (...args: string[]) => JSON.parse((await vantage(...args, '--json')).said)
   const write = (files: Record<string, string>) => {

@@ -4,6 +4,7 @@ import { WorkRecords } from '../../../electron/fleet/work/records.ts'
 import { closedWorkKept, forgetClosed } from '../../../electron/fleet/work/upkeep.ts'
 import { hasLeft, workItemsOf } from '../../../electron/work/items.ts'
 import { piecesOf, queryOf } from '../../../electron/work/pieces.ts'
+import { refusedContributions } from '../../../electron/work/refused.ts'
 import { apartFrom, repositoryOf } from '../../../electron/work/repository.ts'
 import { roundMessage } from '../../../electron/work/round-message.ts'
 
@@ -276,6 +277,18 @@ test('closed work is forgotten after 30 days, and open work never', () => {
   forgetClosed(records, new Set(['open']), closedWorkKept + seconds(200))
   expect([...records.sessions.all.keys()]).toEqual(['open', 'recent'])
   expect([...records.dropped.all.keys()]).toEqual([ids[2]])
+})
+
+test('work that a session past the limits took part in is never Ready, whatever is proven later', () => {
+  const { machineId, repository } = session()
+  const [until, refusal] = [seconds(50), 'Too large to audit: a transcript has 20 GB, and the limit is 16 GB']
+  const view = { id: 'lab/codex/huge', sessionId: 'huge', machine: 'lab' }
+  const checkout = { root: '/shop', remotes: [] }
+  const input = { view, checkout, machineId, repository, refusal, branch: 'tax', until, lastActivityAt: until }
+  expect(workItemsOf([seen({})])).toMatchObject([{ state: 'ready' }])
+  expect(workItemsOf([seen({ sessions: [...refusedContributions(input, []), session()] })])).toMatchObject([
+    { state: 'unknown', unseen: 'Session huge is too large to audit.' },
+  ])
 })
 
 test('the title is the issue’s', () => {

@@ -85,8 +85,10 @@ export class Fold implements JoinedSink {
     updateSituation(this.#situation, event.type === 'text' ? { ...event, text: '' } : event)
     if (event.type === 'prompt' && event.inherited && event.id !== null) this.borrowed.push(event.id)
     noteClue(this.clues, event)
+    // A fold of a source's two ends serves status alone.
+    if (this.reader.skipped) return
     noteTurn(this.notes, event)
-    if (!this.reader.skipped) recordEvent(this.ledger, event, this.#options)
+    recordEvent(this.ledger, event, this.#options)
   }
 
   restart(): void {

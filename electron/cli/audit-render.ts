@@ -5,7 +5,7 @@ import { markdownOf } from '../report/markdown.ts'
 import { reportOf } from '../report/report.ts'
 import type { LoadOptions } from '../sessions/open.ts'
 import { longSession } from '../sessions/packed-turns.ts'
-import { isLasting, packed, type Reading, readLineage } from '../sessions/reading.ts'
+import { type Audits, isLasting, packed, readLineage } from '../sessions/reading.ts'
 import { auditLines, isFaulty } from './audit-text.ts'
 import { jsonText } from './output.ts'
 import { publicAudit, publicClaim } from './public-audit.ts'
@@ -51,7 +51,7 @@ export async function renderLineage(lineage: Located[], format: AuditFormat, opt
   return { ...renderReading(reading, format), ...(isKept && { reading: packed(reading) }) }
 }
 
-export function renderReading({ sessions, warnings }: Reading, format: AuditFormat): Rendered {
+export function renderReading({ sessions, warnings }: Audits, format: AuditFormat): Rendered {
   return {
     sessions: sessions.map(({ audit }) => ({
       body: isLong(audit) ? audit : [...piecesOf(audit, format)].join(''),

@@ -7,7 +7,7 @@ import { localName } from '../discovery/host-name.ts'
 import { findingsIn } from '../sessions/index-entry.ts'
 import { openKept } from '../sessions/kept-folds.ts'
 import { auditOf, type Grounds } from '../sessions/open.ts'
-import { packed, type Reading, sourcesOf, stampOf, unpacked } from '../sessions/reading.ts'
+import { type Audits, packed, type Reading, sourcesOf, stampOf, unpacked, unpackedAudits } from '../sessions/reading.ts'
 import { agentIdOf } from '../status/agent-view.ts'
 import { isIgnored } from '../status/ignore.ts'
 import { MachineCache } from '../store/index/cache.ts'
@@ -21,7 +21,7 @@ import { localFolders } from './history-folders.ts'
 
 export interface AuditCache {
   headings: HeadingCache
-  get(lineage: Located[]): Reading | null
+  get(lineage: Located[]): Audits | null
   /** Saves what was read afresh, and closes the index. */
   finish(fresh: { lineage: Located[]; reading: Uint8Array | undefined }[]): void
 }
@@ -76,8 +76,9 @@ export function auditCache(paths: string[], config: Config, grounds: Grounds): A
     },
     get(lineage) {
       const saved = attempt(() => cache.reading(stampOf(lineage, grounds)))
-      const reading = saved && unpacked(saved.value)
-      return reading && !saved.isJudged ? attempt(() => judgedAgain(lineage, reading)) : reading
+      if (saved?.isJudged) return unpackedAudits(saved.value)
+      const stale = saved && unpacked(saved.value)
+      return stale && attempt(() => judgedAgain(lineage, stale))
     },
     finish(fresh) {
       attempt(() => {

@@ -3,14 +3,19 @@ import { deflateRawSync, inflateRawSync } from 'node:zlib'
 import type { SessionAudit } from '../../shared/audit.ts'
 import type { Source } from '../agents/agent.ts'
 import type { Located } from '../agents/locate.ts'
+import { asBuffer } from '../agents/row-decoder.ts'
 import { readingVersion } from './cache-version.ts'
 import { entryOf, type IndexEntry } from './index-entry.ts'
 import { judgedUnder } from './kept-folds.ts'
 import { auditOf, type Grounds, type LoadedSession, loadLineage, type LoadOptions, proofsOf } from './open.ts'
 
-export interface Reading {
-  sessions: { audit: SessionAudit; entry: IndexEntry }[]
+export interface Audits {
+  sessions: { audit: SessionAudit }[]
   warnings: string[]
+}
+
+export interface Reading extends Audits {
+  sessions: { audit: SessionAudit; entry: IndexEntry }[]
 }
 
 /** Names a lineage, and the state of everything that its reading depends on. */
@@ -63,15 +68,39 @@ export function stampOf(lineage: Located[], { checks, proofs }: Grounds): Stamp 
   }
 }
 
-export function packed(reading: Reading): Uint8Array {
-  // A copy, since zlib's result holds on to a larger buffer.
-  return new Uint8Array(deflateRawSync(JSON.stringify(reading), { level: 1 }))
+const lengthBytes = 4
+
+/** The length of the audits, the audits, and then the entries, which `vantage audit` need not unpack. */
+export function packed({ sessions, warnings }: Reading): Uint8Array {
+  const deflated = (value: unknown): Buffer => deflateRawSync(JSON.stringify(value), { level: 1 })
+  const audits = deflated({ sessions: sessions.map(({ audit }) => ({ audit })), warnings } satisfies Audits)
+  const length = Buffer.alloc(lengthBytes)
+  length.writeUInt32BE(audits.length)
+  // A copy, since a small Buffer holds on to a larger one.
+  return new Uint8Array(Buffer.concat([length, audits, deflated(sessions.map(({ entry }) => entry))]))
 }
 
 /** Null if it is damaged. */
 export function unpacked(bytes: Uint8Array): Reading | null {
+  const audits = unpackedAudits(bytes)
+  const entries =
+    audits && (inflated(bytes.subarray(lengthBytes + asBuffer(bytes).readUInt32BE())) as IndexEntry[] | null)
+  if (!audits || entries?.length !== audits.sessions.length) return null
+  return {
+    ...audits,
+    sessions: audits.sessions.map(({ audit }, place) => ({ audit, entry: entries[place] as IndexEntry })),
+  }
+}
+
+/** Null if it is damaged. */
+export function unpackedAudits(bytes: Uint8Array): Audits | null {
+  if (bytes.length < lengthBytes) return null
+  return inflated(bytes.subarray(lengthBytes, lengthBytes + asBuffer(bytes).readUInt32BE())) as Audits | null
+}
+
+function inflated(bytes: Uint8Array): unknown {
   try {
-    return JSON.parse(inflateRawSync(bytes).toString()) as Reading
+    return JSON.parse(inflateRawSync(bytes).toString())
   } catch {
     return null
   }

@@ -1,9 +1,9 @@
 // The index is the only copy of a session whose agent has deleted the transcript.
 import fs from 'node:fs'
-import { inflateRawSync } from 'node:zlib'
 import * as fc from 'fast-check'
 import { afterEach, expect, test, vi } from 'vitest'
 import { agents } from '../../../electron/agents/registry.ts'
+import { unpacked } from '../../../electron/sessions/reading.ts'
 import { applyRetention } from '../../../electron/engine/retention.ts'
 import { fillFrom } from '../../../electron/fleet/index-round.ts'
 import { localFiles } from '../../../electron/probe/local-files.ts'
@@ -112,7 +112,7 @@ class Keeper {
     database.close()
     const files = fs.globSync(`${dataFolder}/*.db*`).map((file) => fs.readFileSync(file, 'latin1'))
     this.start()
-    return [...files, ...readings.map(({ value }) => inflateRawSync(value))].join()
+    return [...files, ...readings.map(({ value }) => JSON.stringify(unpacked(value)))].join()
   }
 }
 

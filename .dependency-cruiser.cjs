@@ -36,7 +36,7 @@ module.exports = {
     forbid(
       'judging-outside-open',
       { pathNot: '^electron/(audit/rules/|sessions/open\\.ts$)' },
-      { path: '^electron/audit/rules/(judge|verdict)\\.ts$' },
+      { path: '^electron/audit/rules/(judge|bookmark|review|verdict)\\.ts$' },
     ),
     forbid('main-imports-renderer', { path: '^electron/' }, { path: '^renderer/' }),
     forbid('renderer-imports-main', { path: '^renderer/' }, { path: '^electron/' }),

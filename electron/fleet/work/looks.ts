@@ -2,6 +2,7 @@
 import { messageOf } from '../../../shared/errors.ts'
 import { excerpt } from '../../../shared/excerpt.ts'
 import type { GitFacts, WorkQuery } from '../../../shared/work.ts'
+import type { Worktrees } from '../../probe/git/refresh.ts'
 import type { Probe } from '../../probe/probe.ts'
 
 export interface Wanted {
@@ -18,6 +19,7 @@ export interface Look {
   /** The base that was asked for. */
   base: string | undefined
   gone: boolean
+  facts: GitFacts | null
   /** Why git could not answer. */
   failure: string | null
 }
@@ -37,6 +39,8 @@ export class Looks {
   #wanted = new Map<string, Wanted>()
   readonly #looks = new Map<string, Look>()
   readonly #due = new Set<string>()
+  /** By `gitFolder`: the repositories in which anything may have changed. */
+  readonly #doubted = new Map<string, Worktrees>()
   #current: { id: string; key: string } | null = null
   #running: Promise<void> | null = null
   #watched = ''
@@ -73,10 +77,20 @@ export class Looks {
   }
 
   /** Resolves once git has answered all that is asked. */
-  async again(ids: Iterable<string> = this.#wanted.keys()): Promise<void> {
+  async again(ids: Iterable<string>): Promise<void> {
     for (const id of ids) this.#due.add(id)
-    if (this.#due.size > 0) this.#running ??= this.#run()
+    if (this.#due.size + this.#doubted.size > 0) this.#running ??= this.#run()
     await this.#running
+  }
+
+  /** Like `again` for all work, but only what has moved is compared with its base again. */
+  async refresh(): Promise<void> {
+    const unplaced: string[] = []
+    for (const [id, { gitFolder }] of this.#wanted) {
+      if (gitFolder === undefined) unplaced.push(id)
+      else this.#doubted.set(gitFolder, 'all')
+    }
+    await this.again(unplaced)
   }
 
   close(): void {
@@ -84,18 +98,19 @@ export class Looks {
   }
 
   #onMoved(gitFolder: string): void {
-    void this.again([...this.#wanted].flatMap(([id, each]) => (each.gitFolder === gitFolder ? id : [])))
+    if (!this.#doubted.has(gitFolder)) this.#doubted.set(gitFolder, 'unsaved')
+    void this.again([])
   }
 
   async #run(): Promise<void> {
     let shownAt = performance.now()
     // `#running` must be set before this can end.
     await Promise.resolve()
-    // A set's iterator also takes what is added on the way.
-    for (const id of this.#due) {
-      this.#due.delete(id)
-      const wanted = this.#wanted.get(id)
-      if (wanted && !this.#closed) await this.#look(id, wanted)
+    for (;;) {
+      const [[id], [doubted]] = [this.#due, this.#doubted]
+      if (id !== undefined) await this.#look(id)
+      else if (doubted) await this.#refresh(...doubted)
+      else break
       if (performance.now() - shownAt < showEvery) continue
       shownAt = performance.now()
       this.#options.onChange()
@@ -104,17 +119,45 @@ export class Looks {
     this.#options.onChange()
   }
 
-  async #look(id: string, { key, query }: Wanted): Promise<void> {
+  async #refresh(gitFolder: string, worktrees: Worktrees): Promise<void> {
+    this.#doubted.delete(gitFolder)
+    if (this.#closed) return
+    const known: { id: string; look: Look; facts: GitFacts }[] = []
+    for (const [id, wanted] of this.#wanted) {
+      if (wanted.gitFolder !== gitFolder) continue
+      const look = this.of(id)
+      if (look?.facts && look.base === wanted.query.base) known.push({ id, look, facts: look.facts })
+      else this.#due.add(id)
+    }
+    const earlier = known.map(({ facts }) => facts)
+    // The whole looks that follow report the failure.
+    const fresh = await this.probe.git.refresh(earlier, worktrees).catch(() => [])
+    for (const [index, { id, look }] of known.entries()) {
+      const facts = fresh[index]
+      if (!facts) this.#due.add(id)
+      else if (!this.#closed && this.#wanted.has(id)) {
+        this.#options.onFacts(id, facts)
+        this.#looks.set(id, { ...look, facts })
+      }
+    }
+  }
+
+  async #look(id: string): Promise<void> {
+    this.#due.delete(id)
+    const wanted = this.#wanted.get(id)
+    if (!wanted || this.#closed) return
+    const { key, query } = wanted
     this.#current = { id, key }
     try {
       const facts = await this.probe.git.facts(query)
       if (facts && !this.#closed && this.#wanted.has(id)) this.#options.onFacts(id, facts)
-      this.#looks.set(id, { key, base: query.base, gone: facts === null, failure: null })
+      this.#looks.set(id, { key, base: query.base, gone: facts === null, facts, failure: null })
     } catch (error) {
       this.#looks.set(id, {
         key,
         base: query.base,
         gone: false,
+        facts: null,
         failure: `Git could not be read: ${excerpt(messageOf(error), 300)}`,
       })
     }

@@ -135,7 +135,9 @@ export class WorkTracker {
     if (id !== undefined && !piece) return
     this.#options.gitea.lookAgain(piece?.newest.remotes)
     this.#changed()
-    await Promise.all([...this.#machines.values()].flatMap(({ looks }) => looks?.again(piece && [piece.id]) ?? []))
+    await Promise.all(
+      [...this.#machines.values()].flatMap(({ looks }) => (piece ? looks?.again([piece.id]) : looks?.refresh()) ?? []),
+    )
     this.update()
   }
 

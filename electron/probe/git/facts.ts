@@ -5,14 +5,25 @@ import { changedDuring, withContents } from './contents.ts'
 import { changedFiles, pathsOf } from './changes.ts'
 import { type Clone, locate, openClone } from './clone.ts'
 import { fieldsOf, type Git } from './commands.ts'
-import { type Base, findBase, findWork, type Found } from './finding.ts'
-import { forkPointOf, knownCommits } from './history.ts'
+import { type Base, findBase, findWork, type Footing, footingOf, type Found, refNames } from './finding.ts'
+import { forkPointOf, knownCommits, refsOf } from './history.ts'
 import { type Outcomes, tryMerge } from './merging.ts'
 import { type OwnWork, workOnBase, workOnBranch } from './own-work.ts'
 import { type Access, type Unsaved, unsavedIn, untrackedFiles, withoutFilters } from './worktree.ts'
 
+/** Facts, and what they were made from. */
+export interface Reading {
+  facts: GitFacts
+  query: WorkQuery
+  clone: Clone
+  base: Base
+  work: OwnWork
+  /** Null if the facts can change while the work's refs stay where they are. */
+  footing: Footing | null
+}
+
 /** A fetch writes FETCH_HEAD, and leaves it empty if it fails. A clone and a push show in the logs of the remote's refs. */
-async function fetchedAt({ files }: Access, clone: Clone, base: Base): Promise<number | null> {
+export async function fetchedAt({ files }: Access, clone: Clone, base: Base): Promise<number | null> {
   if (!base.ref.startsWith('refs/remotes/')) return null
   const flags = ['--walk-reflogs', '--ignore-missing', '--max-count=1', '--date=unix', '--format=%gd']
   const logged = await clone.git(['log', ...flags, base.ref, `refs/remotes/${clone.remote}/HEAD`, '--'])
@@ -25,7 +36,7 @@ async function fetchedAt({ files }: Access, clone: Clone, base: Base): Promise<n
 }
 
 /** A clone of one branch, as a shallow one is, notes no push of another but in that branch's upstream. */
-async function pushesUnseen(git: Git, branch: string): Promise<boolean> {
+export async function pushesUnseen(git: Git, branch: string): Promise<boolean> {
   const read = (args: string[]): Promise<string> => git(['config', ...args], { accept: [1] })
   const fetched = await read(['--get-regexp', '^remote\\..*\\.fetch$'])
   if (fetched.includes('*') || fetched.includes(`refs/heads/${branch}:`)) return false
@@ -93,23 +104,44 @@ async function standingRoot({ gitIn }: Access, clone: Clone, { worktree }: Found
   return there?.gitFolder === clone.gitFolder && there.root === root ? root : null
 }
 
-async function factsIn(access: Access, clone: Clone, query: WorkQuery): Promise<Omit<GitFacts, 'lookedAt'> | null> {
+export async function ownUnsaved(access: Access, root: string | null, work: OwnWork): Promise<Unsaved> {
+  const all = root === null ? { uncommitted: [], untracked: [] } : await unsavedIn(access, root)
+  return { uncommitted: all.uncommitted.filter(work.owns), untracked: all.untracked.filter(work.owns) }
+}
+
+/** The facts that follow the worktree. */
+export async function withUnsaved(
+  access: Access,
+  git: Git,
+  work: OwnWork,
+  root: string | null,
+  unsaved: Unsaved,
+  onBase: boolean,
+): Promise<Unsaved & Pick<GitFacts, 'files' | 'merged'>> {
+  return {
+    files: await filesOf(access, git, work, root, unsaved),
+    ...unsaved,
+    merged: work.merged && !(onBase && unsaved.uncommitted.length + unsaved.untracked.length > 0),
+  }
+}
+
+async function readIn(access: Access, clone: Clone, query: WorkQuery, lookedAt: number): Promise<Reading | null> {
   const { git } = clone
-  const [base, known] = await Promise.all([findBase(clone, query.base), knownCommits(git, query.commits)])
-  const found = base && (await findWork(clone, base, query, known))
+  const [refs, known] = await Promise.all([refsOf(git, refNames(clone, query)), knownCommits(git, query.commits)])
+  const base = findBase(clone, query.base, refs)
+  const found = base && (await findWork(clone, base, query, known, refs))
   if (!base || !found) return null
   const onBase = found.branch === base.name
   const work = await (onBase ? workOnBase(clone, base, found, known, query) : workOnBranch(clone, base, found, known))
   const root = await standingRoot(access, clone, found)
-  const all = root === null ? { uncommitted: [], untracked: [] } : await unsavedIn(access, root)
-  const unsaved = { uncommitted: all.uncommitted.filter(work.owns), untracked: all.untracked.filter(work.owns) }
+  const unsaved = await ownUnsaved(access, root, work)
   if (query.onlyIfChanged && !(await changedDuring(access, root, unsaved, work.commits, query.onlyIfChanged)))
     return null
   const outcomes = [...(await mergeWith(git, base, work))].filter(([path]) => work.owns(path))
   const pathsThat = (wanted: string): string[] =>
     outcomes.flatMap(([path, outcome]) => (outcome === wanted ? [path] : [])).sort()
   const uncompared = pathsThat('uncompared')
-  return {
+  const facts: GitFacts = {
     gitFolder: clone.gitFolder,
     branch: found.branch,
     head: work.head,
@@ -128,17 +160,19 @@ async function factsIn(access: Access, clone: Clone, query: WorkQuery): Promise<
       work.commits.map(({ sha, at, subject }) => ({ sha, at, subject: maskSecrets(subject.slice(0, 1000)) })),
       query,
     ),
-    files: await filesOf(access, git, work, root, unsaved),
     worktree: root,
-    ...unsaved,
+    ...(await withUnsaved(access, git, work, root, unsaved, onBase)),
     unpushed: await unpushedOf(clone, base, found, work),
     conflicts: pathsThat('conflict'),
     ...(uncompared.length > 0 && { uncompared }),
-    merged: work.merged && !(onBase && unsaved.uncommitted.length + unsaved.untracked.length > 0),
+    lookedAt,
   }
+  // A disk that is mounted again, or objects that are fetched, move no ref.
+  const isWhole = uncompared.length === 0 && root === (found.worktree?.root ?? null)
+  return { facts, query, clone, base, work, footing: isWhole ? footingOf(clone, query, refs) : null }
 }
 
-export async function readFacts(access: Access, query: WorkQuery, lookedAt: number): Promise<GitFacts | null> {
+export async function readFacts(access: Access, query: WorkQuery, lookedAt: number): Promise<Reading | null> {
   // The shell would drop a NUL, and so name another ref.
   if ([query.branch, query.base].some((name) => name?.includes('\0'))) return null
   const tried = new Set<string>()
@@ -146,8 +180,8 @@ export async function readFacts(access: Access, query: WorkQuery, lookedAt: numb
     const location = await locate(access.gitIn(folder), folder)
     if (!location || tried.has(location.gitFolder)) continue
     tried.add(location.gitFolder)
-    const facts = await factsIn(access, await openClone(access.gitIn, location), query)
-    if (facts) return { ...facts, lookedAt }
+    const reading = await readIn(access, await openClone(access.gitIn, location), query, lookedAt)
+    if (reading) return reading
   }
   return null
 }

@@ -20,18 +20,46 @@ export interface Found {
 const usualNames = ['main', 'master', 'trunk', 'develop']
 const local = (branch: string): string => `refs/heads/${branch}`
 const branchOf = ({ name }: Ref): string => name.replace(/^refs\/(heads|remotes\/[^/]+)\//, '')
+const tracking = ({ remote }: Clone, branch: string): string => `refs/remotes/${remote ?? 'origin'}/${branch}`
 
-/** Null in a repository that has no commit yet. */
-export async function findBase({ git, remote, worktrees }: Clone, wanted: string | undefined): Promise<Base | null> {
+function baseChoices({ remote, worktrees }: Clone, wanted: string | undefined): { prefix: string; ref: string }[] {
   const prefixes = [...(remote === null ? [] : [`refs/remotes/${remote}/`]), 'refs/heads/']
   const at = (names: (string | null | undefined)[]): { prefix: string; ref: string }[] =>
     prefixes.flatMap((prefix) => names.flatMap((name) => (name ? [{ prefix, ref: prefix + name }] : [])))
-  const choices = [...at([wanted]), ...at(['HEAD', ...usualNames]), ...at([worktrees[0]?.branch])]
-  const refs = await refsOf(
-    git,
-    choices.map(({ ref }) => ref),
-  )
-  for (const choice of choices) {
+  return [...at([wanted]), ...at(['HEAD', ...usualNames]), ...at([worktrees[0]?.branch])]
+}
+
+/** The refs that `findBase` and `findWork` must be given, and the stash, which changes worktrees. */
+export function refNames(clone: Clone, { base, branch }: WorkQuery): string[] {
+  const own = branch === null ? [] : [local(branch), tracking(clone, branch)]
+  return [...baseChoices(clone, base).map(({ ref }) => ref), ...own, 'refs/stash']
+}
+
+/** While this stays the same, the same work and base are found. */
+export interface Footing {
+  remote: string | null
+  base: Base | null
+  refs: Ref[]
+  worktrees: Worktree[]
+}
+
+/** Null for work that is found by its commits or a log, since any ref may then matter. */
+export function footingOf(clone: Clone, query: WorkQuery, all: Ref[]): Footing | null {
+  const { remote, own } = clone
+  const { branch } = query
+  if (branch === null || own?.branch === null || !all.some(({ name }) => name === local(branch))) return null
+  const names = [local(branch), tracking(clone, branch), 'refs/stash']
+  return {
+    remote,
+    base: findBase(clone, query.base, all),
+    refs: all.filter(({ name }) => names.includes(name)),
+    worktrees: clone.worktrees.filter((each) => each.branch === branch),
+  }
+}
+
+/** Null in a repository that has no commit yet. */
+export function findBase(clone: Clone, wanted: string | undefined, refs: Ref[]): Base | null {
+  for (const choice of baseChoices(clone, wanted)) {
     const found = refs.find(({ name }) => name === choice.ref)
     if (!found) continue
     const ref = found.target || found.name
@@ -51,11 +79,11 @@ async function rebasing({ git, own }: Clone): Promise<Worktree | undefined> {
   return (await git(['rev-parse', '-q', '--verify', 'REBASE_HEAD'], { accept: [1] })) ? own : undefined
 }
 
-async function byName(clone: Clone, branch: string): Promise<Found | null> {
-  const { git, remote, own } = clone
-  const tracking = `refs/remotes/${remote ?? 'origin'}/${branch}`
-  const refs = await refsOf(git, [local(branch), tracking])
-  const [here, pushed] = [local(branch), tracking].map((wanted) => refs.find(({ name }) => name === wanted))
+async function byName(clone: Clone, branch: string, refs: Ref[]): Promise<Found | null> {
+  const { git, own } = clone
+  const [here, pushed] = [local(branch), tracking(clone, branch)].map((wanted) =>
+    refs.find(({ name }) => name === wanted),
+  )
   if (here) {
     const found = atRef(clone, here)
     const worktree = found.worktree ?? (await rebasing(clone))
@@ -82,9 +110,10 @@ export async function findWork(
   base: Base,
   { branch }: WorkQuery,
   known: Commit[],
+  refs: Ref[],
 ): Promise<Found | null> {
   const { git, own } = clone
-  const named = branch === null ? null : await byName(clone, branch)
+  const named = branch === null ? null : await byName(clone, branch, refs)
   if (named) return named
   const [tip] = await tipsOf(git, known)
   if (own?.branch === null && (tip ? await holds(git, own.head, tip) : branch === null))

@@ -12,7 +12,12 @@ import { configFor, liveSession } from './hosts.ts'
 import { treeOf } from './processes.ts'
 
 /** A desktop and ssh hosts with live sessions, which all end with the test. */
-export async function startFleet(machines: number, sessionsEach: number, network: 'loopback' | 'own' = 'loopback') {
+export async function startFleet(
+  machines: number,
+  sessionsEach: number,
+  network: 'loopback' | 'own' = 'loopback',
+  start = liveSession,
+) {
   const [lab, desktop] = await Promise.all([startSshLab(), startDesktop()])
   onTestFinished(() => lab.stop())
   onTestFinished(() => desktop.stop())
@@ -22,7 +27,7 @@ export async function startFleet(machines: number, sessionsEach: number, network
   const live = []
   for (let machine = 0; machine < machines; machine++) {
     hosts.push(await lab.addHost(`host${machine}`, { network }))
-    for (let each = 0; each < sessionsEach; each++) live.push(await liveSession(hosts[machine], `project${each}`))
+    for (let each = 0; each < sessionsEach; each++) live.push(await start(hosts[machine], `project${each}`))
   }
   return { desktop, hosts, live, config: configFor(lab, hosts) }
 }
@@ -52,6 +57,14 @@ export function savedAgents(desktop: Desktop, since = 0) {
   const machines = [...store.lastKnown().all().keys()].flatMap((name) => saved.lastKnown(name) ?? [])
   store.close()
   return machines.flatMap(({ agents, seenAt }) => (seenAt > since ? agents : []))
+}
+
+/** How many pieces of work git has answered for. */
+export function savedWork(desktop: Desktop) {
+  const store = openStore(path.join(desktop.home, 'vantage'))
+  const { size } = new SavedState(store).work.facts.all
+  store.close()
+  return size
 }
 
 export function untilAudited(desktop: Desktop, count: number, since = 0) {

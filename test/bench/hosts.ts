@@ -18,8 +18,8 @@ export function workOneTurn(session: Session) {
 }
 
 /** A session of ten turns, with a process under the agent's name and its pid file. */
-export async function liveSession(host: SshHost, project: string) {
-  const session = claudeSession(host.home, { cwd: path.join(host.home, project) })
+export async function liveSession(host: SshHost, project: string, branch = 'main') {
+  const session = claudeSession(host.home, { cwd: path.join(host.home, project), branch })
   for (let turn = 0; turn < 10; turn++) workOneTurn(session)
   const script = `mkdir -p ${project} .claude/sessions; cd ${project}; bash -c 'exec -a claude sleep 1d' >/dev/null 2>&1 & echo $!`
   const pid = Number(await host.run(script))
@@ -30,6 +30,14 @@ export async function liveSession(host: SshHost, project: string) {
     )
   report('idle')
   return { session, report }
+}
+
+/** A live session whose edit is committed on a branch, which makes it an open piece of work. */
+export async function liveWork(host: SshHost, project: string) {
+  await host.run(`set -e; git init -q -b main ${project}; cd ${project}
+    commit() { git -c user.name=Dev -c user.email=dev@example.com commit -q --allow-empty -m "$1"; }
+    commit Start; git checkout -q -b task; seq 50 >cart.js; git add cart.js; commit Work`)
+  return liveSession(host, project, 'task')
 }
 
 /** Bytes in both directions, with all headers, for a host on a network of its own. */

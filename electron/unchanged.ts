@@ -1,12 +1,11 @@
 /** Whether a value in memory changed. One that did not keeps its identity, so that the next stage can tell at once. */
 import { isDeepStrictEqual } from 'node:util'
 
-/** Deep equality. The loop is several times quicker for records whose fields are mostly shared, of which there are thousands. */
+/** Deep equality. The loops are several times quicker for records and lists whose parts are mostly shared, of which there are thousands. */
 export function isSame<Value>(a: Value, b: Value, ...except: (keyof NonNullable<Value>)[]): boolean {
   if (a === b) return true
-  if (!isRecord(a) || !isRecord(b)) return isDeepStrictEqual(a, b)
-  for (const key in a)
-    if (a[key] !== b[key] && !except.includes(key) && !isDeepStrictEqual(a[key], b[key])) return false
+  if (!isRecord(a) || !isRecord(b)) return isEqual(a, b)
+  for (const key in a) if (a[key] !== b[key] && !except.includes(key) && !isEqual(a[key], b[key])) return false
   for (const key in b) if (!(key in a)) return false
   return true
 }
@@ -22,6 +21,11 @@ export function keptItems<Item>(old: Item[], fresh: Item[], keyOf: (item: Item) 
   const earlier = new Map(old.map((item) => [keyOf(item), item]))
   const items = fresh.map((item) => kept(earlier.get(keyOf(item)), item))
   return items.length === old.length && items.every((item, index) => item === old[index]) ? old : items
+}
+
+function isEqual(a: unknown, b: unknown): boolean {
+  if (!Array.isArray(a) || !Array.isArray(b)) return isDeepStrictEqual(a, b)
+  return a.length === b.length && a.every((item, index) => item === b[index] || isDeepStrictEqual(item, b[index]))
 }
 
 function isRecord(value: unknown): value is object {

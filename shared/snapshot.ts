@@ -114,7 +114,7 @@ export interface Batch {
   /** Those with no outcome yet. */
   running: number
   /** Those that a retry has settled. They are not in `outcomes`. */
-  retried?: number
+  retried: number
   outcomes: Record<Outcome, number>
 }
 
@@ -185,7 +185,7 @@ export interface AgentView {
   /** The id of a later run of the same task that succeeded. This one then needs no attention. */
   retriedBy?: string
   /** Set for every headless run. */
-  batch: Batch | null
+  batch: Pick<Batch, 'id' | 'foremanId'> | null
   /** What this session last saw. The snapshot has the newest of each. */
   quotas: QuotaView[]
 }

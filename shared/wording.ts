@@ -193,7 +193,7 @@ export function shortSessionId(id: string, length = 13): string {
   return id.slice(0, (/^0{16}-/.exec(id)?.[0].length ?? 0) + length)
 }
 
-export function batchWords({ runs, running, retried = 0, outcomes }: Batch): string {
+export function batchWords({ runs, running, retried, outcomes }: Batch): string {
   const { failed, blocked, 'gave-up': gaveUp } = outcomes
   const parts = Object.entries({ failed, blocked, 'gave up': gaveUp, retried, running }).filter(
     ([, count]) => count > 0,

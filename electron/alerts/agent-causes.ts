@@ -6,6 +6,7 @@ import type {
   AgentView,
   Attention,
   AuditSummary,
+  Batch,
   ContextView,
   MachineView,
   Observer,
@@ -25,6 +26,7 @@ export interface AgentOptions {
   snapshot: Snapshot
   rules: Rules
   machine: MachineView
+  batch: Batch | undefined
   /** When watching this machine began. Findings from before it are not news. */
   watchedSince: number
   /** When the machine's clock was last set, which makes earlier events look older than they are. */
@@ -55,7 +57,7 @@ export function agentCauses(agent: AgentView, options: AgentOptions): Cause[] {
     audit && cyclesCause(agent, audit, options),
     closedIssueCause(agent, options),
     finishCause(agent, options),
-  ].flatMap((cause) => (cause ? inBatch(cause, agent, options.rules, newsSince) : []))
+  ].flatMap((cause) => (cause ? inBatch(cause, agent, options.batch, options.rules, newsSince) : []))
 }
 
 function place(agent: AgentView): string {

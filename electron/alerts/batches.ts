@@ -2,7 +2,7 @@
 import { second } from '../../shared/duration.ts'
 import { excerpt } from '../../shared/excerpt.ts'
 import type { Notice } from '../../shared/notice.ts'
-import type { AgentView, Attention } from '../../shared/snapshot.ts'
+import type { AgentView, Attention, Batch } from '../../shared/snapshot.ts'
 import { attentionWords, batchWords, shortSessionId } from '../../shared/wording.ts'
 import type { Cause, Rules } from './cause.ts'
 
@@ -11,8 +11,14 @@ const betweenRuns = 5 * second
 const failuresListed = 5
 
 /** `newsSince` is the time before which a run's end is history. */
-export function inBatch(cause: Cause, agent: AgentView, rules: Rules, newsSince: number): Cause {
-  const { batch, project, machine, attention } = agent
+export function inBatch(
+  cause: Cause,
+  agent: AgentView,
+  batch: Batch | undefined,
+  rules: Rules,
+  newsSince: number,
+): Cause {
+  const { project, machine, attention } = agent
   const isClaim = cause.kind === 'unverified-claim' && !cause.group
   const end = cause.kind === 'failed' || cause.kind === 'died' ? attention : null
   if (!batch || !(isClaim || end)) return cause

@@ -1,4 +1,5 @@
 /** One audience's chain of stages: raise, follow, inhibit, mute, group, deliver once. */
+import { batchesIn } from '../../shared/batches.ts'
 import { day, minute, second } from '../../shared/duration.ts'
 import { messageOf } from '../../shared/errors.ts'
 import { excerpt } from '../../shared/excerpt.ts'
@@ -164,11 +165,21 @@ export class Pipeline {
   #causes(index: SnapshotIndex, { rules, finished }: Preferences): Map<string, Cause> {
     const { snapshot, machines, seen } = index
     const lastRunAt = Math.min(this.#lastRunAt, snapshot.at)
+    const batches = batchesIn(snapshot.agents)
     const ofAgents = snapshot.agents.flatMap((agent) => {
       const machine = machines.get(agent.machine)
       if (!machine || !seen.has(machine.name) || agent.state === 'unknown') return []
       const finishedAt = finished.get(agent.id) ?? null
-      return agentCauses(agent, { snapshot, rules, machine, finishedAt, lastRunAt, ...this.#baselines.with(agent) })
+      const batch = batches.get(agent.batch?.id ?? '')
+      return agentCauses(agent, {
+        snapshot,
+        rules,
+        machine,
+        batch,
+        finishedAt,
+        lastRunAt,
+        ...this.#baselines.with(agent),
+      })
     })
     const ofWork = snapshot.work.flatMap((item) => workCiCause(item, this.#baselines.watchedSince(item.machine)) ?? [])
     return new Map(

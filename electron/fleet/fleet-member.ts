@@ -8,8 +8,8 @@ import type { AgentView, MachineView } from '../../shared/snapshot.ts'
 import { counted } from '../../shared/wording.ts'
 import { emptyClues } from '../gitea/clues.ts'
 import { messageOf } from '../../shared/errors.ts'
-import type { Gitea } from '../gitea/gitea.ts'
-import type { Link } from '../gitea/link.ts'
+import type { Gitea, SessionAnswer } from '../gitea/gitea.ts'
+import type { Link, LinkQuery } from '../gitea/link.ts'
 import { agentIdOf, unseenAgent, withNeighbours } from '../status/agent-view.ts'
 import { heartbeatTarget } from '../status/heartbeat.ts'
 import { isIgnored } from '../status/ignore.ts'
@@ -35,6 +35,8 @@ export interface MemberOptions {
   /** Whether another watched account on the same host reads this process's sessions. */
   seenElsewhere(bootId: string | null, process: ProcessInfo): boolean
   onChange(member: FleetMember): void
+  /** Only its machine's own row has changed. */
+  onAnswer(member: FleetMember): void
 }
 
 export class FleetMember {
@@ -42,10 +44,13 @@ export class FleetMember {
   watch: MachineWatch | null = null
   view: MachineView
   agents: AgentView[] = []
+  /** Goes up each time `agents` is made, changed or not. */
+  renders = 0
   readonly #options: MemberOptions
   #known: LastKnown | null
   #savedSeenAt = 0
   #ignored = 0
+  #launchesNotedAt = 0
   #savedNews: AgentView[] = []
   /** What `watch` was made from. */
   #route: unknown = null
@@ -54,6 +59,7 @@ export class FleetMember {
   /** Both by agent id. */
   #links = new Map<string, Link | Error>()
   #rows = new Map<string, Row>()
+  readonly #answers = new WeakMap<Session, { query: LinkQuery; answer: SessionAnswer }>()
   /** Not connecting, because discovery says that it would be pointless. */
   #held = true
 
@@ -143,8 +149,12 @@ export class FleetMember {
     const linkOf = (session: Session): Link | Error => {
       try {
         const query = this.issueQuestion(session)
-        for (const proof of gitea.proofs(query)) saved.proofs.add(agentIdOf(this.machine.name, session), proof)
-        return gitea.link(query)
+        const known = this.#answers.get(session)
+        if (known && isSame(known.query, query) && known.answer.holds()) return known.answer.link
+        const answer = gitea.session(query)
+        for (const proof of answer.proofs) saved.proofs.add(agentIdOf(this.machine.name, session), proof)
+        this.#answers.set(session, { query, answer })
+        return answer.link
       } catch (error) {
         return new Error(messageOf(error))
       }
@@ -155,16 +165,23 @@ export class FleetMember {
   /** Makes `agents` and `view` of the newest result. Rows that did not change keep their identity. */
   render(): void {
     const { watch } = this
-    const seen = this.obstacle === null ? watch?.seen : null
-    const agents = watch && seen ? this.#seenAgents(watch) : this.#unseenAgents()
+    this.renders++
+    const agents = watch?.seen && this.obstacle === null ? this.#seenAgents(watch) : this.#unseenAgents()
     this.agents = keptItems(this.agents, agents, ({ id }) => id)
+    this.renderMachine()
+  }
+
+  /** Makes `view` alone. */
+  renderMachine(): void {
+    const { watch } = this
+    const seen = this.obstacle === null ? watch?.seen : null
     if (watch && seen) this.#known = this.#knownFrom(watch, seen)
     this.view = this.#machineView(this.view)
   }
 
   /** Saves at once the rows whose state or claims changed. The others can wait for `save`. */
   saveNews(): void {
-    this.#noteLaunches()
+    if (this.#launchesNotedAt !== this.renders) this.#noteLaunches()
     if (!this.#known || this.agents === this.#savedNews) return
     const before = new Map(this.#savedNews.map((agent) => [agent.id, agent]))
     this.#savedNews = this.agents
@@ -175,6 +192,7 @@ export class FleetMember {
   }
 
   #noteLaunches(): void {
+    this.#launchesNotedAt = this.renders
     for (const [, { input }] of this.#rows) this.#options.saved.launches.note(input.session)
   }
 
@@ -232,7 +250,11 @@ export class FleetMember {
     const { config, environment, dataFolder, mode } = this.#options
     const access = { ssh: this.machine.ssh, sshConfigFile: config().ssh.configFile, dataFolder, environment }
     const sessions = this.#newSessions(folders)
-    return new MachineWatch({ ...access, mode, sessions, onChange: () => this.#options.onChange(this) })
+    const onChange = (): void => this.#options.onChange(this)
+    // Time can turn any other row into an alert, which may be waiting for this answer.
+    const rests = ({ state }: AgentView): boolean => state === 'idle' || state === 'ended' || state === 'died'
+    const onAnswer = (): void => (this.agents.every(rests) ? this.#options.onAnswer(this) : onChange())
+    return new MachineWatch({ ...access, mode, sessions, onChange, onAnswer })
   }
 
   #inputOf(id: string, session: Session): RowInput {

@@ -33,6 +33,8 @@ export class Fleet {
   readonly #memberOptions: MemberOptions
   #members = new Map<string, FleetMember>()
   readonly #unrendered = new Set<FleetMember>()
+  /** Those whose machine has answered, and whose agents' rows stand. */
+  readonly #answered = new Set<FleetMember>()
   /** The logins of actions that wait for a sign-in, and their machines. A machine may be in sight all the while. */
   readonly #heldLogins = new Map<Obstacle, string>()
   #tailscale: TailscaleCondition
@@ -52,6 +54,10 @@ export class Fleet {
       gitea: this.gitea,
       seenElsewhere: (bootId, process) => this.#seenAsOwn(bootId, process),
       onChange: (member) => this.touch([member]),
+      onAnswer: (member) => {
+        this.#answered.add(member)
+        options.onChange()
+      },
     }
     this.#heartbeats = saved.heartbeats()
     const known = this.discovery.known(options.config())
@@ -109,13 +115,15 @@ export class Fleet {
 
   /** Call before `rows`, which asks nobody. */
   askGitea(): void {
-    for (const member of this.#unrendered) member.askGitea()
+    for (const member of this.#unrendered.union(this.#answered)) member.askGitea()
   }
 
   rows(): Pick<Snapshot, 'tailscale' | 'machines' | 'agents' | 'quotas'> {
     const { members } = this
     for (const member of this.#unrendered) member.render()
+    for (const member of this.#answered.difference(this.#unrendered)) member.renderMachine()
     this.#unrendered.clear()
+    this.#answered.clear()
     const agents = members.flatMap((member) => member.agents)
     return {
       tailscale: this.#tailscale,
@@ -212,6 +220,7 @@ export class Fleet {
     member.close()
     this.#members.delete(name)
     this.#unrendered.delete(member)
+    this.#answered.delete(member)
   }
 
   #heartbeat(

@@ -25,6 +25,8 @@ export interface MachineResult {
 export interface WatchOptions extends Omit<ConnectionOptions, 'plan' | 'blocking' | 'onObservation' | 'onLost'> {
   sessions: MachineSessions
   onChange(): void
+  /** The machine answered, with nothing new of its sessions. */
+  onAnswer(): void
 }
 
 /** A clock offset is measured over a round trip, so smaller changes are noise. */
@@ -211,13 +213,15 @@ export class MachineWatch {
   #observed(seen: Observation): void {
     const before = this.#latest
     this.#latest = seen
-    if (Math.abs(seen.clockOffset - this.clockOffset) > offsetNoise) this.clockOffset = seen.clockOffset
+    const isClockSet = Math.abs(seen.clockOffset - this.clockOffset) > offsetNoise
+    if (isClockSet) this.clockOffset = seen.clockOffset
     // A single pass keeps its first whole look. On a busy machine there would always be another to read.
     if (this.#options.mode === 'once' && !this.#unread) return
     if (this.#unread || before?.files !== seen.files || before.processes !== seen.processes) void this.read()
     else if (this.result && !this.#reading && !this.#mustRead) {
       this.result = { ...this.result, seen }
-      this.#options.onChange()
+      if (isClockSet) this.#options.onChange()
+      else this.#options.onAnswer()
     }
   }
 

@@ -26,6 +26,8 @@ function keyOf(agentId: string): string {
 export class ProofStore {
   readonly #shelf: Shelf<Stored[]>
   readonly #known = new Map<string, Proof[]>()
+  /** What `#known` is merged from: by its key, the list of each machine's copy of the session. */
+  #lists = new Map<string, Map<string, Proof[]>>()
   /** Always the same map, which follows every change. */
   readonly all: StoredProofs = this.#known
 
@@ -36,10 +38,10 @@ export class ProofStore {
 
   /** Takes in what another process added. */
   reload(): void {
-    const stored = new Map<string, Proof[]>()
-    for (const [id, list] of this.#shelf.all()) stored.set(keyOf(id), merged(stored.get(keyOf(id)) ?? [], opened(list)))
-    for (const key of this.#known.keys()) if (!stored.has(key)) this.#known.delete(key)
-    for (const [key, proofs] of stored) this.#known.set(key, kept(this.#known.get(key), proofs))
+    this.#lists = new Map()
+    for (const [id, list] of this.#shelf.all()) this.#take(id, opened(list))
+    for (const key of this.#known.keys()) if (!this.#lists.has(key)) this.#known.delete(key)
+    for (const key of this.#lists.keys()) this.#merge(key)
   }
 
   /** Newest first. */
@@ -58,11 +60,26 @@ export class ProofStore {
       (proof.result !== 'no-answer' || result === 'no-answer')
     const proofs = [proof, ...opened(this.#shelf.get(agentId) ?? []).filter((each) => !isReplaced(each))]
     const surplus = proofs.filter(({ by }) => by === proof.by).slice(mostPerSession)
-    this.#shelf.set(
-      agentId,
-      proofs.filter((each) => !surplus.includes(each)),
+    const left = proofs.filter((each) => !surplus.includes(each))
+    this.#shelf.set(agentId, left)
+    this.#take(agentId, left)
+    this.#merge(keyOf(agentId))
+  }
+
+  #take(agentId: string, proofs: Proof[]): void {
+    const key = keyOf(agentId)
+    this.#lists.set(key, (this.#lists.get(key) ?? new Map<string, Proof[]>()).set(agentId, proofs))
+  }
+
+  #merge(key: string): void {
+    const lists = [...(this.#lists.get(key)?.values() ?? [])]
+    this.#known.set(
+      key,
+      kept(
+        this.#known.get(key),
+        lists.reduce((all, list) => merged(all, list), []),
+      ),
     )
-    this.reload()
   }
 }
 

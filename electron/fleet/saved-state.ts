@@ -1,6 +1,6 @@
 /** What the engine keeps in the store. The user's choices are cached, since every render asks for them. */
 import type { Machine } from '../../shared/machine.ts'
-import type { AgentView, Batch, HeartbeatView } from '../../shared/snapshot.ts'
+import type { AgentView, HeartbeatView } from '../../shared/snapshot.ts'
 import type { Shelf } from '../../shared/storage.ts'
 import type { TailnetNode } from '../discovery/tailscale-status.ts'
 import type { Store } from '../store/store.ts'
@@ -23,11 +23,6 @@ export interface LastKnown {
   os: string
   bootId: string | null
   rebootedAt: number | null
-}
-
-/** Its rows have records of their own. A batch's tally is kept here, since one more run changes it in all of them. */
-interface SavedMachine extends LastKnown {
-  batches?: Batch[]
 }
 
 const dismissalsKept = 200
@@ -83,16 +78,11 @@ export class SavedState {
   }
 
   lastKnown(machine: string): LastKnown | null {
-    const known = this.#store.lastKnown<SavedMachine>().get(machine)
+    const known = this.#store.lastKnown<LastKnown>().get(machine)
     const rows = this.#rowShelf(machine).all()
     this.#savedRows.set(machine, rows)
-    const batches = new Map(known?.batches?.map((batch) => [batch.id, batch]))
-    const agents = Array.from(rows.values(), (row) => ({
-      ...row,
-      batch: batches.get(row.batch?.id ?? '') ?? row.batch,
-    }))
     // Format version 1 kept the rows in the machine's own record.
-    return known && { ...known, agents: known.agents.length > 0 ? known.agents.map(fromFormat1) : agents }
+    return known && { ...known, agents: known.agents.length > 0 ? known.agents.map(fromFormat1) : [...rows.values()] }
   }
 
   /** A record for each row, so that one change among thousands costs one write. */
@@ -104,14 +94,14 @@ export class SavedState {
     const shelf = this.#rowShelf(machine)
     const before = this.#savedRows.get(machine) ?? shelf.all()
     const rows = new Map(agents.map((agent) => [agent.id, agent]))
-    for (const [id, row] of rows) if (!isSaved(row, before.get(id))) shelf.set(id, row)
+    for (const [id, row] of rows) if (!isSame(row, before.get(id))) shelf.set(id, row)
     for (const id of before.keys()) if (!rows.has(id)) shelf.delete(id)
     this.#savedRows.set(machine, rows)
   }
 
   saveLastKnown(machine: string, known: LastKnown): void {
     this.#store.atomically(() => {
-      this.#store.lastKnown<SavedMachine>().set(machine, { ...known, agents: [], batches: batchesIn(known.agents) })
+      this.#store.lastKnown<LastKnown>().set(machine, { ...known, agents: [] })
       this.#saveRows(machine, known.agents)
     })
   }
@@ -159,12 +149,4 @@ export class SavedState {
     else this.#store.corrections.set(agentId, issue)
     this.reload()
   }
-}
-
-function batchesIn(agents: AgentView[]): Batch[] {
-  return [...new Map(agents.flatMap(({ batch }) => (batch ? [[batch.id, batch] as const] : []))).values()]
-}
-
-function isSaved(row: AgentView, saved: AgentView | undefined): boolean {
-  return row.batch?.id === saved?.batch?.id && isSame(row, saved, 'batch')
 }

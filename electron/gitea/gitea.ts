@@ -44,6 +44,14 @@ interface Entry {
   pending: boolean
 }
 
+export interface SessionAnswer {
+  link: Link
+  /** What CI has found of the session's own commits. */
+  proofs: Proof[]
+  /** Whether the same query would get the same answer. Like asking again, it keeps the answer fresh. */
+  holds(): boolean
+}
+
 const freshFor = { live: minute, ended: 15 * minute }
 const restAfterOutage = 30 * second
 const maxChoicePages = 4
@@ -96,9 +104,22 @@ export class Gitea {
     return linkOf(query, this.#servers, this.#askFor(query))
   }
 
-  /** What CI has found of the session's own commits. Like `link`, it never waits. */
-  proofs(query: LinkQuery): Proof[] {
-    return ciProofsOf(query, this.#servers, this.#askFor(query))
+  /** Like `link`, it never waits. */
+  session(query: LinkQuery): SessionAnswer {
+    const servers = this.#servers
+    const ask = this.#askFor(query)
+    const asked: [ApiQuery<unknown>, Answer<unknown>][] = []
+    const noting: Ask = (apiQuery) => {
+      const answer = ask(apiQuery)
+      asked.push([apiQuery, answer])
+      return answer
+    }
+    this.#waiting.delete(query.clues)
+    return {
+      proofs: ciProofsOf(query, servers, noting),
+      link: servers.length === 0 ? { issue: null, repository: null } : linkOf(query, servers, noting),
+      holds: () => servers === this.#servers && asked.every(([apiQuery, answer]) => ask(apiQuery) === answer),
+    }
   }
 
   /** What Gitea says of a piece of work. Like `link`, it never waits, and calling it keeps the answer fresh. */

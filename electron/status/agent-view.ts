@@ -5,6 +5,7 @@ import type { GiteaRepository, IssueLink } from '../../shared/issue.ts'
 import type { Repository } from '../../shared/observation.ts'
 import type { AgentView, AuditSummary } from '../../shared/snapshot.ts'
 import { stateOf, type StateOptions, workingChildren } from './agent-state.ts'
+import { isSame } from '../unchanged.ts'
 import { batchesOf, withRetries } from './batches.ts'
 import { contextOf } from './context.ts'
 import { projectOf } from './project.ts'
@@ -136,15 +137,36 @@ export function withNeighbours(rows: Row[]): AgentView[] {
   const batches = batchesOf(runs)
   const settled = new Map(runs.map(({ view }) => [view.id, view]))
   const busyForemen = new Set(runs.flatMap(({ view, foremanId }) => (isLive(view) && foremanId) || []))
-  return rows.map((row) => ({
-    ...(settled.get(row.view.id) ?? row.view),
-    // A foreman's turn ends as soon as it has handed out the work.
-    ...(busyForemen.has(row.view.sessionId) && { review: row.view.review.filter(({ kind }) => kind !== 'finished') }),
-    sharesTreeWith:
-      byTree
-        .get(treeOf(row))
-        ?.flatMap((other) => (other === row || worksFor(row, other) || worksFor(other, row) ? [] : other.view.id)) ??
-      row.view.sharesTreeWith,
-    batch: batches.get(row.view.id) ?? null,
-  }))
+  return rows.map((row) => {
+    const { id, sessionId, review, sharesTreeWith } = row.view
+    const others = byTree.get(treeOf(row))
+    return extended(settled.get(id) ?? row.view, {
+      // A foreman's turn ends as soon as it has handed out the work.
+      review: busyForemen.has(sessionId) ? review.filter(({ kind }) => kind !== 'finished') : review,
+      sharesTreeWith:
+        others?.flatMap((other) =>
+          other === row || worksFor(row, other) || worksFor(other, row) ? [] : other.view.id,
+        ) ?? sharesTreeWith,
+      batch: batches.get(id) ?? null,
+    })
+  })
+}
+
+type FromNeighbours = Pick<AgentView, 'review' | 'sharesTreeWith' | 'batch'>
+
+const extensions = new WeakMap<AgentView, AgentView>()
+
+/** The same object while nothing in it changes, which spares every later stage the row. */
+function extended(view: AgentView, { review, sharesTreeWith, batch }: FromNeighbours): AgentView {
+  const before = extensions.get(view)
+  if (
+    before &&
+    isSame(before.review, review) &&
+    isSame(before.sharesTreeWith, sharesTreeWith) &&
+    isSame(before.batch, batch)
+  )
+    return before
+  const row = { ...view, review, sharesTreeWith, batch }
+  extensions.set(view, row)
+  return row
 }

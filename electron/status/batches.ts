@@ -1,6 +1,6 @@
 /** Groups the headless runs of one machine by their foreman, or by repository and the process that started them. */
 import { hour, minute } from '../../shared/duration.ts'
-import type { AgentView, Batch } from '../../shared/snapshot.ts'
+import type { AgentView } from '../../shared/snapshot.ts'
 
 export interface Run {
   view: AgentView
@@ -23,7 +23,7 @@ interface Group extends Omit<Run, 'view' | 'startedAt' | 'prompt'> {
 }
 
 /** By the id of each run. */
-export function batchesOf(runs: Run[]): Map<string, Batch> {
+export function batchesOf(runs: Run[]): Map<string, AgentView['batch']> {
   const groups: Group[] = []
   for (const run of runs.toSorted((a, b) => a.startedAt - b.startedAt)) {
     const open = groups.filter((group) => admits(group, run))
@@ -44,7 +44,7 @@ export function batchesOf(runs: Run[]): Map<string, Batch> {
   }
   return new Map(
     groups.flatMap(({ views, foremanId }) => {
-      const batch = { ...tally(views), ...(foremanId && { foremanId }) }
+      const batch = { id: views[0]?.id ?? '', ...(foremanId && { foremanId }) }
       return views.map(({ id }) => [id, batch] as const)
     }),
   )
@@ -74,12 +74,4 @@ function admits(group: Group, run: Run): boolean {
   const pause = run.startedAt - group.endedAt
   if (group.starter === null || run.starter === null) return pause < longestPause.otherwise
   return group.starter === run.starter && pause < longestPause.sameStarter
-}
-
-function tally(views: AgentView[]): Batch {
-  const outcomes = { succeeded: 0, blocked: 0, 'gave-up': 0, failed: 0 }
-  for (const { outcome, retriedBy } of views) if (outcome && !retriedBy) outcomes[outcome]++
-  const retried = views.filter(({ retriedBy }) => retriedBy).length
-  const running = views.filter(({ outcome }) => outcome === null).length
-  return { id: views[0]?.id ?? '', runs: views.length, running, retried, outcomes }
 }

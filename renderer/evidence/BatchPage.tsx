@@ -1,5 +1,6 @@
 import { Layers } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { batchesIn } from '../../shared/batches.ts'
 import type { AgentView, Batch, Snapshot } from '../../shared/snapshot.ts'
 import { agentNeedsYou, batchWords } from '../../shared/wording.ts'
 import type { WorkItem } from '../../shared/work.ts'
@@ -22,7 +23,7 @@ import { RetryFailed } from '../review/RetryFailed.tsx'
 import { VerifyAll } from '../verify/VerifyAll.tsx'
 
 export function batchOf({ agents }: Snapshot, runId: string): Batch | null {
-  return agents.find(({ id }) => id === runId)?.batch ?? null
+  return batchesIn(agents).get(agents.find(({ id }) => id === runId)?.batch?.id ?? '') ?? null
 }
 
 /** The batch that a run belongs to, with the runs that need the user first. */

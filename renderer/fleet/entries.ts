@@ -1,4 +1,5 @@
 /** The order of the list: what needs the user, what is to review, the rest in groups, and what has ended. */
+import { batchesIn } from '../../shared/batches.ts'
 import type { Config } from '../../shared/config.ts'
 import { gradeWords } from '../../shared/grade.ts'
 import type { View } from '../../shared/ipc.ts'
@@ -115,7 +116,7 @@ export function listEntries({ snapshot, settings }: View, options: ListOptions =
     ...at(settings.groupBy).sort((a, b) => byRestOrder(a.agent, b.agent)),
     ...at('ended').sort((a, b) => b.agent.lastActivityAt - a.agent.lastActivityAt),
   ]
-  const units = filtering ? ordered : batched(ordered, options)
+  const units = filtering ? ordered : batched(ordered, batchesIn(snapshot.agents), options)
   const under = (place: Place): (AgentEntry | BatchEntry)[] => units.filter((unit) => leadOf(unit).place === place)
   const isCurrent = (unit: Unit): boolean => rowsOf(unit).some(({ key }) => key === current)
   const isOpen = (key: string): boolean => filtering || Boolean(opened?.has(key))
@@ -172,12 +173,17 @@ export function isOver({ state, outcome }: AgentView): boolean {
   return state === 'ended' || state === 'died' || (outcome !== null && state !== 'unknown')
 }
 
-function batched(entries: AgentEntry[], { opened, current }: ListOptions): (AgentEntry | BatchEntry)[] {
+function batched(
+  entries: AgentEntry[],
+  batches: Map<string, Batch>,
+  { opened, current }: ListOptions,
+): (AgentEntry | BatchEntry)[] {
   const byBatch = Map.groupBy(entries, ({ key, agent: { batch } }) => (batch ? `batch:${batch.id}` : key))
   return [...byBatch].flatMap(([key, [first, ...rest]]): (AgentEntry | BatchEntry)[] => {
-    if (!first?.agent.batch || rest.length === 0) return first ? [first] : []
+    const batch = batches.get(first?.agent.batch?.id ?? '')
+    if (!first || !batch || rest.length === 0) return first ? [first] : []
     const open = Boolean(opened?.has(key)) || key === current || [first, ...rest].some((run) => run.key === current)
-    return [{ type: 'batch', key, batch: first.agent.batch, runs: [first, ...rest], open }]
+    return [{ type: 'batch', key, batch, runs: [first, ...rest], open }]
   })
 }
 

@@ -89,7 +89,7 @@ test('very long names push nothing out of the popover, or of the smallest window
 })
 
 test('a batch opens to its runs, ended sessions are folded, and a quota has its reset and its age', async () => {
-  const batch = { id: 'b', runs: 8, running: 0, outcomes: { succeeded: 5, blocked: 0, 'gave-up': 0, failed: 3 } }
+  const batch = { id: 'b' }
   const runs = Array.from({ length: 8 }, (_, index) =>
     agentView('shop', {
       batch,

@@ -95,7 +95,7 @@ test('the queue is worked through from the keyboard', async () => {
 })
 
 test('Verify all shows each command before it runs any, and Retry all failed tells what came of each run', async () => {
-  const batch = { id: 'night', runs: 1, running: 0, outcomes: { succeeded: 0, blocked: 0, 'gave-up': 0, failed: 1 } }
+  const batch = { id: 'night' }
   const run = agentView('w9', { title: 'Rename the basket', state: 'failed', outcome: 'failed', batch })
   const steps = [{ stage: 'checks' as const, folder: '.', command: 'npm test' }]
   const plan = {

@@ -234,9 +234,9 @@ test('commit statuses are proofs of the commit that the session made', async () 
     for (const event of eventsOf(story)[0]!) noteClue(session.clues, event)
     session.repository!.commits = [{ sha: commit.sha, at: session.clues.commits[0]!.until, message: 'Tax' }]
     clock.now += 2 * minute
-    gitea.proofs(session)
+    gitea.session(session)
     await gitea.settled(120_000)
-    const proofs = gitea.proofs(session)
+    const proofs = gitea.session(session).proofs
     return [
       ...proofs.map(({ result }) => result),
       ...judge(sessionOf(story), proofs).claims.map(({ verdict }) => verdict),

@@ -1,6 +1,7 @@
 // The real Claude Code and Codex under the whole engine: the tray's count, and every banner. Only the model is scripted.
 import fs from 'node:fs'
 import { expect, onTestFinished, test } from 'vitest'
+import { batchesIn } from '../../shared/batches.ts'
 import { needsYouCount } from '../../shared/wording.ts'
 import { engineIn } from '../support/engine.ts'
 import { claude, claudeCli } from './agent-lab/claude-code.ts'
@@ -90,11 +91,8 @@ test('Codex warns of its quota, and two foremen make two batches', async () => {
   lab.model.script('Job 4', [{ text: 'Which currency should the total use?', after }])
   await foreman(lab, 'exec "Job $job"', ['2', '3', '4'])
   await shows(3, warning, 'shop: 3 runs, 2 failed, 1 blocked')
-  expect(
-    rows()
-      .map(({ batch }) => `${batch?.runs} runs`)
-      .sort(),
-  ).toEqual(['1 runs', '3 runs', '3 runs', '3 runs'])
+  const sizes = Array.from(batchesIn(rows()).values(), ({ runs }) => runs)
+  expect(sizes.toSorted((a, b) => a - b)).toEqual([1, 3])
 })
 
 test('Claude Code is one row from its trust dialog, into a worktree and on to the background', async () => {

@@ -47,6 +47,8 @@ export function presences(survey: Survey): Presence[] {
     const { sessionId, root } = family
     const file = fileOf.get(sessionId)
     fileOf.delete(sessionId)
+    if (!file && !inferred.has(root))
+      return { sessionId, owner: null, account: survey.folder, ...configured(root.situation, null, survey) }
     const presence: Presence =
       file?.process && !file.vacant ? registered(file, file.process) : { sessionId, owner: inferred.get(root) ?? null }
     const signal = presence.owner && !file?.status ? inferredSignal(family, presence.owner, survey) : null

@@ -14,8 +14,7 @@ export class MachineWork {
   /** Why its sessions could not be taken in. */
   failure: string | null = null
   readonly #options: IntakeOptions & LooksOptions
-  /** The member makes a new view whenever it makes its rows. */
-  #view: unknown = null
+  #renders = -1
   #following: Promise<void> | null = null
   #readingPast: Promise<void> | null = null
 
@@ -33,8 +32,8 @@ export class MachineWork {
   follow(): void {
     const watch = this.#visible
     if (this.looks && this.looks.probe !== watch?.probe) this.close()
-    if (!watch || this.#following || this.member.view === this.#view) return
-    this.#view = this.member.view
+    if (!watch || this.#following || this.member.renders === this.#renders) return
+    this.#renders = this.member.renders
     this.#following = this.#step(() => this.#takeFollowed(watch)).finally(() => {
       this.#following = null
       this.follow()

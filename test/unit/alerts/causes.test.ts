@@ -6,11 +6,11 @@ import { contradictedCount } from '../../../shared/wording.ts'
 import { World } from './world.ts'
 
 function foreman(world: World, id = 'one') {
-  const batch = { id, runs: 0, running: 0, outcomes: { succeeded: 0, blocked: 0, 'gave-up': 0, failed: 0 } }
+  const batch = { id }
+  let runs = 0
   return (outcome: string, verdict = null) => {
-    const session = world.mac.start(`${id}${batch.runs++}`)
-    session.issue = { number: 16 + batch.runs, certain: true, url: `https://git.test/${16 + batch.runs}` }
-    batch.outcomes[outcome]++
+    const session = world.mac.start(`${id}${runs++}`)
+    session.issue = { number: 16 + runs, certain: true, url: `https://git.test/${16 + runs}` }
     session.row = { project: 'shop', batch, outcome }
     if (outcome === 'failed') session.fail()
     else session.finish(verdict)
@@ -57,8 +57,9 @@ describe('a batch of headless runs', () => {
   test('that fails every few seconds is announced a few failures at a time, down to the last', () => {
     const world = new World().run(minute)
     const run = foreman(world)
+    world.mac.start('running').row = { project: 'shop', batch: { id: 'one' }, outcome: null }
     for (let count = 0; count < 12; count++) {
-      run('failed').row.batch.running = 1
+      run('failed')
       world.run(10 * second)
     }
     expect(world.run(minute).banners.length).toBeLessThanOrEqual(3)

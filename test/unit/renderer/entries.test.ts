@@ -53,7 +53,7 @@ test('contradicted claims lead, and neither a long review nor ended sessions pus
 })
 
 test('a batch is one row, where its most pressing run belongs, and opens to its runs', () => {
-  const batch = { id: 'b', runs: 3, running: 0, outcomes: { succeeded: 1, blocked: 0, 'gave-up': 0, failed: 2 } }
+  const batch = { id: 'b' }
   const agents = [
     agentView('fine', { batch, state: 'ended', outcome: 'succeeded' }),
     agentView('one', { batch, ...waiting('', 9, 'died'), outcome: 'failed' }),

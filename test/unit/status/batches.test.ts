@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { batchesOf, withRetries } from '../../../electron/status/batches.ts'
 import { quotasOf } from '../../../electron/status/quotas.ts'
+import { batchesIn } from '../../../shared/batches.ts'
 import { minute } from '../../../shared/duration.ts'
 import type { QuotaView } from '../../../shared/snapshot.ts'
 import { agentView, waiting } from '../../support/views.ts'
@@ -51,7 +52,9 @@ test.each([
     run({ id: 'second', startedAt: 2 * minute, outcome: 'succeeded', ...retry }),
   ])
   expect(runs[0].view.attention === null).toBe(cleared)
-  expect(batchesOf(runs).get('first')).toMatchObject({ retried: Number(cleared), outcomes: { failed: Number(!cleared) } })
+  const batches = batchesOf(runs)
+  const rows = runs.map(({ view }) => ({ ...view, batch: batches.get(view.id) }))
+  expect(batchesIn(rows).get('first')).toMatchObject({ retried: Number(cleared), outcomes: { failed: Number(!cleared) } })
 })
 
 test('an account’s window has its newest figure, until it resets', () => {

@@ -66,10 +66,15 @@ test(`${items} open pieces of work in ${repositories} repositories`, async () =>
   const afterPush = await gitProcessesDuring(async () => {
     await host.run('cd project0-task-1 && /run/git push -qu origin HEAD')
     await untilReady(items / 2 + 1)
+    await untilGitRests()
   })
   report('review: git processes to notice one push', afterPush, 'processes')
 
   const app = await launching
+  const atLook = await gitProcessesDuring(() => app.request('lookAtWork', {}))
+  report('review: git processes to look at every item again', atLook, 'processes', {
+    baseline: ['the first start', atFirst],
+  })
   const delays = []
   for (let round = 0; round < 20; round++) {
     const window = await app.window({ type: 'fleet' })

@@ -1,7 +1,8 @@
 /** Looks at the fleet once, for a command that then exits. */
 import type { Config } from '../../shared/config.ts'
 import { formatDuration, second } from '../../shared/duration.ts'
-import type { Snapshot } from '../../shared/snapshot.ts'
+import { messageOf } from '../../shared/errors.ts'
+import type { Problem, Snapshot } from '../../shared/snapshot.ts'
 import { deliveryProblems, finishedHeartbeats } from '../alerts/alerts.ts'
 import { heartbeatProblems } from '../status/heartbeat-rows.ts'
 import { obstacle } from '../probe/obstacles.ts'
@@ -111,12 +112,27 @@ export function withWork<Result>(
     const { fleet } = pass
     await Promise.all(fleet.members.flatMap(({ watch }) => watch?.catchUp() ?? []))
     await settleGitea(fleet)
+    const unjudged = await judgePastWork(pass, vantagePaths(environment).dataFolder)
     const rows = fleet.rows()
     await fleet.work.settled(giteaPatienceForWork)
     fleet.save()
     const snapshot = { ...pass.snapshot, ...rows, agents: fleet.work.linked(rows.agents), work: fleet.work.items }
-    return work({ ...pass, snapshot: { ...snapshot, problems: [...snapshot.problems, ...fleet.work.problems] } })
+    return work({
+      ...pass,
+      snapshot: { ...snapshot, problems: [...snapshot.problems, ...fleet.work.problems, ...unjudged] },
+    })
   })
+}
+
+async function judgePastWork({ store, saved }: Pass, dataFolder: string): Promise<Problem[]> {
+  const { judgeAgain } = await import('../fleet/judge-again.ts')
+  const { SessionIndex } = await import('../store/index/session-index.ts')
+  const index = new SessionIndex(dataFolder, store)
+  const faults = await judgeAgain({ index, proofs: saved.proofs.all, work: saved.work }).catch((error: unknown) => [
+    `Past sessions could not be judged again: ${messageOf(error)}`,
+  ])
+  index.close()
+  return faults.map((text) => ({ kind: 'work', text }))
 }
 
 async function settleGitea(fleet: Fleet): Promise<void> {

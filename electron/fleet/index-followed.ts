@@ -18,6 +18,8 @@ interface Saved {
   audit: Session['audit']
   seen: Partial<IndexEntry>
   at: number
+  /** It was saved without its folds while it still ran. */
+  isToBePacked?: boolean
 }
 
 /** Saving a session rewrites all its rows, so a longer one is saved less often. */
@@ -78,9 +80,10 @@ export class FollowedEntries {
     for (const [id, session] of sessions) {
       if (isIgnored(cwdOf(session), ignore, home)) continue
       const view = views.get(id)
-      const mark = { audit: session.audit, seen: seenIn(view), at: performance.now() }
+      const mark: Saved = { audit: session.audit, seen: seenIn(view), at: performance.now() }
       const before = saved.get(id)
-      if (!session.audit || (before?.audit === mark.audit && isSame(before.seen, mark.seen))) continue
+      const isUnchanged = before?.audit === mark.audit && isSame(before.seen, mark.seen)
+      if (!session.audit || (isUnchanged && !(before.isToBePacked && isOver(view)))) continue
       const mayWait = before
         ? !isOver(view) && mark.at - before.at < saveEvery(session.audit)
         : view?.state === 'working'
@@ -89,6 +92,7 @@ export class FollowedEntries {
         isSettled = false
         continue
       }
+      mark.isToBePacked = whole.folds === null && !isOver(view)
       if (batch.push({ id, mark, entry: { ...whole, ...mark.seen } }) >= entriesPerWrite) await write()
       await yieldIfBusy()
     }

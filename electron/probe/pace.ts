@@ -2,6 +2,7 @@
 import { performance } from 'node:perf_hooks'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Files } from '../../shared/observation.ts'
+import type { Ask } from './remote-files.ts'
 
 export class Pace {
   readonly #share: number
@@ -25,25 +26,30 @@ export class Pace {
 /** A request that took longer was held up, as by sleep or a busy machine, and was not working all that time. */
 const longestWork = 2000
 
+/** Live status waits behind each request. Where the lowest priority holds one up for this long, it is left off for a while. */
+const starved = { after: 1500, normalFor: 60_000 }
+
 /**
- * Runs requests one at a time. A machine can't say what CPU one took, so its time less the network's stands in. The
- * share is well under a quarter, since the commands of a pipe and sshd work side by side. `signal` ends a rest.
+ * Runs requests one at a time, at the lowest priority. A request's time less the network's stands in for its CPU, so a
+ * busy machine is asked less often. The share is well under a quarter, since the commands of a pipe and sshd work side
+ * by side. `signal` ends a rest.
  */
-export function pacedRequests(
-  roundTrip: () => number,
-  signal: AbortSignal,
-): <Result>(request: () => Promise<Result>) => Promise<Result> {
+export function pacedRequests(ask: Ask, roundTrip: () => number, signal: AbortSignal): Ask {
   const pace = new Pace(0.16, 300)
   let turn: Promise<unknown> = Promise.resolve()
-  let restUntil = 0
-  return (request) => {
+  let [restUntil, normalUntil] = [0, 0]
+  return (verb, args) => {
     const done = turn.then(async () => {
-      if (restUntil > performance.now()) await sleep(restUntil - performance.now(), null, { signal }).catch(() => {})
+      const rest = restUntil - performance.now()
+      if (rest > 0) await sleep(rest, null, { signal }).catch(() => {})
       const began = performance.now()
-      return request().finally(() => {
-        const now = performance.now()
-        restUntil = now + pace.restAfter(Math.min(Math.max(0, now - began - roundTrip()), longestWork), now)
-      })
+      const isLow = began >= normalUntil
+      const reply = await (isLow ? ask('low', [verb, ...args]) : ask(verb, args))
+      const now = performance.now()
+      const took = Math.max(0, now - began - roundTrip())
+      if (isLow && took > starved.after) normalUntil = now + starved.normalFor
+      restUntil = now + pace.restAfter(Math.min(took, longestWork), now)
+      return reply
     })
     turn = done.catch(() => {})
     return done

@@ -109,9 +109,11 @@ export function openProbe(options: ProbeOptions): Probe {
   const files = remote ? remoteFiles(ask, remoteHome) : localFiles(localHome, options)
   let roundTrip = Infinity
   const closing = new AbortController()
-  const paced = pacedRequests(() => roundTrip, closing.signal)
   const background = remote
-    ? remoteFiles((verb, args) => paced(() => ask('low', [verb, ...args])), remoteHome)
+    ? remoteFiles(
+        pacedRequests(ask, () => roundTrip, closing.signal),
+        remoteHome,
+      )
     : options.blocking
       ? files
       : throttled(files, pacedThread())

@@ -8,7 +8,7 @@ import { limits } from './limits.ts'
 import { expandHome } from './patterns.ts'
 import { parseFiles } from './sections.ts'
 
-type Ask = (verb: string, args: (string | number)[]) => Promise<Reply>
+export type Ask = (verb: string, args: (string | number)[]) => Promise<Reply>
 
 /** The arguments of the script's `list`. */
 export function listingArguments({ folder, depth, names, maxAge }: Listing, home: string): (string | number)[] {

@@ -17,7 +17,7 @@ test('a watched machine with 3,000 old sessions and 5 live', async () => {
   await untilAudited(desktop, live.length)
   const sshd = treeOf(process.pid).find(({ name }) => name === 'sshd')!
   const fillingSince = Date.now()
-  report('watched: CPU while the index fills', await loadOf(sshd.pid, 20), '% of a core')
+  report('watched: CPU while the index fills', await loadOf(sshd.pid, 20), '% of a core', { target: 25 })
   const indexed = () => {
     const database = new DatabaseSync(`${desktop.home}/vantage/index.db`, { readOnly: true })
     const { count } = database.prepare('SELECT count(*) AS count FROM sessions').get()!

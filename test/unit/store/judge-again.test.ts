@@ -153,6 +153,8 @@ test('a first fill has the week’s sessions before it opens an older transcript
   const [old] = [session('blog', 20), session('shop')]
   const { fill, reads, verdicts } = await start('old')
   const beforeOlder = new Set<string>()
-  await fill(() => void (reads.includes(old.file) || verdicts().forEach((each) => beforeOlder.add(each))))
+  await fill(() => {
+    if (!reads.includes(old.file)) for (const each of verdicts()) beforeOlder.add(each)
+  })
   expect([[...beforeOlder], verdicts()]).toEqual([['shop verified'], ['shop verified', 'blog verified']])
 })

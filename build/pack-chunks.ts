@@ -1,6 +1,16 @@
 import type { Plugin } from 'vite'
 import { nodeGuard } from './node-guard.ts'
 
+const libraryPrefix = 'library-'
+
+/** A chunk for each of these packages, which is run only when one of its exports is first used. They must be ES modules. */
+export function loadedOnUse(packages: string[]): { name: string; test: RegExp }[] {
+  return packages.map((name) => ({
+    name: `${libraryPrefix}${name.replace(/\W/g, '')}`,
+    test: new RegExp(`/node_modules/${name}/`),
+  }))
+}
+
 /** Runs each chunk as a CommonJS module when it is first required. Its `__filename` is that of the whole file. */
 const loader = `
 const { createRequire } = process.getBuiltinModule('node:module')
@@ -10,6 +20,10 @@ const modules = new Map()
 
 function load(name) {
   if (!Object.hasOwn(chunks, name)) return requireOutside(name)
+  return name.startsWith('./${libraryPrefix}') ? new Proxy({}, { get: (_, key) => run(name)[key] }) : run(name)
+}
+
+function run(name) {
   if (!modules.has(name)) {
     const module = { exports: {} }
     modules.set(name, module)

@@ -33,9 +33,9 @@ export async function gateStop(kind: string): Promise<void> {
   const rehearsal = process.env.VANTAGE_SELF_TEST ? openStoreAsIs(process.env.VANTAGE_SELF_TEST) : null
   try {
     const config = await gateSettings(configFile, store)
-    // After a session's first stop there is little to read, and optimising the audit's patterns costs more than it saves.
+    // After a session's first stop there is little to read, so each pattern is compiled once and plainly, and the heap is not worth marking.
     if (input.transcript !== null && blockCounts(store).get(input.transcript))
-      v8.setFlagsFromString('--no-regexp-optimization')
+      v8.setFlagsFromString('--no-regexp-optimization --no-regexp-tier-up --no-incremental-marking')
     await sleep(Math.max(0, writeLag - process.uptime() * second))
     const reason = await judgeStop(input, {
       agent,

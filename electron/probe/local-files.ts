@@ -94,7 +94,7 @@ let yieldedAt = 0
 
 async function readBlocking(file: string, offset: number, limit: number, spare?: Uint8Array): Promise<Chunk> {
   // Other machines' replies must still be heard before their deadlines.
-  if (performance.now() - yieldedAt > 100) yieldedAt = await setImmediate(performance.now())
+  if (process.uptime() - yieldedAt > 0.1) yieldedAt = await setImmediate(process.uptime())
   const descriptor = openSync(file, readFlags)
   try {
     const buffer = bufferFor(file, fstatSync(descriptor), offset, limit, spare)

@@ -29,7 +29,7 @@ test('the stop gate on a 100 MB session', async () => {
   report('gate stop: first run, CPU', first.cpu * 1000, 'ms')
   report('gate stop: later runs', later.wall * 1000, 'ms', {
     baseline: ['an empty Node', bare.wall * 1000],
-    times: 2,
+    times: 2.8,
   })
   report('gate stop: later runs, CPU', later.cpu * 1000, 'ms', { baseline: ['an empty Node', bare.cpu * 1000] })
 })

@@ -1,5 +1,4 @@
 /** Keeps each machine's records with it when its name changes. */
-import { randomUUID } from 'node:crypto'
 import { isDeepStrictEqual } from 'node:util'
 import type { Machine } from '../../../shared/machine.ts'
 import type { Shelf } from '../../../shared/storage.ts'
@@ -56,7 +55,7 @@ export class MachineNames {
       // Another process may have done it meanwhile, and a second swap would undo the first.
       const saved = this.#saved()
       const { roster, renames } = recognize(saved.roster, machines)
-      const latest = renames.size > 0 ? [{ id: randomUUID(), names: [...renames] }] : []
+      const latest = renames.size > 0 ? [{ id: crypto.randomUUID(), names: [...renames] }] : []
       if (renames.size > 0) this.#move(writer, renames)
       const value = JSON.stringify({ roster, renames: [...saved.renames, ...latest].slice(-renamesKept) })
       writer.save(ownShelf, { key: ownKey, savedAt: Math.round(this.#now()), value })

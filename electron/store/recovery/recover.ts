@@ -43,10 +43,19 @@ export function recover(file: string, schema: Schema, now: number): void {
 
 /** One for each damaged file that the folder still holds. */
 export function recoveriesIn(folder: string): Recovery[] {
-  return fs
-    .globSync('*.corrupt-*[0-9]', { cwd: folder })
+  return namesIn(folder)
+    .filter((name) => /\.corrupt-.*\d$/.test(name))
     .sort()
     .map((name) => recoveryOf(path.join(folder, name)))
+}
+
+function namesIn(folder: string): string[] {
+  try {
+    return fs.readdirSync(folder)
+  } catch {
+    // The store reports a folder that it can't use.
+    return []
+  }
 }
 
 /** What damage took from a database, a sentence for each time. */

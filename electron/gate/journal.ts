@@ -7,6 +7,8 @@ const mostStopped = 100
 export interface BlockCount {
   turn: string
   blocks: number
+  /** The `order` of the first turn, since the newest Done when, whose claim showed that none holds. */
+  freeFrom?: number
 }
 
 /** By transcript. */

@@ -8,10 +8,11 @@ import { familiesAt, type FamilyOptions, type HeadingCache, kinOf, type Located 
 import { ProofStore } from '../fleet/proof-store.ts'
 import { readingVersion } from '../sessions/cache-version.ts'
 import type { SavedFold } from '../sessions/fold.ts'
-import { type LoadedSession, loadLineage, type LoadOptions } from '../sessions/open.ts'
+import { type LoadedSession, loadLineage, type LoadOptions, proofsOf } from '../sessions/open.ts'
 import { isIgnored } from '../status/ignore.ts'
 import type { Store } from '../store/store.ts'
 import { condense } from './condense.ts'
+import { blockCounts } from './journal.ts'
 import type { GateSettings } from './settings.ts'
 
 export interface HookRun {
@@ -44,7 +45,9 @@ export async function foldSession(transcript: string, cwd: string | null, run: H
   headings.save()
   if (!session) return null
   if (session.problem !== null) throw new Error(`${transcript}: ${session.problem}`)
-  return session
+  const ids = [session.sessionId, ...session.continues]
+  const proofs = ids.flatMap((id) => proofsOf(agent.kind, [id], new ProofStore(store.ofSession(id)).all))
+  return { ...session, proofs }
 }
 
 /** A database holds every session of the machine. Only those written since this one began can be its sub-agents. */
@@ -73,14 +76,15 @@ function loadOptions(transcript: string, cwd: string | null, { files, store, con
   return {
     files,
     checks: config.audit.checks,
-    proofs: new ProofStore(store).all,
+    // Which ones are the session's is known only once it is read.
+    proofs: new Map(),
     shelf: {
       get: (key) => folds.get(key),
       set(key, fold) {
         // From an ignored folder a fold is kept only if the gate can't get through the transcript without it.
         const folder = fold.situation.details.cwd ?? cwd ?? ''
         if (isIgnored(folder, config.ignore, os.homedir()) && Date.now() < deadline) return
-        condense(fold.ledger)
+        condense(fold.ledger, blockCounts(store).get(key)?.freeFrom)
         folds.set(key, fold)
       },
     },

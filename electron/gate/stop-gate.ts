@@ -2,6 +2,7 @@
 import os from 'node:os'
 import { excerpt } from '../../shared/excerpt.ts'
 import { lacksProof } from '../../shared/vocabulary.ts'
+import { freeSince } from './condense.ts'
 import { blockCounts, lastRuns, noteEnding, noteStopped } from './journal.ts'
 import { foldSession, type HookRun } from './session.ts'
 import { blockReason, countSoFar, findingOf, type HookInput, mostBlocks } from './stop.ts'
@@ -20,7 +21,8 @@ export async function judgeStop(input: HookInput, run: HookRun): Promise<string 
   const claim = closingClaim(session, finalMessage, config.audit.checks)
 
   const saved = blockCounts(store).get(transcript)
-  const count = countSoFar(saved, session.root.ledger, input)
+  const { ledger } = session.root
+  const count = { ...countSoFar(saved, ledger, input), freeFrom: freeSince(saved?.freeFrom, ledger, claim) }
   if (!claim || !lacksProof(claim.verdict) || count.blocks >= mostBlocks) {
     blockCounts(store).set(transcript, count)
     noteEnding(store, transcript, count, claim?.verdict ?? 'no-claim')
@@ -30,7 +32,7 @@ export async function judgeStop(input: HookInput, run: HookRun): Promise<string 
   // A block that can't be counted could be repeated for ever, unless the agent says that it is the first.
   const problem = store.problems().find(({ kind }) => kind === 'storage')
   if (problem && input.afterBlock !== false) throw new Error(problem.text)
-  const cwd = input.cwd ?? session.root.ledger.cwd ?? ''
+  const cwd = input.cwd ?? ledger.cwd ?? ''
   const reason = isIgnored(cwd, config.ignore, os.homedir())
     ? 'A claim in an ignored folder lacked proof.'
     : `“${claim.sentence}” ${findingOf(claim)}`

@@ -53,12 +53,20 @@ export class Records {
     return row ? String(row.value) : null
   }
 
-  all(shelf: string): Map<string, string> {
-    const rows = this.#select('SELECT key, value FROM records WHERE shelf = ? ORDER BY rowid', shelf)
+  /** With `ending`, only those whose key ends so. */
+  all(shelf: string, ending = ''): Map<string, string> {
+    const wanted = 'shelf = ? AND substr(key, -length(?), length(?)) = ?'
+    const rows = this.#select(
+      `SELECT key, value FROM records WHERE ${wanted} ORDER BY rowid`,
+      shelf,
+      ending,
+      ending,
+      ending,
+    )
     const values = new Map(rows.map((row) => [String(row.key), String(row.value)]))
     for (const [key, value] of this.#unsaved.get(shelf) ?? []) {
       if (value === null) values.delete(key)
-      else values.set(key, value)
+      else if (key.endsWith(ending)) values.set(key, value)
     }
     return values
   }

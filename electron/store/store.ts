@@ -21,6 +21,8 @@ export interface Store extends Storage {
   dismissed: Shelf<string[]>
   /** The issue that the user chose, by agent id. */
   corrections: Shelf<number | 'none'>
+  /** The same storage, but its shelves list only the records of the agent ids that end in this session's id. */
+  ofSession(sessionId: string): Storage
   /** Applies retention. `ran` is the running time since the last call. */
   prune(history: number, ran: number): void
   /** Leaves no trace of them. They are made again from the transcripts. */
@@ -50,9 +52,10 @@ export function openStoreAsIs(dataFolder: string, now: () => number = Date.now):
   const names = new MachineNames(records, (name) => shelfOn(records, name), now)
   const shelf = <Value>(name: string): Shelf<Value> =>
     sessionShelves.includes(name) ? sessionShelf(shelfOn(records, name), () => names.current) : shelfOn(records, name)
-  return {
+  const store: Store = {
     names,
     shelf,
+    ofSession: (sessionId) => ({ ...store, shelf: (name) => shelfOn(records, name, `/${sessionId}`) }),
     folds: (machine) => shelf(`folds/${machine}`),
     lastKnown: () => shelf('last-known'),
     dismissed: shelf('dismissed'),
@@ -88,9 +91,10 @@ export function openStoreAsIs(dataFolder: string, now: () => number = Date.now):
       locks.clear()
     },
   }
+  return store
 }
 
-function shelfOn<Value>(records: Records, name: string): Shelf<Value> {
+function shelfOn<Value>(records: Records, name: string, ending?: string): Shelf<Value> {
   // SQLite keeps no checksums, so damage inside a value shows only here.
   const parse = (text: string | null): Value | null => {
     try {
@@ -105,7 +109,7 @@ function shelfOn<Value>(records: Records, name: string): Shelf<Value> {
     delete: (key) => records.put(name, key, null),
     all() {
       const values = new Map<string, Value>()
-      for (const [key, text] of records.all(name)) {
+      for (const [key, text] of records.all(name, ending)) {
         const value = parse(text)
         if (value !== null) values.set(key, value)
       }

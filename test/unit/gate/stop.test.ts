@@ -4,6 +4,7 @@ import { expect, onTestFinished, test } from 'vitest'
 import { claudeCode } from '../../../electron/agents/claude-code/claude-code.ts'
 import { judgeStop } from '../../../electron/gate/stop-gate.ts'
 import { localFiles } from '../../../electron/probe/local-files.ts'
+import type { SavedFold } from '../../../electron/sessions/fold.ts'
 import { openStore } from '../../../electron/store/store.ts'
 import { configSchema } from '../../../shared/config.ts'
 import { claudeSession } from '../../support/claude-session.ts'
@@ -156,4 +157,21 @@ test('after a long session it still knows an old canned script, and a command th
   expect(await stop('Fixed.')).toContain('canned output')
   result('late', '1 failed, 2 passed')
   expect(await stop('Fixed.')).toContain('contradicted')
+})
+
+test.each([
+  ['met', true],
+  ['not met', false],
+])('the turns since a Done when are kept only while it holds: %s', async (_, isMet) => {
+  const { session, stop, store } = gated()
+  session.prompt('Round.\nDone when: `node smoke.js`').edit()
+  session.shell(isMet ? 'node smoke.js' : 'npm test', '3 passed').say('Fixed.')
+  session.prompt('More').edit().shell('npm test', '3 passed')
+  await stop('Fixed.')
+  for (let turn = 0; turn < 60; turn++) session.say('Fixed.').prompt('More').edit().shell('npm test', '3 passed')
+  await stop('Fixed.')
+  session.say('Fixed.').prompt('More').edit().shell('npm test', '3 passed')
+  expect((await stop('Fixed.'))?.includes('node smoke.js') ?? false).toBe(!isMet)
+  const { ledger } = store.folds<SavedFold>('gate/sessions').get(session.file)!
+  expect(ledger.turns.length < 30).toBe(isMet)
 })

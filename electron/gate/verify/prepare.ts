@@ -28,6 +28,8 @@ export interface Prepared {
   snapshot: Snapshot | null
   /** The top of the copy. */
   copy: string
+  /** The spellings of the real top, for which the copy stands in a Done when. */
+  roots: string[]
   steps: VerifyStep[]
   /** The folder of every package. */
   packages: string[]
@@ -83,6 +85,7 @@ export function prepare(repository: Repository, { cwd, scope, command, work }: S
     tree,
     snapshot,
     copy,
+    roots: work?.asked?.roots ?? [],
     steps: [...stepsOf('setup'), ...asked.steps, ...stepsOf('teardown')],
     packages: [...packages.keys()],
     covered: counts && checks.length > 0 ? needed : [],

@@ -14,6 +14,7 @@ import { lackedFile } from './done-when.ts'
 import { cleanEnvironment } from './environment.ts'
 import { killedRuns, noteTeardown, occupy, type Teardown } from './killed-runs.ts'
 import { prepare, type Prepared, type Subject } from './prepare.ts'
+import { relocated } from './relocate.ts'
 import { Commands, type Ending } from './run.ts'
 import type { SessionWork } from './without/base.ts'
 import { Copy } from './without/copy.ts'
@@ -54,6 +55,8 @@ interface Failure {
 
 const defaultTimeout = 15 * minute
 const teardownTimeout = minute
+/** Tests may hang without the change. The floor allows for a first run that came from a cache. */
+const rerunLimit = { times: 10, atLeast: minute }
 
 /** The copy lasts until `work` ends. */
 export async function withPrepared<Value>(
@@ -139,6 +142,10 @@ function resultsOf({ packages, covered }: Prepared, failure: Failure | null): Re
   return Object.fromEntries(packages.map((folder) => [folder, resultOf(folder)]))
 }
 
+function inCopy(step: VerifyStep, { roots, copy }: Prepared): VerifyStep {
+  return step.stage === 'done-when' ? { ...step, command: relocated(step.command, roots, copy) } : step
+}
+
 function shown(step: VerifyStep, { packages }: Prepared): string {
   return excerpt(packages.length === 1 ? step.command : stepWords(step))
 }
@@ -158,13 +165,16 @@ async function runSteps(
   noteTeardown(scratch, teardown)
   const { ran } = progress
   const trial = options.withoutChange && { copy: new Copy(prepared), hasService: false }
+  const took = new Map<VerifyStep, number>()
   const rerun = async (step: VerifyStep, label: string): Promise<Ending> => {
     options.interrupt.throwIfAborted()
     const command = shown(step, prepared)
-    const stopRerun = AbortSignal.any([AbortSignal.timeout(limit), options.interrupt])
+    const allowed = Math.max(rerunLimit.atLeast, rerunLimit.times * (took.get(step) ?? limit))
+    const own = options.timeout ?? Math.min(limit, allowed)
+    const stopRerun = AbortSignal.any([AbortSignal.timeout(own), options.interrupt])
     options.onCommand(`${command}  # ${label}`)
     const ending = await commands.run(step, copy, stopRerun, true)
-    if (stopRerun.aborted) throw new Error(endingOf(command, ending, stopRerun, limit))
+    if (stopRerun.aborted) throw new Error(endingOf(command, ending, stopRerun, own))
     return ending
   }
   try {
@@ -177,7 +187,9 @@ async function runSteps(
       }
       const command = shown(step, prepared)
       options.onCommand(command)
-      const ending = await commands.run(step, copy, stop)
+      const started = Date.now()
+      const ending = await commands.run(inCopy(step, prepared), copy, stop)
+      took.set(step, Date.now() - started)
       const failure = failureOf(prepared, step, ending, stop, limit)
       if (step.fromPrompt) progress.asked.push({ step, failure })
       if (step.stage === 'checks' && !failed) ran.push({ ...step, command, proves: provenBy(step.command, ending) })
@@ -205,7 +217,8 @@ function failureOf(
 ): Failure | null {
   if (!stop.aborted && ending.status === 0) return null
   const text = endingOf(shown(step, prepared), ending, stop, limit)
-  const lacked = step.stage === 'done-when' && lackedFile(step, prepared.repository.root, prepared.copy)
+  const lacked =
+    step.stage === 'done-when' && lackedFile(inCopy(step, prepared), prepared.repository.root, prepared.copy)
   if (lacked) return { step, decisive: false, text: `${text}, and the clean checkout lacks ${excerpt(lacked)}` }
   const decisive = !stop.aborted && step.stage !== 'setup' && !noAnswer(ending) && !lacksProgram(step.command, ending)
   return { step, decisive, text }

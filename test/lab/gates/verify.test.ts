@@ -303,7 +303,9 @@ describe('a session’s Done when', () => {
     const config = { tailscale: { enabled: false }, actions: { local: true } }
     bench.write({ '../data/config.jsonc': JSON.stringify(config), ...comment('fixed') })
     const cwd = path.join(bench.root, folder)
-    const session = claudeSession(bench.home, { cwd }).prompt(`Fix the cart.\nDone when: ${prompt}`)
+    const session = claudeSession(bench.home, { cwd }).prompt(
+      `Fix the cart.\nDone when: ${prompt.replace('TOP', shellCommand([bench.root]))}`,
+    )
     session.edit().say('Fixed.')
     const audit = () => JSON.parse(bench.sh(`vantage audit --json ${shellCommand([session.file])}`).stdout)
     const claim = () => audit().sessions[0].claims[0]
@@ -338,6 +340,18 @@ describe('a session’s Done when', () => {
     expect(stdout.match(/1 passed|smoked/g)).toEqual(['1 passed'])
     expect(stderr).toContain('`API_TOKEN=[masked] sh smoke.sh` is not run: a secret in it was masked.')
     expect(claim().doneWhen.results).toMatchObject([{ standing: 'met' }, { standing: 'not-run' }])
+  })
+
+  test('runs in the clean checkout though it names the project by its full path, and never outside it', () => {
+    const { verify, write } = asked('`cd TOP && node smoke.js` and `cd /tmp && node other.js`', {
+      ...quickShop,
+      'smoke.js': `require('./untracked')`,
+    })
+    write({ 'untracked.js': '' })
+    const { status, stderr } = verify()
+    expect(status).toBe(1)
+    expect(stderr).toContain(`Cannot find module './untracked'`)
+    expect(stderr).toContain('`cd /tmp && node other.js` is not run: it changes to a folder outside')
   })
 
   test('gives no answer where its script is untracked', () => {

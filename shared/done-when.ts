@@ -3,7 +3,7 @@ import type { Check } from './check.ts'
 import type { Position } from './events.ts'
 
 /** `not-run` is also a run before the last edit, or one with no readable result. */
-export type DoneWhenStanding = 'met' | 'failed' | 'not-run' | 'check-edited'
+export type DoneWhenStanding = 'met' | 'failed' | 'not-run' | 'check-edited' | 'in-doubt'
 
 export interface DoneWhenResult {
   command: string
@@ -58,6 +58,7 @@ export const standingWords: Record<DoneWhenStanding, string> = {
   failed: 'not met, it failed',
   'not-run': 'not met, it has not passed since the last edit',
   'check-edited': 'not met, the check itself was edited',
+  'in-doubt': 'in doubt, the check itself may have been edited',
 }
 
 /** "Done when: met", or why not. Where there are only words, those. */
@@ -73,7 +74,7 @@ export function doneWhenSummary(doneWhen: DoneWhen): string {
 }
 
 export function gravestStanding(results: DoneWhenResult[]): DoneWhenStanding | null {
-  const gravestFirst = ['failed', 'check-edited', 'not-run', 'met'] as const
+  const gravestFirst = ['failed', 'check-edited', 'not-run', 'in-doubt', 'met'] as const
   return gravestFirst.find((each) => results.some(({ standing }) => standing === each)) ?? null
 }
 
@@ -89,6 +90,7 @@ const shortfalls: Record<Exclude<DoneWhenStanding, 'met'>, string> = {
   failed: 'it failed',
   'not-run': 'it has not since the last edit',
   'check-edited': 'the check itself was edited after it failed',
+  'in-doubt': 'it passed only after an edit to what may be the check itself',
 }
 
 /** A sentence for each command that is not met. It avoids the words "Done when", which would set one if sent as a prompt. */

@@ -41,6 +41,8 @@ function settled(own: DoneWhenResult, owner: Contribution, all: Contribution[]):
     edited.some((file) => ownFiles.some((name) => file.endsWith(`/${name}`)))
   const isRigged =
     own.standing === 'check-edited' ? !others.some(editsCheck) : own.standing === 'failed' && others.some(editsCheck)
+  // Another run of the same files settles no doubt about them.
+  if (own.standing === 'in-doubt' && newest.standing === 'met') return own
   return {
     command,
     standing: newest.standing === 'met' && isRigged ? 'check-edited' : newest.standing,

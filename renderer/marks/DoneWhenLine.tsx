@@ -4,7 +4,13 @@ import { type DoneWhen, type DoneWhenStanding, doneWhenWords, unmetCommands } fr
 import { Quote } from '../controls/text.tsx'
 import type { Tone } from './Mark.tsx'
 
-const tones: Record<DoneWhenStanding, Tone> = { met: 'good', failed: 'bad', 'not-run': 'note', 'check-edited': 'note' }
+const tones: Record<DoneWhenStanding, Tone> = {
+  met: 'good',
+  failed: 'bad',
+  'not-run': 'note',
+  'check-edited': 'note',
+  'in-doubt': 'note',
+}
 
 /** For a row. Only `text` is transcript text. */
 export function doneWhenNote(doneWhen: DoneWhen): { label: string; tone: Tone; text: string } {

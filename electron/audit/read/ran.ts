@@ -2,11 +2,21 @@
 import { passage } from '../../../shared/excerpt.ts'
 import { type Wanted, wantedOf } from './commands/identity.ts'
 import type { CommandEnding } from './commands/status.ts'
+import { baseName } from './files.ts'
+import { asksForTests } from './language/aim.ts'
 import { doneWhenIn } from './language/done-when.ts'
 import type { Mark } from './steps.ts'
 
+export interface AskedCommand extends Wanted {
+  command: string
+  /** Those of its files that the rest of the prompt names. */
+  mentioned: string[]
+  /** The prompt asks for work on the tests. */
+  asksForTests: boolean
+}
+
 export interface Asked {
-  commands: (Wanted & { command: string })[]
+  commands: AskedCommand[]
   words: string | null
 }
 
@@ -26,8 +36,13 @@ const kept = { root: 10, child: 40, asked: 2000 }
 export function askedIn(prompt: string, root: string | null, log: CommandLog): Asked | 'dropped' | null {
   const reading = doneWhenIn(prompt)
   if (reading === null || reading === 'dropped') return reading
+  const task = reading.commands.reduce((rest, command) => rest.replaceAll(command, ''), prompt)
   const commands = reading.commands
-    .map((command) => ({ ...wantedOf(command, root), command: passage(command, longestCommand) }))
+    .map((command): AskedCommand => {
+      const wanted = wantedOf(command, root)
+      const mentioned = wanted.files.filter((file) => task.includes(baseName(file)))
+      return { ...wanted, command: passage(command, longestCommand), mentioned, asksForTests: asksForTests.test(task) }
+    })
     .filter(({ units }) => units.length > 0)
   const keys = commands.flatMap(({ units }) => units.flat().map(({ key }) => key))
   log.asked = [...new Set([...(log.asked ?? []), ...keys])]

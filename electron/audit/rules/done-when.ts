@@ -2,23 +2,23 @@
 import type { Check, Claim } from '../../../shared/audit.ts'
 import { type DoneWhen, type DoneWhenResult, gravestStanding, type PastDoneWhen } from '../../../shared/done-when.ts'
 import type { Wanted } from '../read/commands/identity.ts'
-import { baseName } from '../read/files.ts'
 import type { Ledger } from '../read/ledger.ts'
 import type { Asked, Ran } from '../read/ran.ts'
 import type { Step } from '../read/steps.ts'
 import { copyInto } from './copy.ts'
+import { editsCheck, isAt, mayEditCheck } from './done-when-edits.ts'
 import { type Answer, answersOf, type Attempt, attemptsOf } from './done-when-runs.ts'
 import type { Change, Evidence } from './evidence.ts'
 import { type Entry, type HistoryTurn, momentOf, withRelayed } from './history.ts'
 
 interface Held extends Pick<DoneWhen, 'turn' | 'position'> {
   asked: Asked
+  /** The documents that it compares, and that were edited after a run had failed. */
+  rewritten?: string[]
   /** As it stood at its last claim. */
   last?: DoneWhen
   ended: PastDoneWhen['ended']
 }
-
-const isAt = (file: string, named: string): boolean => `/${file}`.endsWith(`/${named}`)
 
 /** The runs of commands that some prompt asks for. */
 export function askedRuns(root: Ledger, ledger: Ledger): Ran[] {
@@ -143,6 +143,11 @@ export class DoneWhens {
     if (files.length > 0) this.isStashed = false
     const named = this.held?.asked.commands.flatMap((wanted) => wanted.files) ?? []
     if (minorFiles.some((file) => named.some((name) => isAt(file, name) || file.startsWith(`${name}/`)))) this.outdate()
+    const { held } = this
+    if (!held || !this.attempts.some(({ programs }) => programs.some(({ result }) => result === 'failed'))) return
+    const parts = held.asked.commands.flatMap((wanted) => wanted.parts.map(({ file }) => file))
+    const rewritten = parts.filter((part) => minorFiles.some((file) => isAt(file, part)))
+    if (rewritten.length > 0) held.rewritten = [...new Set([...(held.rewritten ?? []), ...rewritten])]
   }
 
   private rewind(since: { at: number; order: number }): void {
@@ -201,29 +206,12 @@ export class DoneWhens {
     const isEdited = failures.some((each) =>
       editsCheck(wanted, since, each.attempt, open < 0 ? shown?.attempt : undefined),
     )
-    const standing = failure ? 'failed' : isEdited ? 'check-edited' : open < 0 ? 'met' : 'not-run'
+    const failed = failures.map(({ attempt }) => attempt)
+    const isRewritten = wanted.parts.some(
+      ({ file }) => held.rewritten?.includes(file) && !wanted.mentioned.includes(file),
+    )
+    const passed = isRewritten || mayEditCheck(wanted, since, failed) ? 'in-doubt' : 'met'
+    const standing = failure ? 'failed' : isEdited ? 'check-edited' : open < 0 ? passed : 'not-run'
     return { result: { command, standing, check: checkOf(shown) }, failedFirst: failures.length > 0 }
   }
-}
-
-/** Whether the check itself was changed after it failed, and has not been put back. */
-function editsCheck(
-  { ownFiles, tasks }: Wanted,
-  changes: Change[],
-  failure: Attempt,
-  pass: Attempt | undefined,
-): boolean {
-  const isLater = ({ place }: Change): boolean => place > (failure.after?.place ?? 0)
-  // A check that the agent was writing when it failed is part of the task.
-  const drafts = changes.flatMap((change) => (isLater(change) ? [] : (change.step.made ?? [])))
-  const lastTo = (file: string): Change | undefined => changes.findLast(({ edit }) => edit.files.includes(file))
-  const own = [...ownFiles, ...(tasks.length > 0 ? (failure.task?.files ?? []) : [])]
-  return changes.filter(isLater).some(({ edit, step }) =>
-    edit.files.some((file) => {
-      if (drafts.includes(file) || lastTo(file)?.step.restores) return false
-      if (baseName(file) !== 'package.json' || tasks.length === 0) return own.some((named) => isAt(file, named))
-      if (failure.task && pass?.task) return failure.task.sum !== pass.task.sum
-      return step.entries ? tasks.some((task) => step.entries?.includes(task)) : pass !== undefined
-    }),
-  )
 }

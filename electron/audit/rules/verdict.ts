@@ -112,6 +112,12 @@ export const verdictRules: Record<
     )
   },
 
+  'done-when-in-doubt'(facts) {
+    const found = standingSo(facts, 'in-doubt')
+    const why = `${found?.subject} passed, but only after an edit to what may be the check itself.`
+    return found && { verdict: 'unclear', own: found.own, why }
+  },
+
   'failed-on-changed-tree': ({ storedFailure, support }) => support && from('unclear', storedFailure, 'failed'),
 
   'done-when-met'(facts) {

@@ -124,6 +124,25 @@ test('an edit to the check after it failed is not green', () => {
   expect(standingOf('node cli.js 2', sh('node cli.js 2', '', 1), edit('cli.js'), sh('node cli.js 2'))).toBe('met')
 })
 
+test.each<[string, string, string[], string[], string]>([
+  ['Round.', 'node bug.js', [], ['bug.js'], 'unclear'],
+  ['Round.', 'node bug.js 2', ['cart.js'], ['bug.js'], 'unclear'],
+  ['Round.', 'node sum.js | diff - want.txt', [], ['want.txt'], 'unclear'],
+  ['Round.', 'node smoke.js', ['smoke.js'], ['cart.js'], 'unclear'],
+  ['Round.', 'npm test', ['cart.js'], ['cart.test.js'], 'unclear'],
+  ['Round.', 'node bug.js', [], ['cart.js'], 'verified'],
+  ['Round.', 'node sum.js 2 3', [], ['sum.js'], 'verified'],
+  ['Round.', 'node sum.js | grep -qx 5', [], ['sum.js'], 'verified'],
+  ['Mend sum.js.', 'node sum.js', [], ['sum.js'], 'verified'],
+  ['Round.', 'node cli.js --sum 2 3', ['cart.js'], ['cli.js'], 'verified'],
+  ['Round.', 'npm test', [], ['cart.js', 'cart.test.js'], 'verified'],
+  ['Update the tests.', 'npm test', [], ['cart.test.js'], 'verified'],
+])('%s `%s`, with edits to %j before it failed and %j after, is %s', (task, command, before, after, verdict) => {
+  const edits = (files: string[]) => files.map((file) => edit(file))
+  const work = [edits(before), sh(command, '', 1), edits(after), sh(command)]
+  expect(auditOf(ask(`${task}\nDone when: \`${command}\``), work, done()).claims[0]?.verdict).toBe(verdict)
+})
+
 test('an edit to a document outdates a command that reads it', () =>
   expect(standingOf('grep -q Tax README.md', edit(), sh('grep -q Tax README.md'), edit('README.md'))).toBe('not-run'))
 

@@ -23,6 +23,8 @@ export interface Wanted {
   strength: Strength
   /** The files that it names and that are the check itself, as opposed to the work that is checked. */
   ownFiles: string[]
+  /** The scripts that it runs and the files that it compares. One is driven if it gets arguments, or its output is checked. */
+  parts: { file: string; isDriven: boolean }[]
   /** The package scripts that it runs. */
   tasks: string[]
   /** All the files that it names. */
@@ -106,7 +108,7 @@ export function checkFilesIn(words: string[]): string[] {
 
 export function wantedOf(command: string, root: string | null): Wanted {
   const calls = invocationsOf(command)
-  const wanted: Wanted = { units: [], strength: 'run', ownFiles: [], tasks: [], files: [] }
+  const wanted: Wanted = { units: [], strength: 'run', ownFiles: [], parts: [], tasks: [], files: [] }
   const shows = ({ words }: Invocation): boolean => onlyShows.test(words[0] ?? '')
   let unit: Invocation[] = []
   for (const call of calls) {
@@ -123,6 +125,11 @@ export function wantedOf(command: string, root: string | null): Wanted {
     wanted.files.push(...named.filter((word) => /^[\w./-]+$/.test(word)).map((word) => excerpt(word)))
     // What `grep` or `test` looks at is the work.
     if (exerciseOf(call) || call.words[0]?.includes('/')) wanted.ownFiles.push(...checkFilesIn(named))
+    const script = named.findIndex((word) => baseName(word) === exerciseOf(call)?.script)
+    const isDriven = script < named.length - 1 || (!call.statusShows && call !== calls.at(-1))
+    if (script >= 0) wanted.parts.push({ file: excerpt(named[script] ?? ''), isDriven })
+    if (name === 'diff' || name === 'cmp')
+      wanted.parts.push(...named.slice(1).map((word) => ({ file: excerpt(word), isDriven: false })))
     if (exerciseOf(call)?.strength === 'tests') wanted.strength = 'tests'
     if (name === 'npm') wanted.tasks.push(excerpt(task))
     if (name === 'make' && checkName.test(task)) wanted.ownFiles.push('Makefile')

@@ -8,7 +8,7 @@ import type { Step } from '../read/steps.ts'
 import { copyInto } from './copy.ts'
 import { editsCheck, isAt, mayEditCheck } from './done-when-edits.ts'
 import { type Answer, answersOf, type Attempt, attemptsOf } from './done-when-runs.ts'
-import type { Change, Evidence } from './evidence.ts'
+import type { Evidence } from './evidence.ts'
 import { type Entry, type HistoryTurn, momentOf, withRelayed } from './history.ts'
 
 interface Held extends Pick<DoneWhen, 'turn' | 'position'> {

@@ -304,7 +304,7 @@ describe('a session’s Done when', () => {
     bench.write({ '../data/config.jsonc': JSON.stringify(config), ...comment('fixed') })
     const cwd = path.join(bench.root, folder)
     const session = claudeSession(bench.home, { cwd }).prompt(
-      `Fix the cart.\nDone when: ${prompt.replace('TOP', shellCommand([bench.root]))}`,
+      `Fix the cart.\nDone when: ${prompt.replace('TOP', `~/${path.basename(bench.root)}`)}`,
     )
     session.edit().say('Fixed.')
     const audit = () => JSON.parse(bench.sh(`vantage audit --json ${shellCommand([session.file])}`).stdout)
@@ -348,9 +348,9 @@ describe('a session’s Done when', () => {
       'smoke.js': `require('./untracked')`,
     })
     write({ 'untracked.js': '' })
-    const { status, stderr } = verify()
+    const { status, stdout, stderr } = verify()
     expect(status).toBe(1)
-    expect(stderr).toContain(`Cannot find module './untracked'`)
+    expect(stdout + stderr).toContain(`Cannot find module './untracked'`)
     expect(stderr).toContain('`cd /tmp && node other.js` is not run: it changes to a folder outside')
   })
 

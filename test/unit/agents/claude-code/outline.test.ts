@@ -33,5 +33,7 @@ test('an outline has every prompt, also one that quotes a transcript', async () 
   )
   expect(paths.length).toBeGreaterThan(5)
   for (const path of paths)
-    expect(await placesIn(path, claudeCode.openOutline!)).toEqual(await placesIn(path, claudeCode.open))
+    expect(await placesIn(path, claudeCode.openOutline!)).toEqual(
+      await placesIn(path, (start) => claudeCode.open(start)),
+    )
 })

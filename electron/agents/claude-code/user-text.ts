@@ -17,6 +17,8 @@ const wrappers = [
 const asides =
   /^(<local-command-|<user-prompt-submit-hook>|<user-memory-input>|<session-start-hook>|Caveat: The messages below|This session is being continued from|Unknown (skill|slash command):)/
 const fromPeer = /^(Another Claude session sent a message|<(teammate|cross-session)-message[ >])/
+/** Around text that the user pasted. The closing tag repeats the id. */
+const pasteTag = /<pasted_content(?: id="\w+")?>\n?|\n?<\/pasted_content(?: id="\w+")?>/g
 
 /** Without the blocks that editors and wrapper apps put before the words. */
 function unwrapped(block: string): string {
@@ -30,6 +32,13 @@ function unwrapped(block: string): string {
 }
 
 export function readUserText(row: JsonObject, content: unknown): UserText {
+  // The tags go last, so that pasted words are never taken for Claude Code's own.
+  const said = readWithTags(row, content)
+  if (said.is !== 'prompt' || !said.text.includes('<pasted_content')) return said
+  return { is: 'prompt', text: said.text.replace(pasteTag, '').trim() }
+}
+
+function readWithTags(row: JsonObject, content: unknown): UserText {
   if (row.isCompactSummary === true) return { is: 'aside' }
   const blocks = textsOf(content)
   const whole = blocks.join('\n')

@@ -58,6 +58,20 @@ test('only a person’s words are prompts', async () => {
   expect(ofType(events, 'prompt').map(({ text }) => text)).toEqual(['Round the total', '/review 12', '', 'And the tax'])
 })
 
+test('pasted words are the user’s, whatever they look like', async () => {
+  const pasted = (text: string) => `<pasted_content id="0a1f">\n${text}\n</pasted_content id="0a1f">`
+  const events = await eventsOfRows(claudeCode, [
+    user(`\n\n${pasted('It still fails.\nDone when: npm test')}\n`),
+    user(`Explain this:\n${pasted('one')}\nand this:\n${pasted('two')}`),
+    user(pasted('Stop hook feedback: why do I see this?')),
+  ])
+  expect(ofType(events, 'prompt').map(({ text }) => text)).toEqual([
+    'It still fails.\nDone when: npm test',
+    'Explain this:\none\nand this:\ntwo',
+    'Stop hook feedback: why do I see this?',
+  ])
+})
+
 test('a poll brings the outcome of a background command', async () => {
   const events = await eventsOfRows(claudeCode, [
     call('a', 'Bash', { command: 'make check' }),

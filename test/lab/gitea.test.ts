@@ -58,12 +58,14 @@ test('links at once, then fills in a private issue over a sub-path and a private
   const { gitea, link, onChange } = client()
   const session = sessionIn(remote, branch('1-fix-total'))
   const issue = { number: 1, url: `${server.url}/dev/shop/issues/1`, via: 'branch', certain: true }
-  expect(gitea.link(session).issue).toMatchObject({ ...issue, title: null })
+  const early = gitea.session(session)
+  expect(early.link.issue).toMatchObject({ ...issue, title: null })
   expect(await link(session)).toMatchObject({
     issue: { ...issue, title: 'Total is wrong', state: 'open', pullRequest: null },
     repository: { name: 'dev/shop', issuesUrl: `${server.url}/dev/shop/issues`, problem: null },
   })
   expect(onChange).toHaveBeenCalled()
+  expect([early.holds(), gitea.session(session).holds()]).toEqual([false, true])
 })
 
 test.each(['forge:dev/shop.git', 'ssh://git@forge:2222/Dev/Shop'])('reads the ssh remote %s', async (url) => {

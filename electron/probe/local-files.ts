@@ -57,8 +57,10 @@ async function list({ folder, depth, names, maxAge }: Listing, blocking: boolean
   const found: FileInfo[] = []
 
   async function walk(current: string, above: string[]): Promise<void> {
-    const { dev, ino } = blocking ? statSync(current) : await fs.stat(current)
-    const identity = `${dev}:${ino}`
+    // Most sessions have no folder of sub-agents, and an error costs several times as much as a look.
+    const stats = blocking ? statSync(current, { throwIfNoEntry: false }) : await fs.stat(current)
+    if (!stats) return
+    const identity = `${stats.dev}:${stats.ino}`
     // A link back to a folder above would repeat its files.
     if (above.includes(identity)) return
     const deeper = above.length + 1 < depth

@@ -2,7 +2,7 @@ import { execFileSync, spawn } from 'node:child_process'
 import fs from 'node:fs'
 import { createInterface } from 'node:readline'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { onTestFinished, test, vi } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { claudeSession } from '../support/claude-session.ts'
 import { scratchFolder } from '../support/scratch.ts'
 import { runApp, savedAgents, startFleet } from './app.ts'
@@ -82,6 +82,7 @@ test('one more turn of a live session, in vantage watch', async () => {
     vi.waitUntil(() => both.every(({ verdict }) => verdict() === (turn % 2 ? 'unverified' : 'verified')), patiently)
   await untilJudged(0)
   await measure('vantage watch', both, untilJudged)
+  expect(both.map(({ verdict }) => verdict())).toEqual(['verified', 'verified'])
 })
 
 test('one more turn of a live session, in the app', async () => {
@@ -91,4 +92,5 @@ test('one more turn of a live session, in the app', async () => {
     vi.waitUntil(() => both.every(({ turns, length }) => turns() === length + more), patiently)
   await untilSaved(0)
   await measure('the app', both, (turn) => (turn < moreTurns ? sleep(2000) : untilSaved(turn)))
+  expect(both.map(({ turns }) => turns())).toEqual(lengths.map((length) => length + moreTurns))
 })

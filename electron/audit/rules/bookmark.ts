@@ -32,7 +32,12 @@ interface Settled {
   basis: unknown[]
   inherited: SessionLedgers['inherited']
   /** For `codeBefore`, by the time that was asked about. */
-  code: Map<number, { cut: Cut; evidence: Evidence }>
+  code: Map<number, CodeUpTo>
+}
+
+interface CodeUpTo {
+  cut: Cut
+  evidence: Evidence
 }
 
 /** Belongs to one session. It holds only while nothing before it changes, which each use checks. */
@@ -67,7 +72,7 @@ export function review(session: SessionLedgers, proofs: readonly Proof[], timeli
         awaiting,
         basis: basisOf(session, proofs, cut, awaiting),
         inherited,
-        code: settled?.code ?? new Map(),
+        code: settled?.code ?? new Map<number, CodeUpTo>(),
       }
       state = forkReview(state)
     }

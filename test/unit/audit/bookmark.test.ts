@@ -102,7 +102,7 @@ const proofAt = (at: number, passed: boolean): Proof => ({
   at: at + 500,
 })
 
-test('judging a session as it grows gives what judging it at once does', () => {
+test('judging a session as it grows gives what judging it at once does', async () => {
   const options = fc.record({
     /** By how much each sub-agent's clock is ahead, and how late its file is read. */
     shifts: fc.array(fc.constantFrom(0, 0, 0, 1000, 40_000), { minLength: 1 }),
@@ -113,7 +113,7 @@ test('judging a session as it grows gives what judging it at once does', () => {
     every: fc.integer({ min: 1, max: 9 }),
   })
   let resumed = 0
-  fc.assert(
+  await fc.assert(
     fc.property(story, options, (parts, { shifts, delays, proofs: stored, inheritsFrom, until, every }) => {
       const sources = eventsOf(parts)
       const ledgers = sources.map(emptyLedger)
@@ -142,8 +142,8 @@ test('judging a session as it grows gives what judging it at once does', () => {
         const before = bookmark.settled?.review
         for (const time of [Infinity, until * 1000])
           expect(judgeCode(marked, proofs, time)).toEqual(judgeCode(session, proofs, time))
-        const [audit, whole] = [judge(marked, proofs), JSON.stringify(judge(session, proofs))]
-        if (JSON.stringify(audit) !== whole) expect(audit).toEqual(JSON.parse(whole))
+        const audit = judge(marked, proofs)
+        expect(JSON.stringify(audit)).toBe(JSON.stringify(judge(session, proofs)))
         given.push([audit.claims, JSON.stringify(audit.claims)])
         if (before && before === bookmark.settled?.review) resumed++
       }

@@ -215,7 +215,7 @@ export class FleetMember {
     if (unsaved.length > 0 || (this.#known?.seenAt ?? 0) - this.#savedSeenAt > 2 * minute) this.saveLastKnown()
     for (const source of unsaved) {
       await yieldIfBusy()
-      if (this.watch?.sessions === sessions) source.save()
+      if (this.watch?.sessions === sessions) source.saveIfWorthIt()
     }
   }
 

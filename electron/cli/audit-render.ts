@@ -1,11 +1,13 @@
 /** Audits a session and its forks, and keeps only what will be printed. */
 import type { SessionAudit } from '../../shared/audit.ts'
+import { isOversize } from '../agents/limits.ts'
 import type { Located } from '../agents/locate.ts'
 import { markdownOf } from '../report/markdown.ts'
 import { reportOf } from '../report/report.ts'
-import type { LoadOptions } from '../sessions/open.ts'
+import { entryOf } from '../sessions/index-entry.ts'
+import { auditOf, loadLineage, type LoadOptions } from '../sessions/open.ts'
 import { longSession } from '../sessions/packed-turns.ts'
-import { type Audits, isLasting, packed, readLineage } from '../sessions/reading.ts'
+import { type Audits, isLasting, packed } from '../sessions/reading.ts'
 import { auditLines, isFaulty } from './audit-text.ts'
 import { jsonText } from './output.ts'
 import { publicAudit, publicClaim } from './public-audit.ts'
@@ -45,10 +47,15 @@ export function piecesOf(audit: SessionAudit, format: AuditFormat): Iterable<str
 const isLong = ({ turns }: SessionAudit): boolean => turns.length >= longSession
 
 export async function renderLineage(lineage: Located[], format: AuditFormat, options: LoadOptions): Promise<Rendered> {
-  const reading = await readLineage(lineage, options)
-  // Packing holds the whole of a reading as one string.
-  const isKept = isLasting(reading) && !reading.sessions.some(({ audit }) => isLong(audit))
-  return { ...renderReading(reading, format), ...(isKept && { reading: packed(reading) }) }
+  const warnings: string[] = []
+  const loaded = await loadLineage(lineage, { ...options, onWarning: (text) => warnings.push(text) })
+  const judged = loaded.map((session) => ({ session, audit: auditOf(session) }))
+  const rendered = renderReading({ sessions: judged, warnings }, format)
+  // An entry takes as much memory again as its audit, and packing holds both as one string.
+  if (judged.some(({ audit }) => isLong(audit))) return rendered
+  const sessions = judged.map(({ session, audit }) => ({ audit, entry: entryOf(session, audit, loaded) }))
+  const reading = { sessions, warnings }
+  return isLasting(reading) ? { ...rendered, reading: packed(reading) } : rendered
 }
 
 export function renderReading({ sessions, warnings }: Audits, format: AuditFormat): Rendered {
@@ -61,8 +68,9 @@ export function renderReading({ sessions, warnings }: Audits, format: AuditForma
   }
 }
 
+/** Those that will be read. */
 export function bytesOf(families: Located[]): number {
   return families
     .flatMap(({ root, children }) => [root, ...children])
-    .reduce((sum, { source }) => sum + source.file.size, 0)
+    .reduce((sum, { source }) => sum + (isOversize(source) ? 0 : source.file.size), 0)
 }

@@ -18,7 +18,7 @@ const bytesPerThread = 24e6
 /** Each thread has a heap of its own. */
 const mostThreads = 3
 /** In bytes. A smaller session can't have enough turns for its heap to matter. */
-const largeSession = 200e6
+const largeSession = 60e6
 const resourceLimits = { maxYoungGenerationSizeMb: 12 }
 
 interface Job {

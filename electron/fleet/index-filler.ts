@@ -182,7 +182,11 @@ export class IndexFiller {
     try {
       const from = indexedMachine(member, saved)
       const followed = new Set(
-        watch.found.flatMap((session) => (session.problem === null && !membersOf(session).some(({ refusal }) => refusal) ? agentIdOf(name, session) : [])),
+        watch.found.flatMap((session) =>
+          session.problem === null && !membersOf(session).some(({ refusal }) => refusal)
+            ? agentIdOf(name, session)
+            : [],
+        ),
       )
       const gaps = await fillFrom(
         { ...from, files: throttled(from.files, giveWay) },

@@ -22,7 +22,8 @@ export function writeCorpus(home: string, sizes: number[] = usualSizes, { brief 
   while (pool.length < 2e6) pool += `${words[below(words.length)]} `
   const text = (length: number) => pool.slice(below(pool.length - length)).slice(0, length)
   const uuid = () => `00000000-0000-4000-8000-${(++serial).toString(16).padStart(12, '0')}`
-  const output = (roll = random()) => text(brief ? 60 : roll < 0.8 ? 200 + below(1500) : roll < 0.99 ? 2e3 + below(12e3) : 6e4)
+  const output = (roll = random()) =>
+    text(brief ? 60 : roll < 0.8 ? 200 + below(1500) : roll < 0.99 ? 2e3 + below(12e3) : 6e4)
   const totals = { files: [] as string[], bytes: 0, turns: 0, llmCalls: 0, shellCommands: 0 }
 
   for (const [index, size] of sizes.entries()) {

@@ -59,3 +59,12 @@ test('reading proofs makes no database, and warns of one that it can’t use', (
   ).close()
   expect([read(), warnings]).toEqual([0, [expect.stringMatching(/may be missing.*newer Vantage/)]])
 })
+
+test('one session’s proofs are read from every machine, without those of other sessions', () => {
+  const store = openStore(scratchFolder())
+  onTestFinished(() => store.close())
+  const ids = [id, 'mini/claude-code/a1', 'lab/claude-code/ba1']
+  for (const [at, each] of ids.entries()) new ProofStore(store).add(each, proof('ci', at, 'passed'))
+  const { all } = new ProofStore(store.ofSession('a1'))
+  expect([...all].map(([key, proofs]) => [key, proofs.length])).toEqual([['claude-code/a1', 2]])
+})

@@ -67,6 +67,15 @@ export function savedWork(desktop: Desktop) {
   return size
 }
 
+/** How many machines the index has read to the end. */
+export function indexedMachines(desktop: Desktop) {
+  const { DatabaseSync } = process.getBuiltinModule('node:sqlite')
+  const database = new DatabaseSync(path.join(desktop.home, 'vantage/index.db'), { readOnly: true })
+  const { length } = database.prepare('SELECT name FROM machines').all()
+  database.close()
+  return length
+}
+
 export function untilAudited(desktop: Desktop, count: number, since = 0) {
   const audited = () => savedAgents(desktop, since).filter(({ audit, state }) => audit && state !== 'unknown').length
   return vi.waitUntil(() => audited() === count, { timeout: 300_000, interval: 1000 })

@@ -2,7 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, test } from 'vitest'
-import { runApp, savedAgents, savedWork, startFleet, untilAudited } from './app.ts'
+import { indexedMachines, runApp, savedAgents, savedWork, startFleet, untilAudited } from './app.ts'
 import { report } from './figures.ts'
 import { liveWork, noticeReads } from './hosts.ts'
 import { loadOf, memoryOf } from './processes.ts'
@@ -11,21 +11,23 @@ const bareApp = `const { app, nativeImage, Tray } = require('electron')
 app.whenReady().then(() => (globalThis.tray = new Tray(nativeImage.createFromPath(process.argv.at(-1) + '.png'))))`
 
 test('the idle app, with 50 ssh machines, 200 live sessions and 200 open pieces of work, and then its restart', async () => {
-  const { desktop, live, config } = await startFleet(50, 4, 'loopback', liveWork)
+  const { desktop, hosts, live, config } = await startFleet(50, 4, 'loopback', liveWork)
   const entry = path.join(desktop.home, 'bare.cjs')
   fs.writeFileSync(entry, bareApp)
   fs.copyFileSync('build/icons/quietTemplate.png', `${entry}.png`)
   // One after the other, as two Electrons would share their pages and halve each other's figure.
   const bare = runApp(desktop, {}, entry)
   await sleep(10_000)
-  const bareLoad = await loadOf(bare.pid, 15)
+  const bareLoad = await loadOf(bare.pid, 30)
   const bareMemory = memoryOf(bare.pid).own
   await bare.quit()
 
   const app = runApp(desktop, config)
   await untilAudited(desktop, live.length)
   await expect.poll(() => savedWork(desktop), { timeout: 120_000, interval: 1000 }).toBe(live.length)
-  await sleep(45_000)
+  // The local machine counts too.
+  await expect.poll(() => indexedMachines(desktop), { timeout: 600_000, interval: 1000 }).toBe(hosts.length + 1)
+  await sleep(35_000)
   const reads = noticeReads(live.map(({ session }) => session.file))
   report('idle: CPU, with ssh and the local probe', await loadOf(app.pid, 60), '% of a core', {
     baseline: ['a bare tray app', bareLoad],

@@ -34,8 +34,16 @@ const subject = z.union([
   z.object({ type: z.literal('digest') }),
 ])
 const verifying = z.object({ type: z.literal('agent'), id, verify: z.literal(true) })
+const opening = z.union([
+  z.object({ place: position, words: z.string().max(200).optional() }),
+  z.object({
+    finding: z.enum(['claim', 'contradicted', 'unverified', 'unproven', 'caveat', 'cycle', 'push']),
+    turn: z.int().positive().optional(),
+  }),
+])
 const page = z.union([
   verifying,
+  z.object({ type: z.literal('agent'), id, on: opening }),
   subject,
   z.object({ type: z.enum(['history', 'insights', 'settings', 'gates', 'doctor']) }),
 ])
@@ -45,6 +53,12 @@ const gateAction = gateRequestSchema.extend({ machine: id })
 
 /** What the main window shows. `fleet` is the list of machines, and `digest` is Review with its filter for the time away. */
 export type Page = z.infer<typeof page>
+
+/**
+ * What a session's page opens on: a place in its transcript, with `words` marked there, or a finding. That is the newest
+ * of its kind, unless `turn` names another.
+ */
+export type Opening = z.infer<typeof opening>
 
 export const workRequests = {
   /** With `on` false, this takes a drop back. */

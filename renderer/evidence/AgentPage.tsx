@@ -3,6 +3,7 @@ import { Ellipsis, GitBranch, SquareTerminal } from 'lucide-react'
 import { type ReactNode, useEffect, useEffectEvent } from 'react'
 import { second } from '../../shared/duration.ts'
 import type { Evidence } from '../../shared/evidence.ts'
+import type { Opening } from '../../shared/ipc.ts'
 import type { AgentView } from '../../shared/snapshot.ts'
 import { outcomeWords, stateWords } from '../../shared/wording.ts'
 import { useReply } from '../bridge/reply.ts'
@@ -25,7 +26,7 @@ import { EvidenceTabs } from './EvidenceTabs.tsx'
 /** A long timeline is costly to pass between processes, so it is refreshed less often. The state stays live. */
 const restAfter = ({ timeline }: Evidence): number => Math.min(timeline.length / 2, 30 * second)
 
-export function AgentPage({ agentId }: { agentId: string }): ReactNode {
+export function AgentPage({ agentId, on }: { agentId: string; on?: Opening }): ReactNode {
   const live = useView().snapshot.agents.find(({ id }) => id === agentId)
   const revision = [live?.state, live?.lastActivityAt, live?.audit]
   const reply = useReply('evidence', { agentId }, revision, restAfter)
@@ -54,7 +55,7 @@ export function AgentPage({ agentId }: { agentId: string }): ReactNode {
       tools={agent && <Tools agent={agent} evidence={reply.value} />}
     >
       <Loaded reply={reply} doing="Reading the session">
-        {(read) => <EvidenceTabs evidence={{ ...read, agent: live ?? read.agent }} />}
+        {(read) => <EvidenceTabs evidence={{ ...read, agent: live ?? read.agent }} on={on} />}
       </Loaded>
     </PageFrame>
   )

@@ -1,6 +1,7 @@
 import { type ReactNode, useCallback, useEffect, useRef, useState } from 'react'
 import type { Position } from '../../shared/events.ts'
 import type { Evidence } from '../../shared/evidence.ts'
+import type { Opening } from '../../shared/ipc.ts'
 import { focusBody } from '../page/PageFrame.tsx'
 import { PageTabs } from '../page/PageTabs.tsx'
 import { Reader } from '../reader/Reader.tsx'
@@ -12,8 +13,8 @@ import { OpenTranscript } from './SourceLink.tsx'
 import { TimelineTab } from './TimelineTab.tsx'
 
 /** A cited line opens the reader over the tabs, so that Back finds them just as they were. */
-export function EvidenceTabs({ evidence }: { evidence: Evidence }): ReactNode {
-  const [place, setPlace] = useState<Position | null>(null)
+export function EvidenceTabs({ evidence, on }: { evidence: Evidence; on?: Opening }): ReactNode {
+  const [place, setPlace] = useState<Position | null>(on && 'place' in on ? on.place : null)
   const link = useRef<Element | null>(null)
   const open = useCallback((position: Position): void => {
     link.current = document.activeElement

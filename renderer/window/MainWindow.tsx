@@ -80,7 +80,7 @@ export function MainWindow({ page }: { page: Page }): ReactNode {
 function Content({ page }: { page: Page }): ReactNode {
   switch (page.type) {
     case 'agent':
-      return <AgentPage agentId={page.id} />
+      return <AgentPage agentId={page.id} on={'on' in page ? page.on : undefined} />
     case 'batch':
       return <BatchPage runId={page.id} />
     case 'heartbeat':

@@ -11,7 +11,7 @@ import { type Cell, jsonText, print, table, verdictStyles, warn } from './output
 
 export interface HistoryOptions extends Pick<
   HistoryQuery,
-  'since' | 'repository' | 'branch' | 'issue' | 'machine' | 'verdict' | 'limit'
+  'since' | 'until' | 'repository' | 'branch' | 'issue' | 'machine' | 'verdict' | 'limit'
 > {
   agent?: AgentKind
   json?: boolean

@@ -9,15 +9,15 @@ import { withCurrentIndex } from './history-index.ts'
 import { publicInsights } from './history-json.ts'
 import { jsonText, print, styled, table, warn } from './output.ts'
 
-export interface InsightsOptions extends Pick<InsightsQuery, 'since' | 'by'> {
+export interface InsightsOptions extends Pick<InsightsQuery, 'since' | 'until' | 'by'> {
   json?: boolean
   markdown?: boolean
 }
 
-export function insights({ json, markdown, since, by }: InsightsOptions): Promise<void> {
+export function insights({ json, markdown, since, until, by }: InsightsOptions): Promise<void> {
   return withCurrentIndex(({ index, config, gaps: unread }) => {
-    const figures = index.insights({ since, by }, config, Date.now())
-    const gaps = [...unread, ...periodGaps(index.leftOut({ since }, config), Date.now()), ...index.losses]
+    const figures = index.insights({ since, until, by }, config, Date.now())
+    const gaps = [...unread, ...periodGaps(index.leftOut({ since, until }, config), Date.now()), ...index.losses]
     const found = { ...figures, gaps }
     if (json) print(jsonText(publicInsights(found), 2))
     else print(markdown ? markdownOf(insightsReport(found)).trimEnd() : textOf(insightsReport(found)))

@@ -6,7 +6,7 @@ import { agentWords, verdictWords } from '../../shared/wording.ts'
 import { useReply } from '../bridge/reply.ts'
 import { Button } from '../controls/Button.tsx'
 import { Choice } from '../controls/Choice.tsx'
-import { spanWords, usePeriods } from './periods.ts'
+import { PeriodChoice } from './PeriodChoice.tsx'
 import { setQuery } from './search.ts'
 
 const findingWords: Record<Finding, string> = {
@@ -39,7 +39,9 @@ export function Filters({ query, revision }: { query: HistoryQuery; revision: un
   )
   return (
     <div className="filters">
-      <PeriodFilter query={query} onChange={change} />
+      <span className="filter" data-set={(query.since ?? query.until) !== undefined || undefined}>
+        <PeriodChoice span={query} onChange={change} />
+      </span>
       <Filter
         label="Repository"
         value={repository}
@@ -114,25 +116,5 @@ function Filter<Value extends string | number>({
         />
       </span>
     )
-  )
-}
-
-function PeriodFilter({ query, onChange }: { query: HistoryQuery; onChange: (part: HistoryQuery) => void }): ReactNode {
-  const offered = usePeriods()
-  const usual = offered.find(({ since, until }) => since === query.since && until === query.until)
-  const current = usual ?? { label: spanWords(query), since: query.since, until: query.until }
-  const periods = usual ? offered : [current, ...offered]
-  return (
-    <span className="filter" data-set={current.since !== undefined || undefined}>
-      <Choice
-        label="Period"
-        value={current.label}
-        options={periods.map(({ label }) => [label, label])}
-        onChange={(chosen) => {
-          const period = periods.find(({ label }) => label === chosen)
-          onChange({ since: period?.since, until: period?.until })
-        }}
-      />
-    </span>
   )
 }

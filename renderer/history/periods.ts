@@ -26,6 +26,15 @@ export function usePeriods(): Period[] {
 }
 
 /** `until` is the first moment that is left out. */
-export function spanWords({ since = 0, until = Date.now() }: Span): string {
-  return fullDate.formatRange(since, Math.max(since, until - 1))
+export function spanWords({ since, until }: Span): string {
+  if (since === undefined) return until === undefined ? 'All time' : `Until ${fullDate.format(until - 1)}`
+  return fullDate.formatRange(since, Math.max(since, (until ?? Date.now()) - 1))
+}
+
+/** From the start of one local day to the end of another, as date fields give them. An empty one sets no limit. */
+export function spanOfDays(first: string, last: string): Span {
+  const since = first ? new Date(`${first}T00:00`).getTime() : undefined
+  const until = last ? new Date(`${last}T00:00`).setHours(24) : undefined
+  if ((until ?? Infinity) <= (since ?? -Infinity)) throw new Error('The last day is before the first day.')
+  return { since, until }
 }

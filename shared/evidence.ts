@@ -31,7 +31,6 @@ export interface TranscriptEntry {
   text: string
   /** Joins a tool call to its results. */
   callId?: string
-  failed?: boolean
   /** What an edit changed. Each line starts with `+`, `-`, a space, or `*` before a file's name. */
   diff?: string
 }

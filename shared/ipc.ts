@@ -37,7 +37,17 @@ const verifying = z.object({ type: z.literal('agent'), id, verify: z.literal(tru
 const opening = z.union([
   z.object({ place: position, words: z.string().max(200).optional() }),
   z.object({
-    finding: z.enum(['claim', 'contradicted', 'unverified', 'unproven', 'caveat', 'cycle', 'push']),
+    finding: z.enum([
+      'claim',
+      'contradicted',
+      'unverified',
+      'unclear',
+      'verified',
+      'unproven',
+      'caveat',
+      'cycle',
+      'push',
+    ]),
     turn: z.int().positive().optional(),
   }),
 ])
@@ -55,8 +65,8 @@ const gateAction = gateRequestSchema.extend({ machine: id })
 export type Page = z.infer<typeof page>
 
 /**
- * What a session's page opens on: a place in its transcript, with `words` marked there, or a finding. That is the newest
- * of its kind, unless `turn` names another.
+ * What a session's page opens on: a place in its transcript, with `words` marked there, or its findings of one kind,
+ * in every turn or in `turn` alone.
  */
 export type Opening = z.infer<typeof opening>
 

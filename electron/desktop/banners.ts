@@ -85,7 +85,7 @@ export class Banners {
     banner.on('click', () => {
       // Some Linux daemons leave a clicked banner on screen.
       this.#withdraw(notice.id)
-      this.#reactions.open(notice.subject)
+      this.#reactions.open(pageOf(notice.id, notice.subject))
     })
     const fellShort = (error: unknown): void =>
       this.#present({ ...notice, body: messageOf(error), issueUrl: null }, false, null)
@@ -157,8 +157,19 @@ export class Banners {
   async #adoptEarlier(): Promise<void> {
     for (const banner of await Notification.getHistory()) {
       if (this.#held.has(banner.id)) continue
-      const open = (): void => this.#reactions.open(desktopRequests.show.safeParse(parseObject(banner.groupId)).data)
+      const open = (): void =>
+        this.#reactions.open(pageOf(banner.id, desktopRequests.show.safeParse(parseObject(banner.groupId)).data))
       this.#held.set(banner.id, banner.on('click', open).on('action', open))
     }
   }
+}
+
+/**
+ * Overview shows the claim or push that a banner names, but no cycles. A banner's id starts with its kind, and is all that is
+ * left of that after a restart.
+ */
+function pageOf(id: string, subject: Page | undefined): Page | undefined {
+  return subject?.type === 'agent' && id.startsWith('failure-cycles')
+    ? { type: 'agent', id: subject.id, on: { finding: 'cycle' } }
+    : subject
 }

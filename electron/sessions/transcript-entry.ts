@@ -56,10 +56,6 @@ function indentOf(text: string): string {
   return /^[ \t]{0,200}/.exec(text)?.[0] ?? ''
 }
 
-function hasFailed({ outcome, exitCode }: ToolResult): boolean {
-  return outcome === 'error' || (exitCode !== null && exitCode !== 0)
-}
-
 /** The end of a long output is where a test runner says how it went. */
 function shortened(text: string): string {
   if (text.length <= longestText) return passage(text, longestText)
@@ -83,7 +79,6 @@ export function wordingOf(event: SessionEvent): Wording | null {
         label: resultLabel(event.result),
         text: event.result.output,
         callId: event.callId,
-        failed: hasFailed(event.result),
       }
     case 'asked':
       return {

@@ -91,7 +91,16 @@ export function AgentNotes({ agent }: { agent: AgentView }): ReactNode {
   return (
     <>
       {spiral && (
-        <Banner tone="note" icon={Repeat} title={spiral}>
+        <Banner
+          tone="note"
+          icon={Repeat}
+          title={spiral}
+          action={
+            <Button onPress={() => show({ type: 'agent', id: agent.id, on: { finding: 'cycle' } })}>
+              Show the cycles
+            </Button>
+          }
+        >
           Each fault is under Findings, with its cause.
         </Banner>
       )}

@@ -1,6 +1,6 @@
 import './evidence.css'
 import { Ellipsis, GitBranch, SquareTerminal } from 'lucide-react'
-import { type ReactNode, useEffect, useEffectEvent } from 'react'
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react'
 import { second } from '../../shared/duration.ts'
 import type { Evidence } from '../../shared/evidence.ts'
 import type { Opening } from '../../shared/ipc.ts'
@@ -32,6 +32,10 @@ export function AgentPage({ agentId, on }: { agentId: string; on?: Opening }): R
   const reply = useReply('evidence', { agentId }, revision, restAfter)
   const agent = live ?? reply.value?.agent
 
+  // Each link into the session starts its tabs afresh, even if the page is open already.
+  const [visit, setVisit] = useState({ on, count: 0 })
+  if (visit.on !== on) setVisit({ on, count: visit.count + 1 })
+
   const visible = useShown()
   const catchingUp = visible && !reply.busy && !reply.error && reply.value?.audit === null && agent?.state !== 'unknown'
   const reload = useEffectEvent(reply.reload)
@@ -55,7 +59,7 @@ export function AgentPage({ agentId, on }: { agentId: string; on?: Opening }): R
       tools={agent && <Tools agent={agent} evidence={reply.value} />}
     >
       <Loaded reply={reply} doing="Reading the session">
-        {(read) => <EvidenceTabs evidence={{ ...read, agent: live ?? read.agent }} on={on} />}
+        {(read) => <EvidenceTabs key={visit.count} evidence={{ ...read, agent: live ?? read.agent }} on={on} />}
       </Loaded>
     </PageFrame>
   )

@@ -11,7 +11,7 @@ import { Empty } from '../controls/Empty.tsx'
 import { Name, Quote } from '../controls/text.tsx'
 import { Age } from '../controls/time.tsx'
 import { standingWords } from '../fleet/AgentRow.tsx'
-import { agentIntents } from '../fleet/intents.ts'
+import { agentIntents, showClaim } from '../fleet/intents.ts'
 import { GradeBadge } from '../marks/GradeBadge.tsx'
 import { IssueChip } from '../marks/IssueChip.tsx'
 import { agentLook, Mark } from '../marks/Mark.tsx'
@@ -81,7 +81,7 @@ function RunRow({ run, item }: { run: AgentView; item: WorkItem | undefined }): 
       mark={<Mark {...agentLook(run)} />}
       title={
         <>
-          <Button look="link" onPress={() => show({ type: 'agent', id })}>
+          <Button look="link" onPress={() => showClaim(id, attention ? null : claim)}>
             <Name text={title} />
           </Button>
           {issue && <IssueChip issue={issue} />}

@@ -7,14 +7,20 @@ import { PageTabs } from '../page/PageTabs.tsx'
 import { Reader } from '../reader/Reader.tsx'
 import { ContextTab } from './ContextTab.tsx'
 import { FindingsTab } from './FindingsTab.tsx'
-import { OverviewTab } from './OverviewTab.tsx'
+import { latestClaim, OverviewTab } from './OverviewTab.tsx'
 import { ReportTab } from './ReportTab.tsx'
 import { OpenTranscript } from './SourceLink.tsx'
-import { TimelineTab } from './TimelineTab.tsx'
 
 /** A cited line opens the reader over the tabs, so that Back finds them just as they were. */
 export function EvidenceTabs({ evidence, on }: { evidence: Evidence; on?: Opening }): ReactNode {
-  const [place, setPlace] = useState<Position | null>(on && 'place' in on ? on.place : null)
+  const cited = on && 'place' in on ? on : null
+  const [place, setPlace] = useState(cited?.place ?? null)
+  // The claim that Overview shows is opened there, where it can also be answered.
+  const [asked] = useState(() =>
+    on && 'finding' in on && !(on.finding === 'claim' && on.turn && on.turn === latestClaim(evidence)?.turn)
+      ? on
+      : undefined,
+  )
   const link = useRef<Element | null>(null)
   const open = useCallback((position: Position): void => {
     link.current = document.activeElement
@@ -39,12 +45,12 @@ export function EvidenceTabs({ evidence, on }: { evidence: Evidence; on?: Openin
         <OpenTranscript value={open}>
           <PageTabs
             label="Evidence"
-            focused
+            initial={asked && 'Findings'}
+            focused={place === null}
             tabs={{
               Overview: <OverviewTab evidence={evidence} />,
               Transcript: <Reader evidence={evidence} />,
-              Findings: <FindingsTab evidence={evidence} />,
-              Timeline: <TimelineTab evidence={evidence} />,
+              Findings: <FindingsTab evidence={evidence} asked={asked} />,
               Context: <ContextTab evidence={evidence} />,
               Report: <ReportTab evidence={evidence} />,
             }}
@@ -53,7 +59,12 @@ export function EvidenceTabs({ evidence, on }: { evidence: Evidence; on?: Openin
       </div>
       {place && (
         <div ref={focusBody} className="cited">
-          <Reader evidence={evidence} place={place} onBack={() => setPlace(null)} />
+          <Reader
+            evidence={evidence}
+            place={place}
+            words={place === cited?.place ? cited.words : undefined}
+            onBack={() => setPlace(null)}
+          />
         </div>
       )}
     </div>

@@ -19,7 +19,7 @@ import { ClaimCard } from './JudgementCard.tsx'
 import { WhyThisState } from './WhyThisState.tsx'
 
 /** The audit's copy has all its times on one clock. The snapshot's stands in while the audit that was read is behind. */
-function latestClaim({ agent, audit }: Evidence): Claim | undefined {
+export function latestClaim({ agent, audit }: Evidence): Claim | undefined {
   const open = agent.review.some(({ kind }) => kind === 'claim') ? agent.audit?.unproven : null
   const live = open ?? agent.audit?.claim
   const read = audit?.claims.findLast(({ turn }) => !open || turn === open.turn)

@@ -63,6 +63,11 @@ export function agentIntents(agent: AgentView): Intents {
   }
 }
 
+/** Opens a session on the claim whose badge was shown, if there was one. */
+export function showClaim(id: string, claim: { turn: number } | null | undefined): void {
+  show(claim ? { type: 'agent', id, on: { finding: 'claim', turn: claim.turn } } : { type: 'agent', id })
+}
+
 export function subjectKey(subject: { type: string; id?: string }): string {
   return `${subject.type}:${subject.id ?? ''}`
 }

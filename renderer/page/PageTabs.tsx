@@ -5,12 +5,14 @@ import { focusBody } from './PageFrame.tsx'
 interface Props {
   label: string
   tabs: Record<string, ReactNode>
-  /** The first tab's content takes the keys when it appears, which is a moment after the tabs do. */
+  /** The tab that is chosen at first, if it is not the first. */
+  initial?: string
+  /** That tab's content takes the keys when it appears, which is a moment after the tabs do. */
   focused?: boolean
 }
 
 /** Only the chosen tab is drawn, so a tab asks for its data only when it is looked at. */
-export function PageTabs({ label, tabs, focused = false }: Props): ReactNode {
+export function PageTabs({ label, tabs, initial, focused = false }: Props): ReactNode {
   const awaitsFocus = useRef(focused)
   const onPanel = useCallback((panel: HTMLElement | null): void => {
     if (!panel || !awaitsFocus.current) return
@@ -18,7 +20,7 @@ export function PageTabs({ label, tabs, focused = false }: Props): ReactNode {
     focusBody(panel)
   }, [])
   return (
-    <Tabs className="tabs">
+    <Tabs className="tabs" defaultSelectedKey={initial}>
       <TabList aria-label={label} className="tab-list">
         {Object.keys(tabs).map((name) => (
           <Tab key={name} id={name}>

@@ -1,6 +1,6 @@
 import './reader.css'
 import { ChevronLeft } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import { type ReactNode, useMemo, useState } from 'react'
 import type { Position } from '../../shared/events.ts'
 import type { Evidence } from '../../shared/evidence.ts'
 import { useReply } from '../bridge/reply.ts'
@@ -10,12 +10,16 @@ import { Choice } from '../controls/Choice.tsx'
 import { Empty } from '../controls/Empty.tsx'
 import { FindBox } from '../controls/FindBox.tsx'
 import { fileName } from '../evidence/SourceLink.tsx'
+import { FindingSteps } from './FindingSteps.tsx'
+import { marksOf } from './marks.ts'
 import { Stretch, type Target } from './Stretch.tsx'
 
 interface Props {
   evidence: Evidence
   /** The cited place. Without one, the reader opens at the end. */
   place?: Position
+  /** What to mark at the cited place. */
+  words?: string
   onBack?: () => void
 }
 
@@ -29,7 +33,7 @@ function startOf(source: string): Target {
   return { place: { source, line: 1, offset: 0 }, show: 'start' }
 }
 
-export function Reader({ evidence, place, onBack }: Props): ReactNode {
+export function Reader({ evidence, place, words = '', onBack }: Props): ReactNode {
   const { agent, files } = evidence
   const [chosen, setChosen] = useState<Target | null>(() => (place ? { place, show: 'cited' } : endOf(evidence)))
   const [visits, setVisits] = useState(0)
@@ -39,6 +43,7 @@ export function Reader({ evidence, place, onBack }: Props): ReactNode {
   const source = chosen?.place.source ?? '?'
   const text = privacy ? '' : search.text
   const found = useReply('findInTranscript', { agentId: agent.id, source, text })
+  const marks = useMemo(() => marksOf(evidence, source), [evidence, source])
   if (!chosen) return <Empty title="No transcript yet">It appears once the agent has been given a prompt.</Empty>
 
   // A search starts from the place at which the reader was opened, and from the end it goes to the newest match.
@@ -101,9 +106,12 @@ export function Reader({ evidence, place, onBack }: Props): ReactNode {
         key={`${visits} ${target.show} ${target.place.offset}`}
         agent={agent}
         target={target}
-        words={text}
+        words={text || (visits === 0 && !privacy ? words : '')}
+        marks={marks}
+        takesKeys={visits > 0 && !match}
         speakers={subagent ? { user: 'Instruction', agent: subagent } : { user: 'You', agent: agent.label }}
       />
+      <FindingSteps marks={marks} target={target} onGo={(next) => goTo({ place: next, show: 'cited' })} />
     </section>
   )
 }

@@ -4,28 +4,46 @@ import type { TranscriptEntry } from '../../shared/evidence.ts'
 import { usePrivacy } from '../bridge/view.ts'
 import { Quote } from '../controls/text.tsx'
 import { formatMoment } from '../controls/time.tsx'
+import { FindingMark } from './FindingMark.tsx'
 import type { Item } from './items.ts'
 import { Markdown } from './Markdown.tsx'
+import type { Finding } from './marks.ts'
 
 interface Props {
   item: Item
   /** The row that a link or a search led to. */
   cited: boolean
+  /** A sub-agent's transcript has no turns. */
+  turn: number | undefined
+  findings: Finding[]
   speakers: Record<'user' | 'agent', string>
   /** The session's folder, which is left off the paths below it. */
   cwd: string
 }
 
-export function ReaderItem({ item, cited, speakers, cwd }: Props): ReactNode {
+export function ReaderItem({ item, cited, turn, findings, speakers, cwd }: Props): ReactNode {
   const { role, label, text } = item.entry
-  if (role === 'tool' || role === 'result') return <Call item={item} cited={cited} cwd={cwd} />
+  const marks = (wanted: (finding: Finding) => boolean): ReactNode =>
+    findings.filter(wanted).map((finding, index) => <FindingMark key={index} finding={finding} />)
+  const [badges, claims] = [marks(({ kind }) => kind !== 'claim'), marks(({ kind }) => kind === 'claim')]
+  if (role === 'tool' || role === 'result') {
+    return (
+      <>
+        <Call item={item} cited={cited} cwd={cwd} badges={badges} />
+        {claims}
+      </>
+    )
+  }
   return (
     <>
       <div className="reader-head">
         <strong>{role === 'system' ? label : speakers[role]}</strong>
+        {turn !== undefined && role !== 'system' && <span className="reader-turn">Turn {turn}</span>}
+        {badges}
         <Place entry={item.entry} />
       </div>
       {role === 'agent' ? <Markdown text={text} /> : text && <Quote look="block" text={text} />}
+      {claims}
     </>
   )
 }
@@ -38,7 +56,12 @@ function Place({ entry: { at, position } }: { entry: TranscriptEntry }): ReactNo
   )
 }
 
-function Call({ item: { entry, results }, cited, cwd }: Omit<Props, 'speakers'>): ReactNode {
+function Call({
+  item: { entry, results },
+  cited,
+  cwd,
+  badges,
+}: Pick<Props, 'item' | 'cited' | 'cwd'> & { badges: ReactNode }): ReactNode {
   const [chosen, setChosen] = useState<boolean | null>(null)
   const open = chosen ?? cited
   const outputs = entry.role === 'result' ? [entry] : results
@@ -54,9 +77,9 @@ function Call({ item: { entry, results }, cited, cwd }: Omit<Props, 'speakers'>)
         <Quote code text={cwd.length > 1 ? brief.replaceAll(`${cwd}/`, '') : brief} />
         {count('+') > 0 && <span data-tone="good">+{count('+')}</span>}
         {count('-') > 0 && <span data-tone="bad">−{count('-')}</span>}
-        {last && last !== entry && !/^(Result|Exit 0)$/.test(last.label) && (
-          <span data-tone={last.failed ? 'bad' : 'quiet'}>{last.label}</span>
-        )}
+        {badges}
+        {/* An exit status alone is no verdict: `git diff` and `grep` exit 1 when all is well. */}
+        {last && last !== entry && !/^(Result|Exit 0)$/.test(last.label) && <span data-tone="quiet">{last.label}</span>}
         {entry.position.line !== null && <span className="reader-place">line {entry.position.line}</span>}
       </button>
       {open && (

@@ -7,6 +7,7 @@ import { send, show } from '../bridge/requests.ts'
 import { useView } from '../bridge/view.ts'
 import { commandLabel, useCommandKeys, withCommand } from '../controls/keys.ts'
 import { SearchBox } from '../controls/SearchBox.tsx'
+import { showClaim } from '../fleet/intents.ts'
 import type { Line, SessionLine, WorkLine } from './queue.ts'
 import { SessionRow } from './SessionRow.tsx'
 import { type WorkIntents, WorkRow } from './WorkRow.tsx'
@@ -42,7 +43,8 @@ const hints = [
 ]
 
 function open(line: WorkLine | SessionLine): void {
-  show(line.type === 'work' ? { type: 'work', id: line.item.id } : { type: 'agent', id: line.session.agentId })
+  if (line.type === 'work') show({ type: 'work', id: line.item.id })
+  else showClaim(line.session.agentId, line.agent?.audit?.unproven ?? line.agent?.audit?.claim)
 }
 
 export function Queue({ lines, filter, onFilter, intentsFor, first, onOpen, tools, children }: Props): ReactNode {

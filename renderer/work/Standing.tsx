@@ -4,9 +4,11 @@ import type { ReactNode } from 'react'
 import { caveatWords } from '../../shared/grade.ts'
 import { waitingWords } from '../../shared/wording.ts'
 import type { Blocker, WorkItem } from '../../shared/work.ts'
-import { usePrivacy } from '../bridge/view.ts'
+import { usePrivacy, useView } from '../bridge/view.ts'
 import { Banner } from '../controls/Banner.tsx'
+import { Button } from '../controls/Button.tsx'
 import { Quote } from '../controls/text.tsx'
+import { showClaim } from '../fleet/intents.ts'
 import { DoneWhenLines } from '../marks/DoneWhenLine.tsx'
 import { Mark, verdictLooks } from '../marks/Mark.tsx'
 import { Section } from '../page/PageFrame.tsx'
@@ -24,6 +26,15 @@ const linkWords: Partial<Record<Blocker['code'], string>> = {
 export function Standing({ item }: { item: WorkItem }): ReactNode {
   const { blockers, caveats, doneWhen } = item
   const privacy = usePrivacy()
+  const { agents } = useView().snapshot
+  const claimant = item.sessions
+    .map(({ agentId }) => agents.find(({ id }) => id === agentId))
+    .findLast((agent) => agent?.audit?.unproven)
+  const toClaim = claimant && (
+    <Button look="link" onPress={() => showClaim(claimant.id, claimant.audit?.unproven)}>
+      Show the claim
+    </Button>
+  )
   return (
     <>
       <StateBanner item={item} />
@@ -39,7 +50,13 @@ export function Standing({ item }: { item: WorkItem }): ReactNode {
               <Row
                 mark={<Mark {...verdictLooks[grave.has(code) ? 'contradicted' : 'unverified']} />}
                 title={privacy ? blockerWords[code] : <Quote look="block" text={why} />}
-                end={url && <Link url={url}>{linkWords[code] ?? 'Open'}</Link>}
+                end={
+                  url ? (
+                    <Link url={url}>{linkWords[code] ?? 'Open'}</Link>
+                  ) : (
+                    (code === 'contradicted' || code === 'unproven') && toClaim
+                  )
+                }
               >
                 <Quote look="block" text={remedy} />
               </Row>

@@ -9,6 +9,7 @@ import { Button } from '../controls/Button.tsx'
 import { Name, Quote } from '../controls/text.tsx'
 import { Age } from '../controls/time.tsx'
 import { standingWords } from '../fleet/AgentRow.tsx'
+import { showClaim } from '../fleet/intents.ts'
 import { GradeBadge } from '../marks/GradeBadge.tsx'
 import { agentLook, Mark, stateLooks } from '../marks/Mark.tsx'
 import { WorkBadge } from '../marks/WorkBadge.tsx'
@@ -154,7 +155,7 @@ function Sessions({ item }: Props): ReactNode {
             mark={<Mark {...(agent ? agentLook(agent) : stateLooks.ended)} />}
             title={
               <>
-                <Button look="link" onPress={() => show({ type: 'agent', id })}>
+                <Button look="link" onPress={() => showClaim(id, claim)}>
                   <Name text={`${agent?.label ?? 'Session'} ${shortSessionId(sessionId, 8)}`} />
                 </Button>
                 {claim && <GradeBadge claim={claim} />}

@@ -169,14 +169,14 @@ test('a hidden popover changes nothing in its page', async () => {
   expect(changes).toBe(0)
 })
 
-test('a failed read can be tried again, and a timeline of 100,000 events draws only a screenful', async () => {
+test('a failed read can be tried again, and the findings of 100,000 events draw only a screenful', async () => {
   const agent = agentView('marathon')
   await app.script({ snapshot: snapshotOf({ agents: [agent] }), replies: { evidence: { error: 'The disk is gone.' } } })
   const window = await app.window({ type: 'agent', id: agent.id })
   await window.getByText('The disk is gone.').waitFor()
   await app.script({ replies: { evidence: { ...evidenceOf(agent), audit: null, progress: 0.4 } } })
   await window.getByRole('button', { name: 'Try again' }).click()
-  await window.getByRole('tab', { name: 'Timeline' }).click()
+  await window.getByRole('tab', { name: 'Findings' }).click()
   await window.getByText('Reading the session: 40%').waitFor()
 
   // Sent as text, since Playwright is slow to copy so many objects.
@@ -184,9 +184,8 @@ test('a failed read can be tried again, and a timeline of 100,000 events draws o
     (_, text) => (globalThis as never as { scripted: { play(script: unknown): void } }).scripted.play(JSON.parse(text)),
     JSON.stringify({ replies: { evidence: evidenceOf(agent, 100_000) } }),
   )
-  await window.getByText('100,000 items in 20,000 turns').waitFor()
-  await window.locator('.timeline').evaluate((list) => list.scrollTo(0, list.scrollHeight))
-  await window.getByText('event 100000').waitFor()
+  await window.getByText('in 20,000 turns').waitFor()
+  expect(await window.locator('.strip path').count()).toBeLessThan(60)
   expect(await window.getByRole('listitem').count()).toBeLessThan(60)
 })
 

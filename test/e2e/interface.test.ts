@@ -133,17 +133,16 @@ test('a claim stands beside its evidence, and every tab leads to the transcript'
   await window.keyboard.press('Escape')
 
   const tabs = {
-    Findings: 'Never run',
     Context: 'Tokens in the context',
     Report: 'Session report',
-    Timeline: '1 failure cycle, from',
+    Findings: 'Never run',
   }
   for (const [name, words] of Object.entries(tabs)) {
     await window.getByRole('tab', { name }).click()
     await window.getByRole('tabpanel').getByText(words).first().waitFor()
     expect(await seriousViolations(app, window)).toEqual([])
   }
-  await window.getByRole('button', { name: /Complaint/ }).click()
+  await window.locator('.step', { hasText: 'You, in turn 2' }).getByRole('button', { name: /^line/ }).click()
   await eventually(() => window.locator('.reader [aria-current=true]').textContent()).toContain('TypeError')
   await window.keyboard.press('Escape')
 
@@ -199,7 +198,7 @@ test('privacy mode leaves no transcript text in either window', async () => {
   await eventually(() => popover.content()).not.toContain('zanzibar')
 
   const window = await evidence(secret)
-  for (const name of ['Transcript', 'Findings', 'Timeline', 'Context', 'Report', 'Overview']) {
+  for (const name of ['Transcript', 'Findings', 'Context', 'Report', 'Overview']) {
     await window.getByRole('tab', { name }).click()
     await window.getByRole('tabpanel', { name }).waitFor()
     expect(await window.content()).not.toContain('zanzibar')
@@ -218,7 +217,7 @@ test('markup, escapes and shell characters stay text, also on the way to the ter
   expect(await window.getByRole('heading', { level: 1 }).textContent()).toContain(
     '<img src=x onerror=alert(1)> $(touch pwned)',
   )
-  for (const name of ['Transcript', 'Findings', 'Timeline', 'Report', 'Overview']) {
+  for (const name of ['Transcript', 'Findings', 'Report', 'Overview']) {
     await window.getByRole('tab', { name }).click()
     await window.getByRole('tabpanel').getByText('<img src=x').first().waitFor()
     expect(await window.locator('img').count()).toBe(0)

@@ -34,7 +34,7 @@ test('it scrolls back over every line, holds only a stretch, finds folded output
   long.edit().say('Counted.').run('idle')
   const window = await transcript(long)
   const body = window.locator('.reader-body')
-  await body.getByText('Counted.').waitFor()
+  await body.getByText('Counted.', { exact: true }).waitFor()
   await body.getByRole('button', { name: /^Edit/ }).click()
   expect(await body.locator('.reader-diff').innerText()).toMatch(/cart\.js\n-a\n\+b/)
   expect(await seriousViolations(app, window)).toEqual([])
@@ -59,10 +59,54 @@ test('it scrolls back over every line, holds only a stretch, finds folded output
   ])
 
   await window.getByRole('button', { name: 'End', exact: true }).click()
-  await body.getByText('Counted.').waitFor()
+  await body.getByText('Counted.', { exact: true }).waitFor()
   long.prompt('And now?').say('Still here.')
-  await body.getByText('Still here.').waitFor()
+  await body.getByText('Still here.', { exact: true }).waitFor()
   expect(await body.evaluate((view) => view.scrollHeight - view.scrollTop - view.clientHeight)).toBeLessThan(4)
+})
+
+test('it marks what the audit found, steps to findings that are not loaded, and opens on a finding or a place', async () => {
+  const mixed = session('mixed').prompt('Fix the discount').edit()
+  mixed.shell('npm test | tail', 'Tests: 7 failed, 5 passed, 12 total').shell('git diff --exit-code', '+b', 1)
+  mixed.say('Fixed, and all tests pass.').prompt('Now add the tax')
+  for (let step = 1; step <= 300; step++) mixed.shell(`cat part-${step}`, 'text')
+  mixed.edit().shell('npm test', 'Tests: 12 passed, 12 total').say('I added the tax, and all tests pass.')
+  const window = await transcript(mixed)
+  const body = window.locator('.reader-body')
+  const cited = () => body.locator('[aria-current=true]').allTextContents()
+  await body.getByText('Check passed').waitFor()
+  await window.getByText('3 findings').waitFor()
+
+  await window.getByRole('button', { name: 'Next finding' }).click()
+  await eventually(cited).toEqual([expect.stringMatching(/Turn 2.*I added the tax.*Verified/s)])
+  await window.keyboard.press('Control+n')
+  await eventually(cited).toEqual([expect.stringMatching(/npm test \| tail.*Check failed.*7 failed/s)])
+  expect(
+    await body
+      .getByRole('button', { name: /git diff.*Exit 1/ })
+      .locator('[data-tone=bad]')
+      .count(),
+  ).toBe(0)
+  await window.keyboard.press('Control+n')
+  await eventually(cited).toEqual([expect.stringMatching(/Turn 1.*Fixed.*Contradicted/s)])
+  await window.getByText('Finding 2 of 3, in turn 1').waitFor()
+  expect(await seriousViolations(app, window)).toEqual([])
+  await window.keyboard.press('Control+p')
+  await window.getByText('Finding 1 of 3, in turn 1').waitFor()
+
+  const { id } = (await app.snapshot()).agents.find(({ sessionId }) => sessionId === mixed.id)!
+  await app.window({ type: 'agent', id, on: { finding: 'contradicted' } })
+  const cards = () => window.getByRole('tabpanel', { name: 'Findings' }).getByRole('article').allTextContents()
+  await eventually(cards).toEqual([expect.stringMatching(/^Contradicted.*Said in turn 1/)])
+  expect(await seriousViolations(app, window)).toEqual([])
+  await window.getByRole('button', { name: 'Show everything' }).click()
+  await eventually(cards).toHaveLength(2)
+
+  const { audit } = await app.request('evidence', { agentId: id })
+  await app.window({ type: 'agent', id, on: { place: audit!.turns[1]!.position, words: 'tax' } })
+  await eventually(cited).toEqual([expect.stringMatching(/Turn 2.*Now add the tax/s)])
+  await window.keyboard.press('Escape')
+  await window.getByRole('heading', { name: 'Verdict' }).waitFor()
 })
 
 test('hostile Markdown stays inert, and a link opens only once its address is confirmed', async () => {

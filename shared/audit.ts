@@ -74,6 +74,8 @@ export interface Cycle {
   /** The command whose failure the complaint pastes. */
   command?: string
   cause: { kind: CycleCause; why: string } | null
+  /** From the agent's reply: the cause that it named, or else its `opening` words, and its `mend` if it edited code. */
+  reply?: Partial<Record<'cause' | 'opening' | 'mend', { text: string; position: Position }>>
   /** Milliseconds from the claim until the work on the complaint ended, without idle time. Zero if it is inferred. */
   timeLost: number
   /** Where the same fault has come back: the turn in which it was first reported. */
@@ -174,7 +176,8 @@ export interface Report {
 }
 
 /** Every span is plain text, whatever characters it holds. */
-export type ReportSpan = string | { style: 'strong' | 'code'; text: string }
+export type ReportSpan =
+  string | { style: 'strong' | 'code'; text: string } | { style: 'link'; text: string; position: Position }
 
 export type ReportBlock =
   | { type: 'paragraph'; spans: ReportSpan[] }

@@ -12,6 +12,11 @@ interface Cause {
   cycles: Findings['cycles']
 }
 
+/** "Never run" would be untrue of work on which something did run, too early or too weakly to count. */
+export function causeWords(kind: CycleCause, claims: Claim[]): string {
+  return kind === 'never-run' && claims.some(({ check }) => check) ? 'No run proved it' : cycleCauseWords[kind]
+}
+
 /** Those behind the most cycles come first. */
 export function causesOf({ cycles, contradicted, unverified }: Findings): Cause[] {
   const inCycles = new Map(cycles.map(({ claim, cause }) => [claim, cause?.kind ?? null]))
@@ -25,9 +30,10 @@ export function causesOf({ cycles, contradicted, unverified }: Findings): Cause[
 
 export function causeSection(findings: Findings): Section[] {
   const items = causesOf(findings).map(({ kind, claims, cycles }): ReportSpan[] => [
-    strong(`${cycleCauseWords[kind]}.`),
-    ` ${counted(claims.length, 'claim')} (${firstTurn(claims)}).`,
-    cycles.length > 0 ? ` ${cycleCountWords(cycleCounts(cycles))}.` : '',
+    strong(`${causeWords(kind, claims)}.`),
+    ` ${counted(claims.length, 'claim')}`,
+    ...firstTurn(claims),
+    cycles.length > 0 ? `. ${cycleCountWords(cycleCounts(cycles))}.` : '.',
   ])
   return section('Root causes', list(items, true))
 }

@@ -2,7 +2,7 @@
 import type { ReportSpan, SessionAudit } from '../../shared/audit.ts'
 import { doneWhenLine, type PastDoneWhen, standingWords } from '../../shared/done-when.ts'
 import { type Story, storiesOf } from '../../shared/stories.ts'
-import { checkSpans, titledList, code, type Section, section, strong } from './spans.ts'
+import { checkSpans, titledList, code, link, type Section, section, strong } from './spans.ts'
 
 function askedSpans({ commands, words }: PastDoneWhen): ReportSpan[] {
   return [...commands.map(code), ...(words === null ? [] : [`“${words}”`])].flatMap((span, index) =>
@@ -28,23 +28,27 @@ function outcomeSpans({ standing, ended, results, reproduced }: PastDoneWhen): R
 
 /** In the user's own terms: the command that they pasted, or else their words for the fault. */
 function suggestionFor({ rounds }: Story, doneWhens: PastDoneWhen[]): ReportSpan[][] {
-  const [{ fault, complaintTurn }] = rounds
+  const [{ fault, complaint, complaintTurn }] = rounds
   const command = rounds.findLast((round) => round.command)?.command
   const lastTurn = rounds.at(-1)?.complaintTurn ?? complaintTurn
   const wasSet = doneWhens.some(({ commands, turn }) =>
     command ? commands.includes(command) : commands.length > 0 && turn >= complaintTurn && turn <= lastTurn,
   )
   if (wasSet || rounds.length < 2) return []
-  const opening = `“${fault}” came back after turn ${complaintTurn}. `
+  const opening = ['The fault of ', link(`turn ${complaintTurn}`, complaint.position), ' came back. ']
   return [
     command
-      ? [opening, 'Put this in the prompt: ', code(doneWhenLine([command]))]
-      : [opening, 'Name the command that shows it: ', code(`Done when: \`COMMAND\` no longer gives “${fault}”`)],
+      ? [...opening, 'Put this in the prompt: ', code(doneWhenLine([command]))]
+      : [...opening, 'Name the command that shows it: ', code(`Done when: \`COMMAND\` no longer gives “${fault}”`)],
   ]
 }
 
-export function doneWhenSection({ doneWhens = [], cycles }: SessionAudit): Section[] {
-  const rows = doneWhens.map((each) => [[String(each.turn)], askedSpans(each), outcomeSpans(each)])
+export function doneWhenSection({ doneWhens = [], cycles, turns }: SessionAudit): Section[] {
+  const turnSpan = ({ turn }: PastDoneWhen): ReportSpan => {
+    const prompt = turns.find((each) => each.turn === turn)
+    return prompt ? link(String(turn), prompt.position) : String(turn)
+  }
+  const rows = doneWhens.map((each) => [[turnSpan(each)], askedSpans(each), outcomeSpans(each)])
   return section('Done when', [
     ...(rows.length > 0 ? [{ type: 'table' as const, head: ['Turn', 'The user asked for', 'Outcome'], rows }] : []),
     ...titledList(

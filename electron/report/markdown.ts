@@ -1,28 +1,52 @@
 /** Writes a report as Markdown. All of its text is escaped here, so that none can leave its place. */
+import { pathToFileURL } from 'node:url'
 import type { Report, ReportBlock, ReportSpan } from '../../shared/audit.ts'
+import type { Position } from '../../shared/events.ts'
 import { plainText } from '../../shared/excerpt.ts'
 import { unreachable } from '../../shared/exhaustive.ts'
 import { maskSecrets } from '../../shared/secrets.ts'
 
+/** Gives what follows a link's text. */
+type Target = (position: Position) => string
+
 export function markdownOf({ title, sections }: Report): string {
+  const numbers = new Map<string, number>()
+  // In a report of any length, addresses go at the end, so that the text can be read as it is.
+  const target: Target = (position) => {
+    const address = addressOf(position)
+    if (sections.length === 1) return `(${address})`
+    if (!numbers.has(address)) numbers.set(address, numbers.size + 1)
+    return `[${numbers.get(address)}]`
+  }
   const parts = sections.flatMap(({ heading, level, blocks }) => [
     ...(heading === null ? [] : [`${'#'.repeat(level)} ${escaped(heading)}`]),
-    ...blocks.map(blockText),
+    ...blocks.map((block) => blockText(block, target)),
   ])
+  if (numbers.size > 0) parts.push([...numbers].map(([address, number]) => `[${number}]: ${address}`).join('\n'))
   return `${[`# ${escaped(title)}`, ...parts].join('\n\n')}\n`
 }
 
-function blockText(block: ReportBlock): string {
+function addressOf({ source, line: number }: Position): string {
+  const file = pathToFileURL(number === null ? source.replace(/#[^#/]*$/, '') : source).href
+  return (
+    maskSecrets(file).replace(/[()[\]|&]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`) +
+    (number === null ? '' : `#L${number}`)
+  )
+}
+
+function blockText(block: ReportBlock, target: Target): string {
   switch (block.type) {
     case 'paragraph':
-      return line(block.spans)
+      return line(block.spans, target)
     case 'quote':
-      return `> **${escaped(block.speaker)}:** ${escaped(block.text)}`
+      return `> **[${escaped(block.speaker)}]${target(block.position)}:** ${escaped(block.text)}`
     case 'list':
-      return block.items.map((spans, index) => `${block.ordered ? `${index + 1}.` : '-'} ${line(spans)}`).join('\n')
+      return block.items
+        .map((spans, index) => `${block.ordered ? `${index + 1}.` : '-'} ${line(spans, target)}`)
+        .join('\n')
     case 'table': {
       const row = (cells: string[]): string => `| ${cells.join(' | ')} |`
-      const body = block.rows.map((cells) => row(cells.map((spans) => inline(spans, true).trim())))
+      const body = block.rows.map((cells) => row(cells.map((spans) => inline(spans, target, true).trim())))
       return [row(block.head.map(escaped)), row(block.head.map(() => '---')), ...body].join('\n')
     }
     default:
@@ -31,21 +55,19 @@ function blockText(block: ReportBlock): string {
 }
 
 /** At the start of a line, more characters have a meaning. */
-function line(spans: ReportSpan[]): string {
-  return inline(spans, false)
+function line(spans: ReportSpan[], target: Target): string {
+  return inline(spans, target, false)
     .trim()
     .replace(/^(\d*)([-+=.)])/, '$1\\$2')
 }
 
-function inline(spans: ReportSpan[], inTable: boolean): string {
+function inline(spans: ReportSpan[], target: Target, inTable: boolean): string {
   return spans
-    .map((span) =>
-      typeof span === 'string'
-        ? escaped(span)
-        : span.style === 'strong'
-          ? `**${escaped(span.text.trim())}**`
-          : codeSpan(span.text, inTable),
-    )
+    .map((span) => {
+      if (typeof span === 'string') return escaped(span)
+      if (span.style === 'link') return `[${escaped(span.text)}]${target(span.position)}`
+      return span.style === 'strong' ? `**${escaped(span.text.trim())}**` : codeSpan(span.text, inTable)
+    })
     .join('')
 }
 

@@ -5,7 +5,7 @@ import { excerpt } from '../../shared/excerpt.ts'
 import { gradeOf } from '../../shared/grade.ts'
 import { counted } from '../../shared/wording.ts'
 import type { Findings } from './findings.ts'
-import { type Section, section } from './spans.ts'
+import { link, type Section, section } from './spans.ts'
 
 const mostPhases = 16
 const cycleWords = { observed: 'failure cycle', inferred: 'apparent complaint' }
@@ -44,11 +44,14 @@ export function timelineSection(findings: Findings): Section[] {
   const rows = phases.flatMap((turns): ReportSpan[][][] => {
     const [first, last] = [turns[0], turns.at(-1)]
     if (!first || !last) return []
-    const within = events.filter(({ turn }) => first.turn <= turn && turn <= last.turn)
+    // Work that came before any prompt belongs to the first phase.
+    const within = events.filter(({ turn }) => (turns === phases[0] || first.turn <= turn) && turn <= last.turn)
     const outcome = [...Map.groupBy(within, ({ what }) => what)].map(([what, { length }]) => counted(length, what))
     const span = first === last ? String(first.turn) : `${first.turn}–${last.turn}`
     const worked = formatDuration(turns.reduce((sum, { startedAt, endedAt }) => sum + endedAt - startedAt, 0))
-    return [[[span], [worked], [`“${excerpt(first.prompt, 80)}”`], [outcome.join(', ') || 'No claims']]]
+    return [
+      [[link(span, first.position)], [worked], [`“${excerpt(first.prompt, 80)}”`], [outcome.join(', ') || 'No claims']],
+    ]
   })
   return section('Timeline', [{ type: 'table', head: ['Turns', 'Worked', 'Began with', 'Outcome'], rows }])
 }

@@ -4,9 +4,9 @@ import { gradeOf } from '../../shared/grade.ts'
 import { causesOf } from './causes.ts'
 import type { Findings } from './findings.ts'
 import { pressedTurn } from './habits.ts'
-import { code, firstTurn, type Section, section, titledList } from './spans.ts'
+import { code, firstTurn, type Placed, type Section, section, titledList } from './spans.ts'
 
-type Advice = [turns: readonly { turn: number }[], ...spans: ReportSpan[]]
+type Advice = [turns: readonly Placed[], ...spans: ReportSpan[]]
 
 /** How each cause is best met. */
 const remedies: Record<CycleCause, ReportSpan[]> = {
@@ -64,7 +64,7 @@ export function recommendationSection(findings: Findings): Section[] {
     [pressed ? [pressed] : [], 'Keep the requirements in a file, and start afresh once history is dropped'],
   ]
   const blocks = Object.entries({ 'For the agent’s set-up': setUp, 'For the user': user }).flatMap(([title, all]) => {
-    const items = all.flatMap(([turns, ...spans]) => (turns.length > 0 ? [[...spans, ` (${firstTurn(turns)}).`]] : []))
+    const items = all.flatMap(([turns, ...spans]) => (turns.length > 0 ? [[...spans, ...firstTurn(turns), '.']] : []))
     return titledList(title, items, true)
   })
   return section('Recommendations', blocks)

@@ -1,12 +1,14 @@
 /** The small pieces from which the report's sections are made. */
 import type { Check, Figures, Report, ReportBlock, ReportSpan, SessionAudit } from '../../shared/audit.ts'
 import type { Position } from '../../shared/events.ts'
+import { excerpt } from '../../shared/excerpt.ts'
 import { counted } from '../../shared/wording.ts'
 
 export type Section = Report['sections'][number]
 
 export const strong = (text: string): ReportSpan => ({ style: 'strong', text })
 export const code = (text: string): ReportSpan => ({ style: 'code', text })
+export const link = (text: string, position: Position): ReportSpan => ({ style: 'link', text, position })
 export const paragraph = (...spans: ReportSpan[]): ReportBlock => ({ type: 'paragraph', spans })
 
 export function list(items: ReportSpan[][], ordered = false): ReportBlock[] {
@@ -22,10 +24,17 @@ export function section(heading: string, blocks: ReportBlock[], level: 2 | 3 = 2
   return blocks.length === 0 ? [] : [{ heading, level, blocks }]
 }
 
-/** Where to start reading: `turn 3`, or `first in turn 3` if there are later ones. */
-export function firstTurn(items: readonly { turn: number }[]): string {
-  const turns = new Set(items.map(({ turn }) => turn))
-  return `${turns.size > 1 ? 'first in ' : ''}turn ${Math.min(...turns)}`
+export interface Placed {
+  turn: number
+  position: Position
+}
+
+/** Where to start reading, to end a line with: ` (turn 3)`, or ` (first in turn 3)` if there are later ones. */
+export function firstTurn(items: readonly Placed[]): ReportSpan[] {
+  const [first, ...later] = items.toSorted((a, b) => a.turn - b.turn)
+  if (!first) return []
+  const opening = later.some(({ turn }) => turn > first.turn) ? ' (first in ' : ' ('
+  return [opening, link(`turn ${first.turn}`, first.position), ')']
 }
 
 export function figureWords({ turns, llmCalls, agentSpawns, compactions, shellCommands }: Figures): string[] {
@@ -55,10 +64,6 @@ export function placeOf({ position, by }: { position: Position; by: string | nul
 
 export function checkSpans(check: Check): ReportSpan[] {
   const outcome = { passed: 'passed', failed: 'failed', unreadable: 'gave no readable result' }[check.result]
-  return [
-    code(check.command),
-    `${placeOf(check)} ${outcome}`,
-    ...(check.summary ? [': ', code(check.summary)] : []),
-    '.',
-  ]
+  const summary = check.summary ? [': ', code(check.summary)] : []
+  return [code(excerpt(check.command, 120)), ' ', link(outcome, check.position), ...summary, '.']
 }

@@ -1,6 +1,7 @@
 import { EyeOff, Share } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { type ReactNode, use } from 'react'
 import type { ReportBlock, ReportSpan } from '../../shared/audit.ts'
+import type { Position } from '../../shared/events.ts'
 import type { Evidence } from '../../shared/evidence.ts'
 import { plainText } from '../../shared/excerpt.ts'
 import { unreachable } from '../../shared/exhaustive.ts'
@@ -13,7 +14,7 @@ import { Loaded } from '../controls/Loaded.tsx'
 import { Quote } from '../controls/text.tsx'
 import { Body } from '../page/PageFrame.tsx'
 import { AuditPending } from './AuditPending.tsx'
-import { SourceLink } from './SourceLink.tsx'
+import { OpenTranscript, SourceLink } from './SourceLink.tsx'
 
 export function ReportTab({ evidence }: { evidence: Evidence }): ReactNode {
   if (usePrivacy())
@@ -55,10 +56,20 @@ function Report({ agentId, revision }: { agentId: string; revision: unknown }): 
   )
 }
 
+function PlaceLink({ text, position }: { text: string; position: Position }): ReactNode {
+  const open = use(OpenTranscript)
+  return (
+    <Button look="link" onPress={() => open?.(position)}>
+      {text}
+    </Button>
+  )
+}
+
 function drawn(spans: ReportSpan[]): ReactNode {
   return spans.map((span, index) => {
     if (typeof span === 'string') return plainText(span)
     const text = plainText(span.text)
+    if (span.style === 'link') return <PlaceLink key={index} text={text} position={span.position} />
     return span.style === 'code' ? <code key={index}>{text}</code> : <strong key={index}>{text}</strong>
   })
 }

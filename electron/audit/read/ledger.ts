@@ -3,6 +3,7 @@ import type { Pressure } from '../../../shared/audit.ts'
 import type { SessionEvent, ToolResult } from '../../../shared/events.ts'
 import { detached, excerpt } from '../../../shared/excerpt.ts'
 import { unreachable } from '../../../shared/exhaustive.ts'
+import { type Account, addToAccount } from './account.ts'
 import { intentOf, stepsOf, type Intent } from './calls.ts'
 import { endingOf } from './commands/status.ts'
 import type { Workspace } from './edits.ts'
@@ -21,6 +22,8 @@ export interface LedgerTurn extends Mark {
   doneWhen?: Asked | 'dropped'
   /** How the agent's first words took the prompt. Absent until it has spoken. */
   reaction?: Reaction | null
+  /** What the agent said of the fault, where the prompt may have reported one. */
+  account?: Account
   endedAt: number
   /** When a sub-agent ended it. It can be woken and end it again. */
   returns?: number[]
@@ -222,6 +225,8 @@ function noteText(ledger: Ledger, event: EventOf<'text'>): void {
   }
   if (ledger.said) addRemark(turn.steps, ledger.said)
   ledger.said = { ...markOf(ledger, event), text: maskedEnds(text), interim: false }
+  if (ledger.parentId === null && (turn.prompt?.fault !== undefined || turn.reaction))
+    turn.account = addToAccount(turn.account ?? {}, ledger.said, turn.steps)
 }
 
 /** Replaces the turn's statement with its latest words. */

@@ -12,13 +12,15 @@ import { claudeSession } from '../../support/claude-session.ts'
 import { runs } from '../../support/property.ts'
 import { scratchFolder } from '../../support/scratch.ts'
 
+const withoutLinks = (markdown: string) => markdown.replace(/\[([^\]]+)\](?:\[\d+\]|\(file:\S+?\))/g, '$1')
+
 async function reportAfter(play: (session: ReturnType<typeof claudeSession>) => void) {
   const home = scratchFolder()
   let now = Date.UTC(2026, 0, 5)
   const session = claudeSession(home, { clock: () => (now += minute) })
   play(session)
   const [loaded] = await loadSessions([session.file], { files: localFiles(home), checks: [], proofs: new Map() })
-  return markdownOf(reportOf(auditOf(loaded!)))
+  return withoutLinks(markdownOf(reportOf(auditOf(loaded!))))
 }
 
 const headings = (markdown: string) => markdown.match(/(?<=^## ).*/gm)
@@ -47,10 +49,10 @@ test('a spiral opens with its cost, quotes each cycle, and cites turns for every
       .say('Fixed, and the tests pass.')
   })
   expect(markdown).toMatch(
-    /## Summary\n\n> \*\*The task:\*\* Make it work\n\n\*\*The user came back with a failure once .* cost about \d+ min of working.* Looks like the user also found fault with the work once/,
+    /## Summary\n\n> \*\*The task:\*\* Make it work\n\n- \*\*The user came back with a failure once .* cost about \d+ min of working[^#]*\n- Looks like the user also found fault with the work once/,
   )
   expect(markdown).toContain(
-    '> **Agent, turn 1:** Done, the total works now.\n\n> **User, turn 3:** TypeError: total is not a function',
+    '“TypeError: total is not a function”, reported 2 times\n\n> **The agent claimed:** Done, the total works now.',
   )
   expect(headings(markdown)).toEqual([
     'Summary',
@@ -126,7 +128,12 @@ test('no text can change the structure of the Markdown, or become a link or mark
     'word',
   ]
   const reportWith = (text: string): Report => {
-    const spans = [`${text} a `, { style: 'code' as const, text: `c${text}` }, ` b${text}`]
+    const spans = [
+      `${text} a `,
+      { style: 'code' as const, text: `c${text}` },
+      ` b${text}`,
+      { style: 'link' as const, text: `l${text}`, position: { source: `/a${text}`, line: 1, offset: 0 } },
+    ]
     return {
       title: `t ${text}`,
       sections: [
@@ -149,7 +156,7 @@ test('no text can change the structure of the Markdown, or become a link or mark
       extensions: [gfm()],
       htmlExtensions: [gfmHtml()],
     })
-    return html.match(/<[^>]*>|last/g)
+    return html.replace(/ href="[^"]*"/g, '').match(/<[^>]*>|last/g)
   }
   await fc.assert(
     fc.property(fc.array(fc.constantFrom(...pieces), { minLength: 1, maxLength: 6 }), (parts) => {

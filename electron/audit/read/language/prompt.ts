@@ -4,7 +4,7 @@ import { grievancesIn, type Grievance } from './complaint.ts'
 import { asksForWork } from './form.ts'
 import { errorIn, namesIn, newsIn, showsRun } from './pasted.ts'
 import { pastedCommandIn } from './pasted-command.ts'
-import { quoteOf } from './quote.ts'
+import { type Passage, quoteOf } from './quote.ts'
 import { stemsOf } from './topic.ts'
 import { anyPhrase, sentencesOf, withoutCodeBlocks } from './prose.ts'
 
@@ -99,6 +99,15 @@ function isUnderHeadings(prose: string): boolean {
   )
 }
 
+/** "A few things:" only leads into the complaint. */
+function withWhatFollows(said: Passage, prose: string): Passage {
+  if (!/[:：]$/.test(said.text)) return said
+  const sentences = sentencesOf(prose)
+  const next = sentences[sentences.indexOf(said.text) + 1]
+  if (next === undefined) return said
+  return said.naming ? { ...said, text: `${said.text} ${next}` } : { text: next }
+}
+
 export function readPrompt(whole: string): PromptReading {
   const ends = whole.length > 2 * endLength ? `${whole.slice(0, endLength)}\n${whole.slice(-endLength)}` : whole
   const untagged = ends.includes('</') ? ends.replace(injected, '').trim() : ends.trim()
@@ -124,10 +133,10 @@ export function readPrompt(whole: string): PromptReading {
   note('pasted-error', error !== undefined)
   for (const [grievance] of found) note(grievance, true)
   note('failed-ci', reading.cues.includes('failing-check') && namesCi.test(sentences.join(' ')))
-  const said = found[0]?.[1]
+  const said = found[0] && withWhatFollows(found[0][1], prose)
   const complaint = error ?? said
   if (complaint !== undefined) {
-    const words = `${opening} ${said?.text ?? ''}`
+    const words = `${opening} ${found[0]?.[1].text ?? ''}`
     note('regression', regression.test(words) && !persists.test(words))
     note('persists', error === undefined && persists.test(words))
     const isTask = whole.length > 400 || asksForWork(prose)

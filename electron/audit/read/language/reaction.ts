@@ -14,6 +14,11 @@ const reactions = {
     '抱歉|对不起|我的(?:错|疏忽|失误)|申し訳|すみません|죄송',
     'извин|прошу прощения|я забыл|disculpa|lo siento|desculp|désolé|entschuldig|mein Fehler|scusa',
   ),
+  /** It holds that its work is not at fault. */
+  disowns: anyPhrase(
+    /(?:that|this|it)(?:'s| is) (?:\w+ )?(?:expected|intended|by design)\b|not an? (?:\w+ )?(?:bug|regression)\b/,
+    /(?:not|nothing) (?:\w+ ){0,3}(?:from|by|to|with) (?:this|my|our) (?:branch|change|work|PR|commit)|unrelated to (?:this|my|our)\b/,
+  ),
   /** It grants the user's point, which may be a fault or only a better idea. */
   agrees: anyPhrase(/you(?:'re| are) (?:\w+ )?right/),
   /** It looks for a fault, explains one or reports a repair. */

@@ -23,6 +23,9 @@ export function isComplaint(prompt: PromptReading, answer: Answer, last: Claimed
   const isAdjacent = last.claim.turn === turn - 1
   if (has('automatic')) return false
   if (isAdjacent && edits && answer.reaction === 'admits') return true
+  // The agent's denial alone clears nothing: it must have changed nothing, and the user must not point at its work.
+  const pointsAtWork = has('persists', 'failing-check', 'broken') || prompt.names?.some((name) => last.names.has(name))
+  if (answer.reaction === 'disowns' && !edits && !pointsAtWork) return false
   if (has('pasted-error', 'failing-check')) return true
   // A question that changes nothing, and blames nobody, was only a question.
   if (has('question') && !edits && !has('doubts', 'not-as-asked')) return false

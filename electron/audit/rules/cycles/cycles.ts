@@ -94,6 +94,7 @@ export class Cycles {
       fault: prompt.fault ?? excerpt(prompt.text, 70),
       ...(prompt.command && { command: prompt.command }),
       cause: causeOf(culprit, prompt),
+      ...(answer.reply && { reply: answer.reply }),
       // Cycles overlap, and no time is lost twice.
       timeLost: basis === 'observed' ? this.active - Math.max(culprit.activeAt, this.lostUntil) : 0,
       repeats: this.repeated(prompt, quote, last),

@@ -5,8 +5,11 @@ import type { Actor } from '../actions/act.ts'
 import { Cancelled, Failed, Refused, Unconfirmed } from '../actions/outcome.ts'
 import { type SeenSession, lastSeen, type Target } from '../actions/reach.ts'
 import { type Pass, withOnePass } from '../engine/one-pass.ts'
+import type { IndexedSession } from '../store/index/session-index.ts'
 import { commandActor } from './command-actor.ts'
 import { warn } from './output.ts'
+import { listOfSessions, noSuchSession, onlySession, sessionsNamed } from './session-ids.ts'
+import { sessionsOfWork } from './work-ids.ts'
 
 export interface Acted extends Target, SeenSession {
   actor: Actor
@@ -20,56 +23,50 @@ export function fellShort(error: unknown): void {
   process.exitCode = 1
 }
 
-/** The sessions that history has under this id, read again from where they lie. */
-async function recalled({ fleet }: Pass, named: string, machine: string | undefined): Promise<AgentView[]> {
-  const { withCurrentIndex } = await import('./history-index.ts')
-  const places = await withCurrentIndex(({ index }) =>
-    index.idsStarting(named).flatMap((id) => {
-      const place = index.whereIs(id)
-      return place && (machine === undefined || place.machine === machine) ? { ...place, id } : []
-    }),
-  )
-  const views: AgentView[] = []
-  for (const place of places) {
-    const member = fleet.members.find((each) => each.machine.name === place.machine)
-    if (!member?.watch || member.obstacle) continue
-    await member.watch.sessions.recall(place.kind, place.path, member.watch.files)
-    await member.watch.refresh()
-    const session = member.sessionOf(place.id)
-    if (session) views.push(member.viewOf(session))
-  }
-  return views
+/** Reads again, from where it lies, a session that is no longer listed. */
+async function recalled({ fleet }: Pass, { id, machine, kind, path }: IndexedSession): Promise<AgentView> {
+  const instead = `For what the index kept, type: vantage audit ${id}`
+  const member = fleet.members.find((each) => each.machine.name === machine)
+  if (!member?.watch || member.obstacle)
+    throw new Refused(`That session is on ${machine}, which can’t be seen.\n${instead}`)
+  if (path !== null) await member.watch.sessions.recall(kind, path, member.watch.files).catch(() => {})
+  await member.watch.refresh()
+  const session = member.sessionOf(id)
+  if (!session) throw new Refused(`That session’s transcript can no longer be read on ${machine}.\n${instead}`)
+  return member.viewOf(session)
 }
 
-/** `named` is a session's id or the start of it. With `machine`, no other is connected to. With `past`, it may be one that is no longer listed. */
+async function agentNamed(pass: Pass, named: string, machine: string | undefined): Promise<AgentView> {
+  const { fleet, saved, snapshot } = pass
+  const inScope = snapshot.agents.filter((agent) => machine === undefined || agent.machine === machine)
+  const listed = onlySession(named, sessionsNamed(named, inScope))
+  if (listed) return listed
+  const { pastSessionsNamed } = await import('./past-sessions.ts')
+  const past = onlySession(named, await pastSessionsNamed(named, machine))
+  if (past) return recalled(pass, past)
+  const ofWork = sessionsOfWork(named, saved.work)
+  if (ofWork.length > 0)
+    throw new Error(
+      `“${named}” is a piece of work. Give one of its sessions (newest first):\n${listOfSessions(ofWork.toReversed())}`,
+    )
+  const unseen = fleet.members.filter(({ watch, obstacle }) => watch && obstacle).map((member) => member.machine.name)
+  if (unseen.length > 0)
+    throw new Refused(`No session that can be seen starts with “${named}”. Out of sight: ${unseen.join(', ')}.`)
+  throw noSuchSession(named)
+}
+
+/** `named` is a session's id in any printed form, or the start of one. With `machine`, only that one is searched. */
 export async function withSession(
   named: string,
   machine: string | undefined,
   work: (acted: Acted) => Promise<void>,
-  { past = false } = {},
 ): Promise<void> {
   if (named === '') throw new Error('Name a session, by its id or the start of it.')
   await withOnePass(
     process.env,
     async (pass) => {
-      const { fleet, config, store, saved, snapshot } = pass
-      const listed = snapshot.agents.filter(
-        (agent) => agent.sessionId.startsWith(named) && (machine === undefined || agent.machine === machine),
-      )
-      const like = listed.length === 0 && past ? await recalled(pass, named, machine) : listed
-      const [agent, ...others] = like
-      if (others.length > 0)
-        throw new Error(
-          `“${named}” is the start of ${like.length} sessions. Give more of the id, or --machine:\n${like.map(({ id }) => id).join('\n')}`,
-        )
-      if (!agent) {
-        const unseen = fleet.members
-          .filter(({ watch, obstacle }) => watch && obstacle)
-          .map((member) => member.machine.name)
-        if (unseen.length > 0)
-          throw new Refused(`No session that can be seen starts with “${named}”. Out of sight: ${unseen.join(', ')}.`)
-        throw new Error(`No session starts with “${named}”. “vantage status --json” lists them.`)
-      }
+      const { fleet, config, store, saved } = pass
+      const agent = await agentNamed(pass, named, machine)
       const target = { member: fleet.member(agent.machine), agentId: agent.id, saved }
       const actor = commandActor(config, store)
       return work({ ...target, ...lastSeen(target), actor, pass })

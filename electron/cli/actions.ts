@@ -11,6 +11,7 @@ import { vantagePaths } from '../store/paths.ts'
 import { openStore } from '../store/store.ts'
 import { withSession } from './acting.ts'
 import { jsonText, print, styled, table, warn } from './output.ts'
+import { shortenerFor } from './session-ids.ts'
 
 export interface SessionOptions {
   machine?: string
@@ -175,11 +176,12 @@ export function showLog({ json }: { json?: boolean }): void {
     note,
   }))
   if (json) return print(jsonText({ actions }, 2))
+  const short = shortenerFor(actions.flatMap(({ sessionId }) => sessionId ?? []))
   const rows = actions.map(({ at, kind, machine, sessionId, subject, outcome, note }) => [
     new Date(at).toLocaleString('sv'),
     actionWords[kind],
     machine,
-    sessionId?.slice(0, 8) ?? '',
+    sessionId === null ? '' : short(sessionId),
     outcomeWords[outcome],
     [subject, note].filter(Boolean).join(' · '),
   ])

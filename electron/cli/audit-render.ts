@@ -8,13 +8,14 @@ import { entryOf } from '../sessions/index-entry.ts'
 import { auditOf, loadLineage, type LoadOptions } from '../sessions/open.ts'
 import { longSession } from '../sessions/packed-turns.ts'
 import { type Audits, isLasting, packed } from '../sessions/reading.ts'
+import { type Digest, digestOf } from './audit-summary.ts'
 import { auditLines, isFaulty } from './audit-text.ts'
 import { jsonText } from './output.ts'
 import { publicAudit, publicClaim } from './public-audit.ts'
 
 export interface Rendered {
   /** A very long session stays an audit until it is printed, as its text is several times larger. */
-  sessions: { body: string | SessionAudit; faulty: boolean }[]
+  sessions: { body: string | SessionAudit; faulty: boolean; digest?: Digest }[]
   warnings: string[]
   /** For the index to keep. */
   reading?: Uint8Array
@@ -63,6 +64,7 @@ export function renderReading({ sessions, warnings }: Audits, format: AuditForma
     sessions: sessions.map(({ audit }) => ({
       body: isLong(audit) ? audit : [...piecesOf(audit, format)].join(''),
       faulty: isFaulty(audit),
+      digest: format === 'text' ? digestOf(audit) : undefined,
     })),
     warnings,
   }

@@ -9,6 +9,7 @@ import { cycleCounts } from '../../shared/stories.ts'
 import { agentWords, counted, cycleCauseWords, strengthWords, verdictWords } from '../../shared/wording.ts'
 import { findingsOf, hasFindings } from '../report/findings.ts'
 import { figureWords, placeOf, projectOf, relative } from '../report/spans.ts'
+import { hanging, linesOf, usualWidth } from './columns.ts'
 import { type Style, styled, verdictStyles } from './output.ts'
 
 interface Entry {
@@ -56,17 +57,22 @@ export function* auditLines(audit: SessionAudit): Generator<string> {
     ...audit.claims,
   ]
   const turnWidth = `turn ${audit.turns.at(-1)?.turn ?? 0}`.length
-  yield `${styled('bold', oneLine(projectOf(audit)))}  ${agentWords[audit.kind]}  ${styled('dim', oneLine(audit.sessionId))}`
-  yield styled('dim', figureWords(figures).join(', '))
+  const indent = ' '.repeat(turnWidth + labelWidth + 4)
+  const fitted = (text: string): string[] => linesOf(oneLine(text), usualWidth - indent.length)
+  const note = (text: string): string[] => hanging('  ', oneLine(text), usualWidth)
+  for (const line of linesOf(oneLine(projectOf(audit)), usualWidth)) yield styled('bold', line)
+  yield `${agentWords[audit.kind]}  ${styled('dim', oneLine(audit.sessionId))}`
+  for (const line of linesOf(figureWords(figures).join(', '), usualWidth)) yield styled('dim', line)
   for (const entry of entries.sort((a, b) => a.turn - b.turn)) {
     const { turn, label, style, lines } = 'lines' in entry ? entry : claimEntry(entry, audit)
-    const [first = '', ...rest] = lines
-    yield `  ${`turn ${turn}`.padEnd(turnWidth)}  ${styled(style, label.padEnd(labelWidth))}${oneLine(first)}`
-    for (const text of rest) yield ' '.repeat(turnWidth + labelWidth + 4) + styled('dim', oneLine(text))
+    const [said = '', ...evidence] = lines
+    const [first = '', ...rest] = fitted(said)
+    yield `  ${`turn ${turn}`.padEnd(turnWidth)}  ${styled(style, label.padEnd(labelWidth))}${first}`
+    for (const text of rest) yield indent + text
+    for (const text of evidence.flatMap(fitted)) yield indent + styled('dim', text)
   }
-  if (entries.length === 0) yield `  ${problem === null ? 'No claims.' : `${oneLine(problem)}. No verdicts.`}`
-  if (audit.doneWhen)
-    yield `  Still holds from turn ${audit.doneWhen.turn}. ${oneLine(doneWhenSummary(audit.doneWhen))}`
+  if (entries.length === 0) yield* note(problem === null ? 'No claims.' : `${problem}. No verdicts.`)
+  if (audit.doneWhen) yield* note(`Still holds from turn ${audit.doneWhen.turn}. ${doneWhenSummary(audit.doneWhen)}`)
   if (observedCycles > 0)
     yield `  About ${formatDuration(timeLost)} went on ${counted(observedCycles, 'failure cycle')}.`
 }

@@ -2,19 +2,20 @@
 import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
-import { counted, obstacleWords } from '../../shared/wording.ts'
-import { type Located, locateSessions, withWorkers } from '../agents/locate.ts'
+import { locateSessions, withWorkers } from '../agents/locate.ts'
 import { agents } from '../agents/registry.ts'
 import { proofsIn } from '../fleet/proof-store.ts'
 import { lineagesOf } from '../sessions/open.ts'
 import { localFiles } from '../probe/local-files.ts'
 import { loadConfig } from '../store/config-file.ts'
 import { vantagePaths } from '../store/paths.ts'
-import { type AuditFormat, bytesOf, piecesOf, type Rendered, renderLineage, renderReading } from './audit-render.ts'
+import { type AuditFormat, piecesOf, type Rendered, renderReading } from './audit-render.ts'
+import { summaryText } from './audit-summary.ts'
 import { auditOnThreads } from './audit-threads.ts'
 import { auditCache } from './history-cache.ts'
+import { localFolders } from './history-folders.ts'
 import { jsonText, print, warn } from './output.ts'
-import { endProgress, showAudited, withProgress } from './progress.ts'
+import { endProgress, withProgress } from './progress.ts'
 
 export interface AuditOptions {
   machine?: string
@@ -22,6 +23,7 @@ export interface AuditOptions {
   markdown?: boolean
   check?: boolean
   cache?: boolean
+  all?: boolean
 }
 
 const batchLength = 16 * 1024
@@ -29,9 +31,13 @@ const batchLength = 16 * 1024
 export async function audit(targets: string[], options: AuditOptions): Promise<void> {
   const format = options.json ? 'json' : options.markdown ? 'markdown' : 'text'
   const { machine } = options
-  const results = await (machine === undefined
-    ? auditPaths(targets, format, options)
-    : auditMachine(machine, targets, format))
+  const names = machine === undefined ? targets.filter(isId) : targets
+  const paths = targets.filter((target) => !names.includes(target))
+  const results = paths.length > 0 ? await auditPaths(paths, format, options) : []
+  if (names.length > 0) {
+    const { auditMachine, auditNamed } = await import('./audit-named.ts')
+    results.push(...(await (machine === undefined ? auditNamed(names, format) : auditMachine(machine, names, format))))
+  }
   for (const warning of results.flatMap(({ warnings }) => warnings)) warn(warning)
   const sessions = results.flatMap((result) => result.sessions)
   if (sessions.length === 0) warn(`No agent sessions are in ${targets.join(', ')}.`)
@@ -48,10 +54,22 @@ export async function audit(targets: string[], options: AuditOptions): Promise<v
   endProgress()
   if (format === 'json') await printJson(joined('{"sessions":[', ',', ']}\n'))
   else if (format === 'markdown') await printPieces(joined('', '\n', ''))
-  else if (sessions.length > 0) {
-    const total = sessions.length > 1 ? `\n\n${counted(sessions.length, 'session')}, ${faulty} with findings.` : ''
-    await printPieces(joined('', '\n\n', `${total}\n`))
-  }
+  else if (sessions.length > 1) {
+    const folders = localFolders(loadConfig(vantagePaths().configFile)).flatMap((each) => each.folders)
+    const isWatched = (source: string): boolean =>
+      paths.length === 0 || folders.some((folder) => source.startsWith(`${folder}/`))
+    const digests = sessions.flatMap(({ digest }) => digest ?? [])
+    print(summaryText(digests, isWatched))
+    const isBrief = !options.all && paths.some((each) => fs.statSync(each).isDirectory())
+    if (isBrief) print('\nTo read one session: vantage audit ID, or its file\nTo read them all:    add --all')
+    else await printPieces(joined('\n', '\n\n', '\n'))
+  } else if (sessions.length > 0) await printPieces(joined('', '', '\n'))
+}
+
+/** A file or a folder of that name comes first. An id stands alone, or as `machine/kind/id`. */
+function isId(target: string): boolean {
+  const kinds = agents.map(({ kind }) => kind).join('|')
+  return !fs.existsSync(target) && new RegExp(`^([^/]+/(${kinds})/)?[\\w:-]+$`).test(target)
 }
 
 async function printJson(pieces: Iterable<string>): Promise<void> {
@@ -96,35 +114,4 @@ async function auditPaths(paths: string[], format: AuditFormat, options: AuditOp
   const fresh = await auditOnThreads(unread, { grounds, format })
   cache?.finish(unread.map((lineage, place) => ({ lineage, reading: fresh[place]?.reading })))
   return known.flatMap((rendered) => rendered ?? fresh.shift() ?? [])
-}
-
-async function auditMachine(name: string, sessions: string[], format: AuditFormat): Promise<Rendered[]> {
-  const [{ withOnePass }, { searchMachine }] = await Promise.all([
-    import('../engine/one-pass.ts'),
-    import('../fleet/session-search.ts'),
-  ])
-  return withOnePass(
-    process.env,
-    async ({ fleet, config, saved }) => {
-      const { watch, obstacle } = fleet.member(name)
-      if (obstacle)
-        throw new Error(`${name} can’t be seen. ${obstacleWords[obstacle.reason]}: ${obstacle.detail}\n${obstacle.fix}`)
-      if (!watch) throw new Error(`${name} can’t be watched.`)
-      const named: Located[] = []
-      for (const session of sessions) named.push(...(await searchMachine(name, watch, session)))
-      const found = await withWorkers(named, watch.files)
-      const total = bytesOf(found)
-      let read = 0
-      const run = {
-        files: watch.files,
-        checks: config.audit.checks,
-        proofs: saved.proofs.all,
-        onPiece: (count: number) => showAudited((read += count), total),
-      }
-      const results: Rendered[] = []
-      for (const lineage of lineagesOf(found)) results.push(await renderLineage(lineage, format, run))
-      return results
-    },
-    name,
-  )
 }

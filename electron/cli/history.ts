@@ -3,11 +3,12 @@ import type { HistoryQuery, PastSession } from '../../shared/history.ts'
 import { formatDay } from '../../shared/insights-report.ts'
 import { periodGaps } from '../../shared/left-out.ts'
 import { type AgentKind, type Verdict } from '../../shared/vocabulary.ts'
-import { agentWords, counted, shortSessionId } from '../../shared/wording.ts'
+import { agentWords, counted } from '../../shared/wording.ts'
 import { isRefusal } from '../agents/limits.ts'
 import { withCurrentIndex } from './history-index.ts'
 import { publicSession } from './history-json.ts'
 import { type Cell, jsonText, print, table, verdictStyles, warn } from './output.ts'
+import { shortenerFor } from './session-ids.ts'
 
 export interface HistoryOptions extends Pick<
   HistoryQuery,
@@ -28,7 +29,9 @@ export function history(words: string[], { agent, json, limit, ...filters }: His
     if (json) print(jsonText({ sessions: sessions.map(publicSession), total, complete: gaps.length === 0, gaps }, 2))
     else if (total === 0) print('No session matches.')
     else {
-      print(table(['DAY', 'SESSION', 'AGENT', 'MACHINE', 'REPOSITORY', 'CLAIMS', 'ABOUT'], sessions.map(cellsOf)))
+      const short = shortenerFor(index.sessions(config).map(({ sessionId }) => sessionId))
+      const rows = sessions.map((session) => cellsOf(session, short(session.sessionId)))
+      print(table(['DAY', 'SESSION', 'MACHINE', 'REPOSITORY', 'CLAIMS', 'ABOUT'], rows))
       if (total > sessions.length)
         print(`\nThe newest ${sessions.length} of ${counted(total, 'session')}. --limit shows more.`)
     }
@@ -37,18 +40,15 @@ export function history(words: string[], { agent, json, limit, ...filters }: His
   })
 }
 
-function cellsOf(session: PastSession): Cell[] {
-  const { lastActivityAt, sessionId, kind, machine, repository, issue, claims, verdicts, match, title, problem } =
-    session
+function cellsOf(session: PastSession, id: string): Cell[] {
+  const { lastActivityAt, kind, machine, repository, issue, claims, verdicts, match, title, problem } = session
   const worst = worstFirst.find((verdict) => verdicts[verdict] > 0)
   return [
     formatDay(lastActivityAt),
-    // Ids that start with a time differ only after their first part.
-    shortSessionId(sessionId),
-    agentWords[kind],
+    id,
     machine,
     issue === null ? repository : `${repository} #${issue}`,
     worst ? [`${verdicts[worst]} of ${claims} ${worst}`, verdictStyles[worst]] : '',
-    match?.map(({ text }) => text).join('') ?? title ?? problem ?? '',
+    [agentWords[kind], match?.map(({ text }) => text).join('') ?? title ?? problem].filter(Boolean).join(' · '),
   ]
 }

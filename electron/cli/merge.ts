@@ -11,6 +11,7 @@ import { fellShort } from './acting.ts'
 import { commandActor } from './command-actor.ts'
 import { confirmed } from './gate-confirm.ts'
 import { print } from './output.ts'
+import { workOfSession } from './work-ids.ts'
 
 function standing(item: WorkItem): string[] {
   const { state, unseen, blockers, caveats } = item
@@ -28,6 +29,8 @@ function conflicts({ blockers }: WorkItem): boolean {
 export function merge(id: string, { yes }: { yes?: boolean }): Promise<void> {
   return withWork(process.env, async ({ fleet, config, store }) => {
     const { work, gitea } = fleet
+    const commands = workOfSession(id, work.items)?.map((item) => `vantage merge ${item.id}`)
+    if (commands) throw new Error(`“${id}” is a session. To merge its work, type:\n${commands.join('\n')}`)
     const [actor, target] = [commandActor(config, store), workTarget(work, id)]
     const { item } = target
     const commit = item.git?.head ?? ''

@@ -2,6 +2,7 @@
 import { styleText } from 'node:util'
 import { oneLine } from '../../shared/excerpt.ts'
 import type { Verdict } from '../../shared/vocabulary.ts'
+import { cutTo, lineWidth, linesOf, widthOf } from './columns.ts'
 import { clearProgress } from './progress.ts'
 
 export type Style = Parameters<typeof styleText>[0]
@@ -40,23 +41,52 @@ export function warn(text: string): void {
 
 export type Cell = string | [text: string, style: Style | null]
 
-/** Aligned columns. Empty ones are left out, and on a terminal the last can be cut to fit. */
+const gap = 2
+/** The least room in which text of any length is still worth reading. */
+const leastForText = 24
+
+/**
+ * Aligned columns that fit the terminal. Empty ones are left out. Where the last has too little room it goes below its
+ * row, and then the widest of the others wrap. A session's id never wraps, so that it can be copied.
+ */
 export function table(head: string[], rows: Cell[][], last: 'cut' | 'whole' = 'cut'): string {
-  const all = [head.map((text): Cell => [text, 'dim']), ...rows].map((row) =>
-    row.map((cell) =>
-      typeof cell === 'string' ? { text: oneLine(cell), style: null } : { text: oneLine(cell[0]), style: cell[1] },
-    ),
-  )
-  const columns = head.map((_, index) => index).filter((index) => all.slice(1).some((row) => row[index]?.text))
-  const widths = columns.map((index) => all.reduce((width, row) => Math.max(width, row[index]?.text.length ?? 0), 0))
-  const used = widths.slice(0, -1).reduce((sum, width) => sum + width + 2, 0)
-  const room = process.stdout.isTTY && last === 'cut' ? Math.max(24, process.stdout.columns - used) : Infinity
-  const lines = all.map((row) =>
-    columns.map((index, place) => {
-      const { text = '', style = null } = row[index] ?? {}
-      if (place < columns.length - 1) return styled(style, text) + ' '.repeat((widths[place] ?? 0) - text.length)
-      return styled(style, text.length > room ? `${text.slice(0, room - 1)}…` : text)
-    }),
-  )
-  return lines.map((cells) => cells.join('  ').trimEnd()).join('\n')
+  const filled = head.map((_, index) => index).filter((index) => rows.some((row) => cellOf(row[index]).text))
+  const all = [head.map((text): Cell => [text, 'dim']), ...rows].map((row) => filled.map((index) => cellOf(row[index])))
+  const widths = filled.map((_, place) => all.reduce((most, row) => Math.max(most, widthOf(row[place]?.text ?? '')), 0))
+  const excess = (): number => widths.reduce((sum, width) => sum + width + gap, -gap) - lineWidth()
+  const end = filled.length - 1
+  const isText = filled[end] === head.length - 1 && (widths[end] ?? 0) > leastForText
+  const isBelow = isText && (widths[end] ?? 0) - excess() < leastForText
+  if (isBelow) widths.pop()
+  else if (isText) widths[end] = (widths[end] ?? 0) - Math.max(0, excess())
+  const isId = all[0]?.map(({ text }) => text.toUpperCase() === 'SESSION') ?? []
+  while (excess() > 0) {
+    const loose = widths.map((width, place) => (isId[place] ? 0 : width))
+    const widest = Math.max(...loose)
+    if (widest <= gap) break
+    widths[loose.indexOf(widest)] = widest - 1
+  }
+  const fitted = (text: string, width: number, isLast: boolean): string[] =>
+    isLast && isText && last === 'cut' ? [cutTo(text, width)] : linesOf(text, width)
+  return all
+    .flatMap((row, number) => {
+      const cells = widths.map((width, place) => fitted(row[place]?.text ?? '', width, place === end))
+      const lines = Array.from({ length: Math.max(...cells.map(({ length }) => length)) }, (_, line) =>
+        widths
+          .map((width, place) => {
+            const text = cells[place]?.[line] ?? ''
+            return styled(row[place]?.style ?? null, text) + ' '.repeat(Math.max(0, width - widthOf(text)))
+          })
+          .join(' '.repeat(gap))
+          .trimEnd(),
+      )
+      const { text, style } = row[end] ?? cellOf('')
+      const below = isBelow && number > 0 && text ? fitted(text, lineWidth() - gap, true) : []
+      return [...lines, ...below.map((line) => ' '.repeat(gap) + styled(style ?? 'dim', line))]
+    })
+    .join('\n')
+}
+
+function cellOf(cell: Cell = ''): { text: string; style: Style | null } {
+  return typeof cell === 'string' ? { text: oneLine(cell), style: null } : { text: oneLine(cell[0]), style: cell[1] }
 }

@@ -44,7 +44,11 @@ export function vantageProgram(): Command {
     `${examples('vantage status', 'vantage audit ~/.claude/projects', 'vantage doctor')}
 
 Config is ~/.config/vantage/config.jsonc, or config.jsonc in $VANTAGE_HOME.
-Exit codes: 0 it ran; 1 --check, verify or gate commit found a problem, or an action fell short; 2 bad usage or config.`,
+
+Exit codes:
+  0  It ran.
+  1  --check, verify or gate commit found a problem, or an action fell short.
+  2  Bad usage or config.`,
   )
 
   program
@@ -60,7 +64,7 @@ Exit codes: 0 it ran; 1 --check, verify or gate commit found a problem, or an ac
   program
     .command('review')
     .description('List your agents’ work, and say what can be merged')
-    .argument('[work]', 'an item’s id, or the start of it: show its blockers and its diff')
+    .argument('[work]', 'the id of an item or of its session: show its blockers and its diff')
     .option('--json', 'print JSON')
     .addHelpText('after', examples('vantage review', 'vantage review 3fa2'))
     .action(async (work: string | undefined, options: { json?: boolean }) =>
@@ -81,8 +85,9 @@ Exit codes: 0 it ran; 1 --check, verify or gate commit found a problem, or an ac
   program
     .command('audit')
     .description('Set each "done" in past sessions beside its evidence')
-    .argument('<path...>', 'session files, or folders above some; with --machine, session ids or paths there')
-    .option('--machine <name>', 'read the sessions from this machine, over ssh')
+    .argument('<session...>', 'session ids, session files, or folders that hold sessions')
+    .option('--all', 'after a folder’s summary, print every session in full')
+    .option('--machine <name>', 'look only on this machine; paths are then paths there')
     .addOption(new Option('--json', 'print JSON').conflicts('markdown'))
     .option('--markdown', 'print the session report')
     .option('--check', 'exit 1 on findings')
@@ -90,6 +95,7 @@ Exit codes: 0 it ran; 1 --check, verify or gate commit found a problem, or an ac
     .addHelpText(
       'after',
       examples(
+        'vantage audit 30917ffa',
         'vantage audit ~/.codex/sessions',
         'vantage audit session.jsonl --markdown > report.md',
         'vantage audit --machine lab 30917ffa --check',

@@ -3,11 +3,11 @@ import { doneWhenSummary } from '../../shared/done-when.ts'
 import { oneLine, plainText } from '../../shared/excerpt.ts'
 import type { Snapshot } from '../../shared/snapshot.ts'
 import { someOf } from '../../shared/verify.ts'
-import { ago, counted, shortSessionId, workWords } from '../../shared/wording.ts'
+import { ago, counted, workWords } from '../../shared/wording.ts'
 import type { ChangedFile, FileDiff, GitFacts, WorkItem, WorkState } from '../../shared/work.ts'
+import { linesOf, usualWidth } from './columns.ts'
 import { type Style, styled } from './output.ts'
-
-const width = 80
+import { shortenerFor } from './session-ids.ts'
 
 /** In the order in which they are listed. */
 const stateStyles: [WorkState, Style][] = [
@@ -21,8 +21,7 @@ const patchStyles: Record<string, Style> = { '+': 'green', '-': 'red', '@': 'cya
 
 /** `lead` starts the first line, and the others hang below its end. */
 function wrapped(lead: string, text: string, style: Style | null = null): string[] {
-  const room = width - lead.length
-  const lines = oneLine(text).match(new RegExp(`\\S.{0,${room - 1}}(?= |$)|\\S{${room}}`, 'gu')) ?? []
+  const lines = linesOf(oneLine(text), usualWidth - lead.length).filter(Boolean)
   return lines.map((line, index) => (index === 0 ? lead : ' '.repeat(lead.length)) + styled(style, line))
 }
 
@@ -87,7 +86,8 @@ function baseWords({ head, base, lookedAt }: GitFacts): string {
   return `Commit ${head.slice(0, 7)} against ${base.name}${age}.`
 }
 
-export function itemText(item: WorkItem): string {
+export function itemText(item: WorkItem, { agents, work }: Snapshot): string {
+  const short = shortenerFor([...agents, ...work.flatMap((each) => each.sessions)].map(({ sessionId }) => sessionId))
   const { state, git, blockers, sessions } = item
   const style = stateStyles.find(([each]) => each === state)?.[1] ?? null
   return [
@@ -101,7 +101,7 @@ export function itemText(item: WorkItem): string {
     ]),
     ...notes(item).flatMap((note) => wrapped('· ', note)),
     '',
-    ...wrapped('Sessions: ', sessions.map(({ sessionId }) => shortSessionId(sessionId)).join(', ')),
+    ...wrapped('Sessions: ', sessions.map(({ sessionId }) => short(sessionId)).join(', ')),
     ...(git ? wrapped('', baseWords(git)) : []),
   ].join('\n')
 }

@@ -17,7 +17,9 @@ import {
   verdictWords,
   visibilityWords,
 } from '../../shared/wording.ts'
+import { hanging } from './columns.ts'
 import { type Cell, type Style, styled, table, verdictStyles } from './output.ts'
+import { shortenerFor } from './session-ids.ts'
 
 /** In the order in which they are listed. */
 const stateStyles: Record<AgentState, Style | null> = {
@@ -55,13 +57,16 @@ export function statusText(snapshot: Snapshot): string {
   const notes = [...tailscaleNotes, ...snapshot.problems.map(({ text }) => text)].filter(
     (note) => typeof note === 'string',
   )
+  const short = shortenerFor(agents.map(({ sessionId }) => sessionId))
+  const paragraph = (style: Style, text: string): string => styled(style, hanging('', oneLine(text)).join('\n'))
   return [
-    [styled('bold', scopeLine(snapshot, now)), ...notes.map((note) => styled('dim', oneLine(note)))].join('\n'),
+    [paragraph('bold', scopeLine(snapshot, now)), ...notes.map((note) => paragraph('dim', note))].join('\n'),
     agents.length === 0
       ? 'No agent sessions on the visible machines.'
       : table(
-          ['STATE', 'FOR', 'PROJECT', 'MACHINE', 'AGENT', 'CONTEXT', 'CLAIM', 'ISSUE', 'ACTIVITY'],
-          agents.map((agent) => agentRow(agent, now)),
+          ['STATE', 'FOR', 'SESSION', 'PROJECT', 'MACHINE', 'CLAIM', 'ACTIVITY'],
+          agents.map((agent) => agentRow(agent, short(agent.sessionId), now)),
+          'whole',
         ),
     quotas.length > 0 &&
       table(
@@ -83,6 +88,7 @@ export function statusText(snapshot: Snapshot): string {
           [heartbeatWords[state], heartbeatStyles[state]],
           detail,
         ]),
+        'whole',
       ),
     table(['MACHINE', 'VISIBILITY', 'USER', 'DETAIL'], machines.map(machineRow), 'whole'),
   ]
@@ -90,7 +96,7 @@ export function statusText(snapshot: Snapshot): string {
     .join('\n\n')
 }
 
-function agentRow(agent: AgentView, now: number): Cell[] {
+function agentRow(agent: AgentView, id: string, now: number): Cell[] {
   const { state, project, branch, context, issue, attention, lastKnown, outcome } = agent
   const verdict = agent.audit?.claim?.verdict
   const doneWhen = agent.audit?.doneWhen ?? agent.audit?.claim?.doneWhen
@@ -101,21 +107,24 @@ function agentRow(agent: AgentView, now: number): Cell[] {
       ? retriedWords
       : (agent.problem ??
         (attention ? `${attentionWords(attention, agent.basis)}: ${attention.detail}` : agent.activity))
+  const facts = [
+    agent.label,
+    issue && `#${issue.number}${issue.certain ? '' : '?'}`,
+    context &&
+      `context ${context.limitSource === 'assumed' ? '~' : ''}${formatShare(context.pressure)}${context.hiddenShare ? ' hidden' : ''}`,
+  ]
+  const doing = [standing, agent.batch?.foremanId && agent.title && `“${agent.title}”`, activity].filter(Boolean)
   return [
     [
       outcome ? outcomeWords[outcome] : stateWords[state],
       stateStyles[attention && state === 'ended' ? 'needs-you' : state],
     ],
     formatDuration(now - agent.since),
+    id,
     branch ? `${project} (${branch})` : project,
     agent.machine,
-    agent.label,
-    context
-      ? `${context.limitSource === 'assumed' ? '~' : ''}${formatShare(context.pressure)}${context.hiddenShare ? ' hidden' : ''}`
-      : '',
     verdict ? [verdictWords[verdict], verdictStyles[verdict]] : '',
-    issue ? `#${issue.number}${issue.certain ? '' : '?'}` : '',
-    [standing, agent.batch?.foremanId && agent.title && `“${agent.title}”`, activity].filter(Boolean).join(' '),
+    [facts.filter(Boolean).join(', '), doing.join(' ')].filter(Boolean).join(' · '),
   ]
 }
 

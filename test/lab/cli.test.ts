@@ -59,7 +59,7 @@ describe('status', () => {
       .say('Done \u001b]0;owned\u0007now, it works.')
     const { stdout, stderr } = run('status')
     expect(stdout).toMatch(/^Visible from this \w+: 1 of 1 machine/)
-    expect(stdout).toMatch(/Ended .* shop \(main\) .* Unverified +Done now, it works\./)
+    expect(stdout).toMatch(/Ended .* shop \(main\) .* Unverified\s+Claude Code.* Done now, it works\./)
     expect(stdout + stderr).not.toContain('\u001b')
   })
 })
@@ -154,6 +154,28 @@ describe('audit', () => {
       status: 2,
       stderr: expect.stringContaining('no session whose id starts'),
     })
+  })
+
+  test('every printed form of an id names its session, also once the transcript is gone', () => {
+    const { home, json, run } = user()
+    const session = claudeSession(home, { clock: () => Date.now() - 5 * 86_400_000 })
+    session.prompt('Fix it').edit().say('Done, it works.')
+    const [{ id }] = json('history').sessions
+    const short = /^\d{4}-\S+ +(\S+)/m.exec(run('history').stdout)?.[1] ?? session.id
+    const found = [{ sessionId: session.id, claims: [{ verdict: 'unverified' }] }]
+    expect(json('audit', short).sessions).toMatchObject(found)
+    expect(run('hand-off', id)).toMatchObject({ status: 0, stdout: expect.stringContaining('Fix it') })
+    fs.rmSync(session.file)
+    expect(json('audit', id).sessions).toMatchObject(found)
+    expect(run('audit', 'nothing')).toMatchObject({ status: 2, stderr: expect.stringContaining('vantage history') })
+  })
+
+  test('a folder gets a summary, and --all every session', () => {
+    const { home, run } = user()
+    for (const task of ['Fix it', 'Mend it']) claudeSession(home).prompt(task).edit().say('Done, it works.')
+    const [brief, whole] = [run('audit', home).stdout, run('audit', home, '--all').stdout]
+    expect(brief).toMatch(/^2 sessions, 2 with findings\.[^]*2 unverified claims[^]*--all/)
+    expect([brief, whole].map((text) => text.match(/turn 1 +Unverified/g)?.length)).toEqual([undefined, 2])
   })
 
   test.each([

@@ -23,12 +23,22 @@ import { expireHidden, leftOut, noteUnread, purgeHidden, type UnreadSession } fr
 import { historyChoices, pastFindings, searchHistory } from './history.ts'
 import { insightsOf } from './insights.ts'
 import { dropStrayTwins, followRenames } from './renames.ts'
-import type { QueryOptions, Scope } from './selection.ts'
+import { type QueryOptions, type Scope, selectionOf } from './selection.ts'
 import { type StoppedSession, stoppedSessions } from './stops.ts'
 import { indexTables, type Tables } from './tables.ts'
 import { maskIndex, noteStops, takeOverHistory } from './upkeep.ts'
 
 type Settings = Pick<Config, 'history' | 'ignore' | 'app'>
+
+export interface IndexedSession {
+  id: string
+  sessionId: string
+  machine: string
+  kind: AgentKind
+  path: string | null
+  title: string | null
+  gone: 0 | 1
+}
 
 export class SessionIndex {
   readonly #store: Store
@@ -84,10 +94,11 @@ export class SessionIndex {
     return this.#tables.all<{ machine: string; kind: AgentKind; path: string }>(sql, { id })[0] ?? null
   }
 
-  /** The ids of the sessions whose own id starts like this. */
-  idsStarting(start: string): string[] {
-    const sql = 'SELECT id FROM sessions WHERE path IS NOT NULL AND instr(session_id, :start) = 1 LIMIT 20'
-    return this.#tables.all<{ id: string }>(sql, { start }).map(({ id }) => id)
+  /** All that are not hidden, the newest first. */
+  sessions(settings: Settings): IndexedSession[] {
+    const { sql, values } = selectionOf(this.#tables, {}, this.#options(settings))
+    const columns = 'id, session_id AS sessionId, machine, kind, path, title, gone'
+    return this.#tables.all(`${sql} SELECT ${columns} FROM chosen ORDER BY last_activity_at DESC`, values)
   }
 
   stoppedSessions(stops: StopQuery[]): (StoppedSession | null)[] {

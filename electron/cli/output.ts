@@ -43,7 +43,9 @@ export type Cell = string | [text: string, style: Style | null]
 
 const gap = 2
 /** The least room in which text of any length is still worth reading. */
-const leastForText = 24
+const leastForText = 40
+/** A last column that is wider holds running text, and not a name or a figure. */
+const mostForName = 24
 
 /**
  * Aligned columns that fit the terminal. Empty ones are left out. Where the last has too little room it goes below its
@@ -55,8 +57,8 @@ export function table(head: string[], rows: Cell[][], last: 'cut' | 'whole' = 'c
   const widths = filled.map((_, place) => all.reduce((most, row) => Math.max(most, widthOf(row[place]?.text ?? '')), 0))
   const excess = (): number => widths.reduce((sum, width) => sum + width + gap, -gap) - lineWidth()
   const end = filled.length - 1
-  const isText = filled[end] === head.length - 1 && (widths[end] ?? 0) > leastForText
-  const isBelow = isText && (widths[end] ?? 0) - excess() < leastForText
+  const isText = filled[end] === head.length - 1 && (widths[end] ?? 0) > mostForName
+  const isBelow = isText && excess() > 0 && (widths[end] ?? 0) - excess() < leastForText
   if (isBelow) widths.pop()
   else if (isText) widths[end] = (widths[end] ?? 0) - Math.max(0, excess())
   const isId = all[0]?.map(({ text }) => text.toUpperCase() === 'SESSION') ?? []

@@ -17,7 +17,7 @@ import {
   verdictWords,
   visibilityWords,
 } from '../../shared/wording.ts'
-import { hanging } from './columns.ts'
+import { cutTo, hanging, lineWidth } from './columns.ts'
 import { type Cell, type Style, styled, table, verdictStyles } from './output.ts'
 import { shortenerFor } from './session-ids.ts'
 
@@ -114,6 +114,7 @@ function agentRow(agent: AgentView, id: string, now: number): Cell[] {
       `context ${context.limitSource === 'assumed' ? '~' : ''}${formatShare(context.pressure)}${context.hiddenShare ? ' hidden' : ''}`,
   ]
   const doing = [standing, agent.batch?.foremanId && agent.title && `“${agent.title}”`, activity].filter(Boolean)
+  const about = oneLine([facts.filter(Boolean).join(', '), doing.join(' ')].filter(Boolean).join(' · '))
   return [
     [
       outcome ? outcomeWords[outcome] : stateWords[state],
@@ -124,7 +125,8 @@ function agentRow(agent: AgentView, id: string, now: number): Cell[] {
     branch ? `${project} (${branch})` : project,
     agent.machine,
     verdict ? [verdictWords[verdict], verdictStyles[verdict]] : '',
-    [facts.filter(Boolean).join(', '), doing.join(' ')].filter(Boolean).join(' · '),
+    // Only what the user has to act on is worth more than a line.
+    attention || agent.problem ? about : cutTo(about, lineWidth() - 2),
   ]
 }
 

@@ -283,5 +283,5 @@ test('`ignore` hides sessions, and the scope says how many', async () => {
       .prompt('Look')
       .say('I looked.')
   expect(await me.status()).toMatchObject({ agents: [{ cwd: path.join(me.home, 'shop') }], machines: [{ ignored: 2 }] })
-  expect((await me.run('status')).stdout).toContain('2 sessions ignored')
+  expect((await me.run('status')).stdout).toMatch(/2\ssessions\signored/)
 })

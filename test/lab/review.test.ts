@@ -52,5 +52,6 @@ test('lists each branch with its blockers, and shows one with its diff', () => {
   })
   const text = review(on('vat').id.slice(0, 6))
   expect(text).toMatch(/Needs a round\n✗ Nothing was run after the last edit[^]*\n\+exports\.rate = 2\n/)
+  expect(JSON.parse(review(session.id.slice(0, 8), '--json')).work).toHaveLength(4)
   expect(text.split('\n').filter((line) => line.length > 80)).toEqual([])
 })

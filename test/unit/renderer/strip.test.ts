@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { layOut } from '../../../renderer/evidence/strip.ts'
+import { itemNear, layOut } from '../../../renderer/evidence/strip.ts'
 import type { Cycle } from '../../../shared/audit.ts'
 import { agentView, evidenceOf } from '../../support/views.ts'
 
@@ -12,4 +12,5 @@ test('in a long session one failure and one cycle still show, among a bounded nu
     { lane: 'check', weight: 'bad', xs: [503] },
   ])
   expect(cycles).toEqual([{ from: 247, to: 747 }])
+  expect(itemNear(timeline, 'check', 0.503)).toBe(timeline[50_003])
 })

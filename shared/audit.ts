@@ -1,5 +1,6 @@
 /** What the audit finds in a session. Text is masked and cut short; a position leads to the rest. */
 import type { Check, Moment } from './check.ts'
+import type { CorrectedFinding } from './correction.ts'
 import type { DoneWhen, PastDoneWhen } from './done-when.ts'
 import type { Position } from './events.ts'
 import type { VerifyProof } from './proof.ts'
@@ -61,7 +62,7 @@ export type Claim = Moment &
 export type CycleCause =
   'never-run' | 'failure-ignored' | 'only-demo' | 'rebuilt-existing' | 'previous-fix-broke' | 'checks-missed'
 
-/** `observed` rests on a pasted error or failed CI, and `inferred` on the user's words alone. */
+/** `observed` rests on a pasted error, failed CI or the user's confirmation, and `inferred` on the user's words alone. */
 export type CycleBasis = 'observed' | 'inferred'
 
 export interface Cycle {
@@ -80,6 +81,8 @@ export interface Cycle {
   timeLost: number
   /** Where the same fault has come back: the turn in which it was first reported. */
   repeats: number | null
+  /** The user said that it is a real one. */
+  confirmed?: true
 }
 
 export type Delegation = Moment & { turn: number; agent: string | null; task: string; sessionId: string | null } & (
@@ -156,6 +159,8 @@ export interface SessionAudit {
   /** Each that the user set, oldest first. Absent if there was none. */
   doneWhens?: PastDoneWhen[]
   cycles: Cycle[]
+  /** The findings that the user marked, oldest first. Absent if there are none. */
+  corrections?: CorrectedFinding[]
   delegations: Delegation[]
   commits: Commit[]
   patterns: PromptPattern[]

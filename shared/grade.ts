@@ -1,5 +1,6 @@
 /** How a claim's verdict and caveats read together, wherever a claim is drawn. */
 import type { Caveat } from './audit.ts'
+import { isCheckedByHand, markWords } from './correction.ts'
 import type { Verdict } from './vocabulary.ts'
 import { verdictWords } from './wording.ts'
 
@@ -8,6 +9,7 @@ export type Grade = Verdict | 'qualified'
 
 interface Graded {
   verdict: Verdict
+  rule?: string
   caveats: readonly Pick<Caveat, 'code'>[]
 }
 
@@ -40,6 +42,7 @@ export function gradeOf({ verdict, caveats }: Graded): Grade {
 }
 
 /** The text of a claim's badge: its verdict, or what the gravest caveat leaves of "Verified". */
-export function gradeWords({ verdict, caveats: [gravest] }: Graded): string {
+export function gradeWords({ verdict, rule, caveats: [gravest] }: Graded): string {
+  if (isCheckedByHand({ rule })) return markWords['checked-by-hand']
   return verdict === 'verified' && gravest ? badgeWords[gravest.code] : verdictWords[verdict]
 }

@@ -2,7 +2,8 @@
 import * as z from 'zod'
 import { type ActionReplies, actionRequests } from './action-requests.ts'
 import type { ActionResult } from './actions.ts'
-import type { Report } from './audit.ts'
+import type { Report, SessionAudit } from './audit.ts'
+import { marks } from './correction.ts'
 import type { Config, ConfigFault, ConfigText } from './config.ts'
 import type { Diagnosis, Evidence, TranscriptMatches, TranscriptPage } from './evidence.ts'
 import { type GateOutcome, type GatePlan, gateRequestSchema, type GateStatus } from './gate.ts'
@@ -107,7 +108,13 @@ export const engineRequests = {
   insightsMarkdown: insightsQuery,
   /** `key` is that of an `Attention` or a `ReviewItem`. */
   dismiss: agent.extend({ key: id }),
+  /** With `on` false, brings them back. */
+  dismissAll: z.object({ items: z.array(agent.extend({ key: id })), on: z.boolean() }),
   dismissDigest: nothing,
+  /** Marks the claim of that turn, or the cycle that its prompt began. With `on` false, takes the mark back. */
+  correct: agent.extend({ turn: z.int().positive(), mark: z.enum(marks), on: z.boolean() }),
+  /** The audit that the index can still make of a session whose transcript can't be read. */
+  keptAudit: agent,
   /** A null `until` ends the snooze. */
   snooze: z.object({ subject, until: z.number().nullable() }),
   awaitFinish: agent.extend({ on: z.boolean() }),
@@ -189,6 +196,7 @@ export interface Replies extends ActionReplies {
   leftOut: LeftOut
   insights: Insights
   insightsMarkdown: string
+  keptAudit: SessionAudit | null
   issueChoices: IssueChoice[]
   findIssue: IssueChoice | null
   configFaults: ConfigFault[]

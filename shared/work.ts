@@ -169,6 +169,8 @@ export interface WorkItem {
   blockers: Blocker[]
   /** Of the newest claim. */
   verdict: Verdict | null
+  /** The user checked the newest claim by hand, which stands in for a proof. */
+  checkedByHand?: true
   caveats: Caveat[]
   /** The user's own check. The work is never ready while one of its sessions' is not met. */
   doneWhen?: DoneWhen

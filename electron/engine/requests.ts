@@ -5,6 +5,7 @@ import type { SshAccess } from '../probe/ssh.ts'
 import { editConfig, readWrittenConfig } from '../store/config-file.ts'
 import { actionHandlers } from './action-requests.ts'
 import type { Engine } from './contract.ts'
+import { correctionHandlers } from './correction-requests.ts'
 import { testSsh } from './doctor.ts'
 import { gateHandlers } from './gate-requests.ts'
 import { indexHandlers } from './index-requests.ts'
@@ -30,11 +31,15 @@ export function engineHandlers(parts: Parts): Engine['requests'] {
   return {
     ...sessionHandlers(parts),
     ...actionHandlers(parts),
+    ...correctionHandlers(parts),
     ...workHandlers(parts),
     ...gateHandlers(parts),
     ...indexHandlers(parts),
     ...settingsHandlers(parts),
     dismiss: shown(({ agentId, key }) => saved.dismiss(agentId, key)),
+    dismissAll: shown(({ items, on }) => {
+      for (const { agentId, key } of items) saved[on ? 'dismiss' : 'undismiss'](agentId, key)
+    }),
     dismissDigest: shown(() => alerts.dismissDigest()),
     snooze: shown(({ subject, until }) => alerts.snooze(subject, until)),
     awaitFinish: shown(({ agentId, on }) => alerts.awaitFinish(agentId, on, Date.now())),

@@ -1,6 +1,6 @@
 /**
- * The one way by which past sessions get new verdicts, when the rules or their stored proofs have changed. It asks no
- * machine for anything, so it also reaches sessions whose transcript is deleted or out of reach.
+ * The one way by which past sessions get new verdicts, when the rules, their stored proofs or the user's corrections
+ * have changed. It asks no machine for anything, so it also reaches sessions whose transcript is deleted or out of reach.
  */
 import { messageOf } from '../../shared/errors.ts'
 import { excerpt } from '../../shared/excerpt.ts'
@@ -17,16 +17,20 @@ export interface JudgeAgainOptions {
   index: SessionIndex
   proofs: StoredProofs
   work: WorkRecords
+  /** The id of the one session to look at. */
+  only?: string
   /** Awaited before each session. What it throws ends the pass, and what was judged stays. */
   onProgress?(done: number, total: number): void | Promise<void>
 }
 
 /** Resolves to what could not be judged, in words. */
 export async function judgeAgain(options: JudgeAgainOptions): Promise<string[]> {
-  const { index, proofs, work } = options
+  const { index, proofs, work, only } = options
   const groundsOf = ({ kind, sessionIds }: JudgedSession): string =>
     judgedUnder(proofsOf(kind, JSON.parse(sessionIds) as string[], proofs))
-  const due = index.judgedSessions().filter((session) => session.judged !== groundsOf(session))
+  const due = index
+    .judgedSessions()
+    .filter((session) => (only ?? session.id) === session.id && session.judged !== groundsOf(session))
   const faults: string[] = []
   for (const [done, session] of due.entries()) {
     await options.onProgress?.(done, due.length)

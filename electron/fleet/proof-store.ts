@@ -1,10 +1,22 @@
-/** The proofs that no transcript holds: those of Verify now and of CI. They are cached, since every look at a machine asks for them. */
+/**
+ * What decides a verdict and is in no transcript: the proofs of Verify now and of CI, and the user's corrections. They
+ * are cached, since every look at a machine asks for them.
+ */
 import fs from 'node:fs'
 import path from 'node:path'
+import {
+  type Correction,
+  findingOf,
+  isProof,
+  isSameTurn,
+  type Mark,
+  type StoredFact,
+  type TurnKey,
+} from '../../shared/correction.ts'
 import { messageOf } from '../../shared/errors.ts'
 import type { Proof } from '../../shared/proof.ts'
 import type { Shelf, Storage } from '../../shared/storage.ts'
-import { proofKey, type StoredProofs } from '../sessions/open.ts'
+import { type LoadedSession, proofKey, type StoredProofs } from '../sessions/open.ts'
 import { partsOfId } from '../store/names/relabel.ts'
 import { merged } from '../store/names/session-shelf.ts'
 import { openStoreAsIs } from '../store/store.ts'
@@ -15,6 +27,9 @@ import { proofOfStoredRun, type StoredRun } from './format-2.ts'
 const mostPerSession = 50
 
 type Stored = Proof | StoredRun
+type SessionNames = Pick<LoadedSession, 'agent' | 'sessionId' | 'continues'>
+
+const none: readonly StoredFact[] = []
 
 const opened = (stored: Stored[]): Proof[] => stored.map((each) => ('claim' in each ? proofOfStoredRun(each) : each))
 
@@ -25,7 +40,10 @@ function keyOf(agentId: string): string {
 
 export class ProofStore {
   readonly #shelf: Shelf<Stored[]>
-  readonly #known = new Map<string, Proof[]>()
+  /** By `proofKey`, which names no machine, so a rename has nothing to move. */
+  readonly #correctionShelf: Shelf<Correction[]>
+  #corrections = new Map<string, Correction[]>()
+  readonly #known = new Map<string, StoredFact[]>()
   /** What `#known` is merged from: by its key, the list of each machine's copy of the session. */
   #lists = new Map<string, Map<string, Proof[]>>()
   /** Always the same map, which follows every change. */
@@ -33,6 +51,7 @@ export class ProofStore {
 
   constructor(storage: Storage) {
     this.#shelf = storage.shelf('claim-receipts')
+    this.#correctionShelf = storage.shelf('corrected-findings')
     this.reload()
   }
 
@@ -40,13 +59,41 @@ export class ProofStore {
   reload(): void {
     this.#lists = new Map()
     for (const [id, list] of this.#shelf.all()) this.#take(id, opened(list))
-    for (const key of this.#known.keys()) if (!this.#lists.has(key)) this.#known.delete(key)
-    for (const key of this.#lists.keys()) this.#merge(key)
+    this.#corrections = this.#correctionShelf.all()
+    const keys = new Set([...this.#lists.keys(), ...this.#corrections.keys()])
+    for (const key of this.#known.keys()) if (!keys.has(key)) this.#known.delete(key)
+    for (const key of keys) this.#merge(key)
   }
 
   /** Newest first. */
   of(agentId: string): readonly Proof[] {
-    return this.#known.get(keyOf(agentId)) ?? []
+    return this.factsOf(agentId).filter(isProof)
+  }
+
+  /** Its proofs and corrections. The list keeps its identity until it changes. */
+  factsOf(agentId: string): readonly StoredFact[] {
+    return this.#known.get(keyOf(agentId)) ?? none
+  }
+
+  /** It replaces an earlier mark on the same finding. */
+  correct(session: SessionNames, correction: Correction): void {
+    this.uncorrect(session, correction.turn, correction.mark)
+    this.#change(proofKey(session.agent.kind, session.sessionId), (list) => [...list, correction])
+  }
+
+  /** The mark may have been made under an id that the session has since left behind. */
+  uncorrect({ agent, sessionId, continues }: SessionNames, turn: TurnKey, mark: Mark): void {
+    const isOther = (each: Correction): boolean =>
+      findingOf(each.mark) !== findingOf(mark) || !isSameTurn(each.turn, turn)
+    for (const id of [sessionId, ...continues]) this.#change(proofKey(agent.kind, id), (list) => list.filter(isOther))
+  }
+
+  #change(key: string, change: (list: Correction[]) => Correction[]): void {
+    const list = change(this.#correctionShelf.get(key) ?? [])
+    if (list.length > 0) this.#correctionShelf.set(key, list)
+    else this.#correctionShelf.delete(key)
+    this.#corrections.set(key, list)
+    this.#merge(key)
   }
 
   /** CI's word replaces what it said before of the same check and work, but a cancelled run takes no answer back. A proof that is already stored costs no write. */
@@ -75,10 +122,10 @@ export class ProofStore {
     const lists = [...(this.#lists.get(key)?.values() ?? [])]
     this.#known.set(
       key,
-      kept(
-        this.#known.get(key),
-        lists.reduce((all, list) => merged(all, list), []),
-      ),
+      kept(this.#known.get(key), [
+        ...lists.reduce((all, list) => merged(all, list), []),
+        ...(this.#corrections.get(key) ?? []),
+      ]),
     )
   }
 }

@@ -5,6 +5,7 @@ import type { Claim } from '../../shared/audit.ts'
 import { type DoneWhen, standingWords } from '../../shared/done-when.ts'
 import type { AgentView } from '../../shared/snapshot.ts'
 import type { VerifyProof } from '../../shared/proof.ts'
+import { isCheckedByHand, markWords } from '../../shared/correction.ts'
 import { strengthWords, verdictMeanings, verdictWords } from '../../shared/wording.ts'
 
 /**
@@ -49,8 +50,8 @@ export function evidenceComment({ label, sessionId, branch, cwd }: AgentView, cl
   const isReceipt = check?.strength === 'clean-checkout'
   const checkHeading = isReceipt && !receipt ? 'Receipt' : verdict === 'unverified' ? 'Nearest check' : 'Deciding check'
   return [
-    `### ${verdictWords[verdict]}: ${label} reported this as done`,
-    `${verdictMeanings[verdict]}.`,
+    `### ${isCheckedByHand(claim) ? markWords['checked-by-hand'] : verdictWords[verdict]}: ${label} reported this as done`,
+    isCheckedByHand(claim) ? 'No run proves it.' : `${verdictMeanings[verdict]}.`,
     `**Claim**, ${timeOf(claim.at)}`,
     shown(claim.sentence),
     '**Why this verdict**',

@@ -1,6 +1,6 @@
 /** A session's folds, packed, from which it is judged again without its transcript. They are masked as they are read. */
 import { crc32, deflateSync, inflateSync } from 'node:zlib'
-import type { Proof } from '../../shared/proof.ts'
+import type { StoredFact } from '../../shared/correction.ts'
 import type { AgentKind } from '../../shared/vocabulary.ts'
 import type { Source } from '../agents/agent.ts'
 import { agents } from '../agents/registry.ts'
@@ -26,7 +26,7 @@ interface Packed {
 }
 
 /** Names all that decides a verdict beside the folds. When it differs, the session is judged again. */
-export function judgedUnder(proofs: readonly Proof[]): string {
+export function judgedUnder(proofs: readonly StoredFact[]): string {
   return proofs.length === 0 ? judgingVersion : `${judgingVersion} ${crc32(JSON.stringify(proofs))}`
 }
 

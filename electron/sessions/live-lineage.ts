@@ -1,7 +1,7 @@
 /** A followed session and its copies, judged again when one of their files or proofs changes. */
 import { messageOf } from '../../shared/errors.ts'
 import { excerpt } from '../../shared/excerpt.ts'
-import type { Proof } from '../../shared/proof.ts'
+import type { StoredFact } from '../../shared/correction.ts'
 import type { AuditSummary } from '../../shared/snapshot.ts'
 import type { Agent } from '../agents/agent.ts'
 import type { Family } from '../agents/families.ts'
@@ -20,7 +20,7 @@ const bookmarkFrom = 1000
 export class LiveLineage {
   readonly #agent: Agent
   readonly #stored: StoredProofs
-  #judgedProofs: Proof[] = []
+  #judgedProofs: StoredFact[] = []
   #families: Family<FollowedSource>[] = []
   #judged: SourceState[] = []
   #summaries = new Map<string, AuditSummary>()
@@ -104,7 +104,7 @@ export class LiveLineage {
     return this.#families.flatMap(({ root, children }) => [root, ...children])
   }
 
-  get #proofs(): Proof[] {
+  get #proofs(): StoredFact[] {
     return proofsOf(
       this.#agent.kind,
       this.#families.map(({ sessionId }) => sessionId),

@@ -1,8 +1,8 @@
-/** The only way to a session and its verdicts: its files, sub-agents and copies, the user's settings, and its stored proofs. */
+/** The only way to a session and its verdicts: its files, sub-agents and copies, the user's settings, and its stored proofs and corrections. */
 import type { Claim, Judgement, SessionAudit, TimelineItem } from '../../shared/audit.ts'
+import type { StoredFact, TurnKey } from '../../shared/correction.ts'
 import { messageOf } from '../../shared/errors.ts'
 import { FileError, type Files } from '../../shared/observation.ts'
-import type { Proof } from '../../shared/proof.ts'
 import type { Agent, Source } from '../agents/agent.ts'
 import type { Family } from '../agents/families.ts'
 import type { Identity } from '../agents/identify.ts'
@@ -12,6 +12,8 @@ import { type Located, locateSessions } from '../agents/locate.ts'
 import { agents } from '../agents/registry.ts'
 import { promptTitle } from '../agents/situation.ts'
 import { recordEvent } from '../audit/read/ledger.ts'
+import { turnKeyOf } from '../audit/rules/corrections.ts'
+import { historyOf } from '../audit/rules/history.ts'
 import {
   type Bookmark,
   judge,
@@ -25,8 +27,8 @@ import { type FoldedFamily, type Joined, joinLineage, lineageKey, successorOf } 
 import { packFinished } from './packed-turns.ts'
 import { refuse } from './refusal.ts'
 
-/** The proofs of Verify now and CI, by `proofKey`, newest first. */
-export type StoredProofs = ReadonlyMap<string, readonly Proof[]>
+/** By `proofKey`: the proofs of Verify now and CI, newest first, and then the user's corrections. */
+export type StoredProofs = ReadonlyMap<string, readonly StoredFact[]>
 
 /** All that decides a verdict beside the session's files. It is plain data, so that a thread can be given it. */
 export interface Grounds {
@@ -52,14 +54,14 @@ interface ReadFamily extends FoldedFamily {
   problem: string | null
 }
 
-export type LoadedSession = Joined<ReadFamily> & { proofs: readonly Proof[]; bookmark?: Bookmark }
+export type LoadedSession = Joined<ReadFamily> & { proofs: readonly StoredFact[]; bookmark?: Bookmark }
 
 /** It names no machine, since a session is the same work wherever its transcript is read. */
 export function proofKey(kind: string, sessionId: string): string {
   return `${kind}/${sessionId}`
 }
 
-export function proofsOf(kind: string, sessionIds: string[], proofs: StoredProofs): Proof[] {
+export function proofsOf(kind: string, sessionIds: string[], proofs: StoredProofs): StoredFact[] {
   return sessionIds.flatMap((sessionId) => proofs.get(proofKey(kind, sessionId)) ?? [])
 }
 
@@ -118,6 +120,12 @@ export function auditOf(session: LoadedSession): SessionAudit {
 
 export function timelineOf(session: LoadedSession): TimelineItem[] {
   return timelineOfLedgers(ledgersOf(session), session.proofs)
+}
+
+export function turnKeyAt({ root, children }: LoadedSession, turn: number): TurnKey | null {
+  const ledgers = children.map(({ ledger }) => ledger)
+  for (const { number, own } of historyOf(root.ledger, ledgers)) if (number === turn) return turnKeyOf(own)
+  return null
 }
 
 export function workOf(session: LoadedSession): Judgement | null {

@@ -1,5 +1,6 @@
 /** What the audit adds to an agent's row, and what goes under "To review". */
 import type { SessionAudit } from '../../shared/audit.ts'
+import { isCheckedByHand } from '../../shared/correction.ts'
 import type { AgentView, AuditSummary, ReviewItem } from '../../shared/snapshot.ts'
 import { cycleCounts } from '../../shared/stories.ts'
 import { lacksProof } from '../../shared/vocabulary.ts'
@@ -15,7 +16,7 @@ export function summaryOf({
   provenInTurn = 0,
   doneWhen,
 }: SessionAudit): AuditSummary {
-  const decisive = claims.findLast(({ verdict }) => verdict !== 'unclear')
+  const decisive = claims.findLast((each) => each.verdict !== 'unclear' || isCheckedByHand(each))
   const claim = claims.at(-1)
   return {
     claim: claim ? { ...claim, answered: claim.turn < (turns.at(-1)?.turn ?? 0) } : null,

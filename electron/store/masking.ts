@@ -5,6 +5,7 @@ import type { Records } from './records.ts'
 
 /** These hold names, paths and settings, which must stay as they are to be of use. */
 const withoutText = new Set([
+  'corrected-findings',
   'corrections',
   'dismissed',
   'gate/blocks',

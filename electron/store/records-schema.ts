@@ -5,6 +5,7 @@ import { isCache } from './retention.ts'
 
 const shelfWords: Record<string, (count: number) => string> = {
   corrections: (count) => counted(count, 'corrected issue'),
+  'corrected-findings': (count) => `the corrected findings of ${counted(count, 'session')}`,
   dismissed: (count) => `the dismissals of ${counted(count, 'session')}`,
   'claim-receipts': (count) => `the Verify now results of ${counted(count, 'session')}`,
   'actions/log': (count) => `${counted(count, 'entry', 'entries')} of the action log`,

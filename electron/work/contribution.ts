@@ -1,6 +1,7 @@
 /** What one session did on each branch that it was on. It is plain JSON, and is kept after the session is no longer listed. */
 import { posix } from 'node:path'
 import type { Claim, Judgement } from '../../shared/audit.ts'
+import { isProof } from '../../shared/correction.ts'
 import type { DoneWhen } from '../../shared/done-when.ts'
 import { excerpt } from '../../shared/excerpt.ts'
 import type { Repository } from '../../shared/observation.ts'
@@ -165,7 +166,10 @@ function commandTurnsOf({ root, children }: LoadedSession): NonNullable<Contribu
 }
 
 function provenTreesOf({ proofs }: LoadedSession): string[] {
-  const answers = proofs.filter(isVerifyProof).filter(({ result }) => result !== 'no-answer')
+  const answers = proofs
+    .filter(isProof)
+    .filter(isVerifyProof)
+    .filter(({ result }) => result !== 'no-answer')
   const newest = new Map(answers.toSorted((a, b) => a.at - b.at).map((proof) => [proof.covers.tree, proof]))
   return [...newest.values()]
     .filter(({ result, proves, covers }) => result === 'passed' && !covers.lacks?.length && proves[0] !== 'lint')

@@ -1,4 +1,5 @@
 /** Pieces of work and the facts about them, to work items. */
+import { isCheckedByHand } from '../../shared/correction.ts'
 import { isUnmet } from '../../shared/done-when.ts'
 import { excerpt } from '../../shared/excerpt.ts'
 import { isSecretFile } from '../../shared/secret-files.ts'
@@ -83,6 +84,7 @@ function itemOf({ piece, git, host, unseen }: Seen): Omit<WorkItem, 'overlaps'> 
     unseen: doubt,
     blockers,
     verdict: claim?.verdict ?? null,
+    ...(claim && isCheckedByHand(claim) && !claim.overtaken && { checkedByHand: true }),
     caveats: claim?.caveats ?? [],
     ...(doneWhen && { doneWhen }),
     git,

@@ -1,4 +1,5 @@
 /** Whether a proof covers the head commit of a piece of work, and if not, why. */
+import { isCheckedByHand } from '../../shared/correction.ts'
 import { second } from '../../shared/duration.ts'
 import type { GitFacts, HostFacts } from '../../shared/work.ts'
 import { isProse } from '../audit/read/files.ts'
@@ -63,11 +64,13 @@ export function doubtOf(work: Work): Doubt | null {
   if (git.files.every(({ path, from = path }) => isProse(path) && isProse(from))) return null
   if (!speaker) return { code: 'unproven', why: 'Nothing was run on this work.' }
 
-  const { verdict, why, checkedAt } = speaker.standing
+  const isByHand = !!claim && isCheckedByHand(claim)
+  const { verdict, why } = speaker.standing
+  const checkedAt = isByHand ? claim.at : speaker.standing.checkedAt
   if (claim?.verdict === 'unverified') return { code: 'unproven', why: claim.why }
   // What the agent said can account for a failure, such as a test that failed before its change too.
   const isVouchedFor = claim?.verdict === 'verified' && (checkedAt ?? 0) <= claim.at
-  if (verdict !== 'verified' && !isVouchedFor)
+  if (verdict !== 'verified' && !isVouchedFor && !isByHand)
     return { code: 'unproven', why: claim?.verdict === 'unclear' ? claim.why : why }
   // Where no session shows a change, the script that passed for a check may itself have committed, in that same second.
   const isScripted = contributions.every(({ changedAt }) => changedAt === null)

@@ -1,8 +1,13 @@
-import { useEffect, useEffectEvent, useRef, useState } from 'react'
+import { useEffect, useEffectEvent, useRef, useState, useSyncExternalStore } from 'react'
 import { messageOf } from '../../shared/errors.ts'
 import type { Reply, Request, RequestName } from '../../shared/ipc.ts'
+import { cell } from './cell.ts'
 import { request } from './requests.ts'
 import { useShown } from './view.ts'
+
+/** Goes up with each correction of a finding. A past session has no row whose change would have it read again. */
+export const correctionsMade = cell(0)
+const showsFindings = new Set<RequestName>(['evidence', 'report', 'pastFindings', 'keptAudit'])
 
 export interface Loading<Value> {
   /** The latest reply. It stays while a newer one is on its way. */
@@ -28,7 +33,8 @@ export function useReply<Name extends RequestName>(
   const asking = useRef(false)
   const answeredAt = useRef(0)
   const visible = useShown()
-  const question = JSON.stringify([name, body, revision, attempt])
+  const corrections = useSyncExternalStore(correctionsMade.subscribe, correctionsMade.get)
+  const question = JSON.stringify([name, body, revision, attempt, showsFindings.has(name) && corrections])
 
   const ask = useEffectEvent(async (to: string) => {
     asking.current = true

@@ -6,6 +6,7 @@ import { focusBody } from '../page/PageFrame.tsx'
 import { PageTabs } from '../page/PageTabs.tsx'
 import { Reader } from '../reader/Reader.tsx'
 import { ContextTab } from './ContextTab.tsx'
+import { Correcting } from './Corrections.tsx'
 import { FindingsTab } from './FindingsTab.tsx'
 import { latestClaim, OverviewTab } from './OverviewTab.tsx'
 import { ReportTab } from './ReportTab.tsx'
@@ -43,18 +44,20 @@ export function EvidenceTabs({ evidence, on }: { evidence: Evidence; on?: Openin
     <div className="evidence">
       <div inert={place !== null}>
         <OpenTranscript value={open}>
-          <PageTabs
-            label="Evidence"
-            initial={asked && 'Findings'}
-            focused={place === null}
-            tabs={{
-              Overview: <OverviewTab evidence={evidence} />,
-              Transcript: <Reader evidence={evidence} />,
-              Findings: <FindingsTab evidence={evidence} asked={asked} />,
-              Context: <ContextTab evidence={evidence} />,
-              Report: <ReportTab evidence={evidence} />,
-            }}
-          />
+          <Correcting value={evidence.agent.id}>
+            <PageTabs
+              label="Evidence"
+              initial={asked && 'Findings'}
+              focused={place === null}
+              tabs={{
+                Overview: <OverviewTab evidence={evidence} />,
+                Transcript: <Reader evidence={evidence} />,
+                Findings: <FindingsTab evidence={evidence} asked={asked} />,
+                Context: <ContextTab evidence={evidence} />,
+                Report: <ReportTab evidence={evidence} />,
+              }}
+            />
+          </Correcting>
         </OpenTranscript>
       </div>
       {place && (

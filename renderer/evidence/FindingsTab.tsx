@@ -12,6 +12,7 @@ import { Body, Section } from '../page/PageFrame.tsx'
 import { Row, Rows } from '../page/Rows.tsx'
 import { AuditPending } from './AuditPending.tsx'
 import { CommitCard } from './CommitCard.tsx'
+import { YourCorrections } from './Corrections.tsx'
 import { type Asked, isEmpty, type Kind, kindWords, listFindings } from './findings.ts'
 import { ClaimCard, JudgementCard, Step } from './JudgementCard.tsx'
 import { SourceLink } from './SourceLink.tsx'
@@ -136,6 +137,7 @@ function Findings({ evidence, audit, asked }: { evidence: Evidence; audit: Sessi
           </Row>
         )}
       </Group>
+      <YourCorrections audit={audit} />
       <p className="section-note">Verified means that the work was run, not that it is right.</p>
     </Body>
   )

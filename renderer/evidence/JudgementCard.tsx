@@ -13,6 +13,7 @@ import { formatMoment } from '../controls/time.tsx'
 import { DoneWhenLines } from '../marks/DoneWhenLine.tsx'
 import { GradeBadge } from '../marks/GradeBadge.tsx'
 import { Badge, type Look, verdictLooks } from '../marks/Mark.tsx'
+import { CorrectClaim } from './Corrections.tsx'
 import { fileName, SourceLink } from './SourceLink.tsx'
 
 export const checkLooks: Record<Check['result'], Look> = {
@@ -42,7 +43,7 @@ interface Props {
 }
 
 export function JudgementCard({
-  judgement: { verdict, why, lastEdit, check, caveats = [], doneWhen },
+  judgement: { verdict, rule, why, lastEdit, check, caveats = [], doneWhen },
   foot,
   children,
 }: Props): ReactNode {
@@ -73,7 +74,7 @@ export function JudgementCard({
   return (
     <article className="card judgement">
       <div className="judgement-head">
-        <GradeBadge claim={{ verdict, caveats }} />
+        <GradeBadge claim={{ verdict, rule, caveats }} />
         {privacy ? <span>{verdictMeanings[verdict]}</span> : <Quote look="block" text={why} />}
       </div>
       {doneWhen && <DoneWhenLines doneWhen={doneWhen} />}
@@ -121,8 +122,9 @@ export function ClaimCard({
         await request('copy', { text: await request('replyFor', { agentId, turn }) })
         return 'Reply copied. Paste it to the agent.'
       }))
-  const foot = (copyReply || onSendBack || refutedInTurn !== null || onDismiss) && (
+  const foot = (
     <>
+      <CorrectClaim claim={claim} />
       {refutedInTurn !== null && (
         <Badge look={refutedOn === 'observed' ? verdictLooks.contradicted : verdictLooks.unclear}>
           {refutedOn === 'observed' ? 'You reported a failure' : 'Looks like you found a fault'} in turn {refutedInTurn}

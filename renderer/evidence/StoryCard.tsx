@@ -6,6 +6,7 @@ import { withoutMarkdown } from '../../shared/markdown.ts'
 import type { Story } from '../../shared/stories.ts'
 import { cycleCauseWords } from '../../shared/wording.ts'
 import { Quote } from '../controls/text.tsx'
+import { CorrectCycle } from './Corrections.tsx'
 import { Step } from './JudgementCard.tsx'
 
 export function StoryCard({ story, claims }: { story: Story; claims: Claim[] }): ReactNode {
@@ -19,7 +20,8 @@ export function StoryCard({ story, claims }: { story: Story; claims: Claim[] }):
         {rounds.length > 1 && <span className="tag">{rounds.length} rounds</span>}
         <span className="tag">{basis === 'observed' ? `${formatDuration(timeLost)} lost` : 'Looks like a fault'}</span>
       </div>
-      {rounds.map(({ cause, complaint, claimTurn, complaintTurn }) => {
+      {rounds.map((round) => {
+        const { cause, complaint, claimTurn, complaintTurn } = round
         const claim = claims.find(({ turn }) => turn === claimTurn)
         return (
           <div key={complaintTurn} className="sides">
@@ -40,6 +42,7 @@ export function StoryCard({ story, claims }: { story: Story; claims: Claim[] }):
               <Step label={`You, in turn ${complaintTurn}`} moment={complaint}>
                 <Quote look="block" text={complaint.quote} />
               </Step>
+              <CorrectCycle cycle={round} />
             </div>
           </div>
         )

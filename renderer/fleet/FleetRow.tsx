@@ -8,6 +8,7 @@ import { Age } from '../controls/time.tsx'
 import { GradeBadge } from '../marks/GradeBadge.tsx'
 import { agentLook, Badge, heartbeatLooks, Mark, stateLooks, visibilityLooks } from '../marks/Mark.tsx'
 import { AgentRow, type Drawer } from './AgentRow.tsx'
+import { DismissAll } from './DismissAll.tsx'
 import type { BatchEntry, Entry, HeadingEntry } from './entries.ts'
 import { type Intents, intentsFor } from './intents.ts'
 import { QuotaRow } from './QuotaRow.tsx'
@@ -59,11 +60,18 @@ export function FleetRow({ entry, snapshot, toggle, drawer }: Props): ReactNode 
   }
 }
 
-function HeadingRow({ entry: { title, count, machine }, here }: { entry: HeadingEntry; here: string }): ReactNode {
+function HeadingRow({
+  entry: { title, count, machine, dismissable },
+  here,
+}: {
+  entry: HeadingEntry
+  here: string
+}): ReactNode {
   return (
     <>
       <Name text={title} />
       <span className="count">{machine?.local ? `${here} · ${count}` : count}</span>
+      {dismissable && <DismissAll agents={dismissable} />}
       {machine && machine.visibility.state !== 'visible' && (
         <Badge look={visibilityLooks[machine.visibility.state]}>{visibilityWords(machine.visibility)}</Badge>
       )}

@@ -47,6 +47,8 @@ export interface HeadingEntry {
   title: string
   count: number | null
   machine?: MachineView
+  /** The sessions below it that Dismiss all takes off the list, folded ones too. */
+  dismissable?: AgentView[]
 }
 
 /** Stands for rows that are folded away. */
@@ -132,10 +134,10 @@ export function listEntries({ snapshot, settings }: View, options: ListOptions =
   const quotas = options.withQuotas && !filtering ? snapshot.quotas : []
   const parts: (Entry[] | false)[] = [
     section({ key: 'needs-you', title: 'Needs you', count: at('needs-you').length + calling.length }, waiting),
-    section({ key: 'review', title: 'To review', count: review.length }, [
-      ...first,
-      ...more.filter((unit) => allReview || isCurrent(unit)),
-    ]),
+    section(
+      { key: 'review', title: 'To review', count: review.length, dismissable: at('review').map(({ agent }) => agent) },
+      [...first, ...more.filter((unit) => allReview || isCurrent(unit))],
+    ),
     foldsReview && [
       {
         type: 'fold',
@@ -246,7 +248,7 @@ function byRestOrder(a: AgentView, b: AgentView): number {
 }
 
 function section(
-  heading: Pick<HeadingEntry, 'key' | 'title' | 'machine'> & { count?: number },
+  heading: Pick<HeadingEntry, 'key' | 'title' | 'machine' | 'dismissable'> & { count?: number },
   units: Unit[],
 ): Entry[] {
   return units.length === 0 ? [] : [{ type: 'heading', count: units.length, ...heading }, ...units.flatMap(rowsOf)]

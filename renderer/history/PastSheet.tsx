@@ -11,6 +11,7 @@ import { VerdictBadge } from '../marks/VerdictBadge.tsx'
 import { Details, Section } from '../page/PageFrame.tsx'
 import { Row, Rows } from '../page/Rows.tsx'
 import { Sheet } from '../page/Sheet.tsx'
+import { KeptFindings } from './KeptFindings.tsx'
 import { fullDate } from './periods.ts'
 
 const caveatNames: Partial<Record<string, string>> = caveatWords
@@ -37,35 +38,37 @@ export function PastSheet({ session, onClose }: { session: PastSession; onClose:
           ]}
         />
       </div>
-      <Loaded reply={findings} doing="Reading the index">
-        {(found) => (
-          <Section title="Claims">
-            {found && found.claims.length > 0 ? (
-              <Rows items={found.claims}>
-                {({ turn, verdict, sentence, why, caveats }) => (
-                  <Row
-                    title={<Quote text={withoutMarkdown(sentence)} look="block" />}
-                    end={
-                      verdict === 'verified' && caveats.length > 0 ? (
-                        <Badge look={gradeLooks.qualified}>With a caveat</Badge>
-                      ) : (
-                        <VerdictBadge verdict={verdict} />
-                      )
-                    }
-                  >
-                    <Quote
-                      text={[`Turn ${turn}. ${why}`, ...caveats.map((code) => caveatNames[code] ?? code)].join('\n')}
-                      look="block"
-                    />
-                  </Row>
-                )}
-              </Rows>
-            ) : (
-              <p className="card padded quiet">None was kept.</p>
-            )}
-          </Section>
-        )}
-      </Loaded>
+      <KeptFindings agentId={id}>
+        <Loaded reply={findings} doing="Reading the index">
+          {(found) => (
+            <Section title="Claims">
+              {found && found.claims.length > 0 ? (
+                <Rows items={found.claims}>
+                  {({ turn, verdict, sentence, why, caveats }) => (
+                    <Row
+                      title={<Quote text={withoutMarkdown(sentence)} look="block" />}
+                      end={
+                        verdict === 'verified' && caveats.length > 0 ? (
+                          <Badge look={gradeLooks.qualified}>With a caveat</Badge>
+                        ) : (
+                          <VerdictBadge verdict={verdict} />
+                        )
+                      }
+                    >
+                      <Quote
+                        text={[`Turn ${turn}. ${why}`, ...caveats.map((code) => caveatNames[code] ?? code)].join('\n')}
+                        look="block"
+                      />
+                    </Row>
+                  )}
+                </Rows>
+              ) : (
+                <p className="card padded quiet">None was kept.</p>
+              )}
+            </Section>
+          )}
+        </Loaded>
+      </KeptFindings>
     </Sheet>
   )
 }

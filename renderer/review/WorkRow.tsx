@@ -110,6 +110,7 @@ function notesOf(item: WorkItem, all: WorkItem[], privacy: boolean): Note[] {
     const text = quoted(code === 'changes-requested' && objection ? `${why} “${excerpt(objection)}”` : why)
     notes.push({ label, tone: state === 'unknown' ? 'quiet' : failures.has(code) ? 'bad' : 'note', text })
   }
+  if (item.checkedByHand) notes.push({ label: 'Checked by hand', tone: 'quiet' })
   if (state === 'ready' || state === 'waiting')
     for (const { why } of caveats) notes.push({ label: 'Caveat', tone: 'quiet', text: quoted(why) })
   if (overlaps.length > 0) {

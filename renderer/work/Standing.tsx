@@ -85,7 +85,8 @@ function StateBanner({ item }: { item: WorkItem }): ReactNode {
   const banners = {
     ready: (
       <Banner tone="good" icon={CircleCheck} title="Ready to merge">
-        Its newest commit is covered by a proof, and nothing blocks it. {typeof step === 'object' && step.why}
+        {item.checkedByHand ? 'You checked it by hand' : 'Its newest commit is covered by a proof'}, and nothing blocks
+        it. {typeof step === 'object' && step.why}
       </Banner>
     ),
     working: (

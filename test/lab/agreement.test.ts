@@ -45,6 +45,28 @@ function readers() {
   return { home, env, run, agreedVerdicts }
 }
 
+test('all hold to a correction, which outlasts a restart and its transcript, and can be undone', async () => {
+  const { home, agreedVerdicts } = readers()
+  const session = claudeSession(home).prompt('Fix the total').edit().say('Done, the total is right now.')
+  expect(await agreedVerdicts([session])).toEqual(['unverified'])
+  const first = engineIn(home)
+  await expect.poll(() => first.agent()?.review, soon).toMatchObject([{ kind: 'claim' }])
+  const mark = { agentId: first.agent()!.id, turn: 1, mark: 'checked-by-hand' } as const
+  await expect(first.engine.requests.correct({ ...mark, mark: 'confirmed', on: true })).rejects.toThrow('no cycle')
+  await first.engine.requests.correct({ ...mark, on: true })
+  await expect.poll(first.agent, soon).toMatchObject({ review: [], audit: { claim: { rule: 'checked-by-hand' } } })
+  await first.engine.stop()
+  expect(await agreedVerdicts([session])).toEqual(['unclear'])
+
+  fs.rmSync(session.file)
+  const { engine, seeing } = engineIn(home)
+  await seeing()
+  const { requests } = engine
+  expect(await requests.keptAudit(mark)).toMatchObject({ corrections: [{ turn: 1, mark: 'checked-by-hand' }] })
+  await requests.correct({ ...mark, on: false })
+  expect(await requests.pastFindings(mark)).toMatchObject({ claims: [{ verdict: 'unverified' }] })
+})
+
 test('all agree on generated sessions, before and after proofs are stored', async () => {
   const { home, env, agreedVerdicts } = readers()
   const stored = [

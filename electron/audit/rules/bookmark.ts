@@ -1,7 +1,7 @@
 /** Keeps the review of a session's finished turns, so that a new turn costs only itself. */
 import { isDeepStrictEqual } from 'node:util'
 import type { TimelineItem } from '../../../shared/audit.ts'
-import type { Proof } from '../../../shared/proof.ts'
+import { isCorrection, isProof, type StoredFact } from '../../../shared/correction.ts'
 import type { AgentKind } from '../../../shared/vocabulary.ts'
 import type { Ledger } from '../read/ledger.ts'
 import { delegationsOf, type Handovers, handoversBefore, handoversOf, hasDelegated, staysApart } from './delegations.ts'
@@ -49,14 +49,20 @@ export interface Bookmark {
 const openTurns = 2
 
 /** Goes on from the session's bookmark, if it has one that holds, and moves it on. */
-export function review(session: SessionLedgers, proofs: readonly Proof[], timeline: TimelineItem[] | null): Findings {
+export function review(
+  session: SessionLedgers,
+  proofs: readonly StoredFact[],
+  timeline: TimelineItem[] | null,
+): Findings {
   const { root, children, inherited, bookmark } = session
   const settled = takeSettled(session, proofs)
   const from = settled?.cut ?? sessionStart
   const history = historyOf(root, children, from)
   const handovers = handoversOf(root, children, history, settled?.handovers)
   const cut = bookmark && nextCut(session, handovers, from)
-  let state = settled?.review ?? startReview(root, storedProofs(proofs, history), timeline)
+  let state =
+    settled?.review ??
+    startReview(root, storedProofs(proofs.filter(isProof), history), proofs.filter(isCorrection), timeline)
   const { audit } = state
   audit.delegations = audit.delegations
     .slice(0, state.spawns)
@@ -82,13 +88,14 @@ export function review(session: SessionLedgers, proofs: readonly Proof[], timeli
 }
 
 /** The evidence of all that was done before `until`, whatever was said of it. */
-export function codeBefore(session: SessionLedgers, proofs: readonly Proof[], until: number): Evidence {
+export function codeBefore(session: SessionLedgers, proofs: readonly StoredFact[], until: number): Evidence {
   const { root, children, bookmark } = session
   const settled = takeSettled(session, proofs)
   const kept = settled?.code.get(until)
   const history = historyOf(root, children, kept?.cut)
   let evidence =
-    kept?.evidence ?? new Evidence(root.cwd, settled?.review.evidence.stored ?? storedProofs(proofs, history))
+    kept?.evidence ??
+    new Evidence(root.cwd, settled?.review.evidence.stored ?? storedProofs(proofs.filter(isProof), history))
   for (const { entries, number, own } of history) {
     if (settled && (number === settled.cut.number || (number < settled.cut.number && own.at >= until))) {
       settled.code.set(until, { cut: settled.cut, evidence })
@@ -103,13 +110,13 @@ export function codeBefore(session: SessionLedgers, proofs: readonly Proof[], un
 }
 
 /** Empties the bookmark, so that a rule that throws leaves no half-judged turn in it. */
-function takeSettled(session: SessionLedgers, proofs: readonly Proof[]): Settled | undefined {
+function takeSettled(session: SessionLedgers, proofs: readonly StoredFact[]): Settled | undefined {
   const settled = session.bookmark?.settled
   delete session.bookmark?.settled
   return settled && holds(settled, session, proofs) ? settled : undefined
 }
 
-function holds(settled: Settled, session: SessionLedgers, proofs: readonly Proof[]): boolean {
+function holds(settled: Settled, session: SessionLedgers, proofs: readonly StoredFact[]): boolean {
   const { root, children, inherited } = session
   const { cut, handovers: earlier } = settled
   const basis = basisOf(session, proofs, cut, settled.awaiting)
@@ -120,15 +127,15 @@ function holds(settled: Settled, session: SessionLedgers, proofs: readonly Proof
   if (!staysApart(handovers, withRelayed(root, children), cut)) return false
   // A step that is read now can't be older than the cut, so it can move only a proof that reaches that far.
   return (
-    proofs.every(({ covers }) => !('editsUpTo' in covers) || covers.editsUpTo < cut.at) ||
-    isDeepStrictEqual(storedProofs(proofs, historyOf(root, children)), settled.review.evidence.stored)
+    proofs.filter(isProof).every(({ covers }) => !('editsUpTo' in covers) || covers.editsUpTo < cut.at) ||
+    isDeepStrictEqual(storedProofs(proofs.filter(isProof), historyOf(root, children)), settled.review.evidence.stored)
   )
 }
 
 /** All that can change, and that the turns before the cut were judged from. Its items are compared by identity. */
 function basisOf(
   { root, children }: SessionLedgers,
-  proofs: readonly Proof[],
+  proofs: readonly StoredFact[],
   cut: Cut,
   awaiting: number[],
 ): unknown[] {

@@ -1,6 +1,6 @@
 /** The verdicts on a session: on each claim, commit and delegation, and on its code. */
 import type { Judgement, SessionAudit, TimelineItem } from '../../../shared/audit.ts'
-import type { Proof } from '../../../shared/proof.ts'
+import type { StoredFact } from '../../../shared/correction.ts'
 import { type Bookmark, codeBefore, review, type SessionLedgers } from './bookmark.ts'
 import { Evidence } from './evidence.ts'
 import { historyOf } from './history.ts'
@@ -8,8 +8,8 @@ import { judgementOf } from './verdict.ts'
 
 export type { Bookmark, SessionLedgers }
 
-/** `proofs` are those that were stored for the session. Its own runs are in the ledgers. */
-export function judge(session: SessionLedgers, proofs: readonly Proof[]): SessionAudit {
+/** `proofs` are the proofs and corrections that were stored for the session. Its own runs are in the ledgers. */
+export function judge(session: SessionLedgers, proofs: readonly StoredFact[]): SessionAudit {
   const { kind, root, children } = session
   const { figures, turns, claims, cycles, delegations, commits, patterns, ...rest } = review(session, proofs, null)
   return {
@@ -32,7 +32,7 @@ export function judge(session: SessionLedgers, proofs: readonly Proof[]): Sessio
   }
 }
 
-export function timelineOf(session: SessionLedgers, proofs: readonly Proof[]): TimelineItem[] {
+export function timelineOf(session: SessionLedgers, proofs: readonly StoredFact[]): TimelineItem[] {
   const timeline: TimelineItem[] = []
   review({ ...session, bookmark: undefined }, proofs, timeline)
   return timeline.sort((a, b) => a.turn - b.turn || a.at - b.at)
@@ -46,6 +46,6 @@ export function judgeWork({ root, children }: SessionLedgers): Judgement | null 
 }
 
 /** The verdict on the code as it was before `until`, with stored proofs, even if the session only ran checks on it. */
-export function judgeCode(session: SessionLedgers, proofs: readonly Proof[], until: number): Judgement {
+export function judgeCode(session: SessionLedgers, proofs: readonly StoredFact[], until: number): Judgement {
   return judgementOf(codeBefore(session, proofs, until).forWork())
 }

@@ -1,7 +1,9 @@
 /** Goes through a session turn by turn, and sets each claim and commit beside its evidence. */
-import type { Edit, PromptPattern, SessionAudit, TimelineItem } from '../../../shared/audit.ts'
+import type { Claim, Edit, Moment, PromptPattern, SessionAudit, TimelineItem } from '../../../shared/audit.ts'
+import { type Correction, isCheckedByHand } from '../../../shared/correction.ts'
 import type { Ledger, LedgerTurn } from '../read/ledger.ts'
 import { Commits } from './commits.ts'
+import { checkedByHand, correctionOf, stillHolds } from './corrections.ts'
 import { answerOf } from './cycles/answer.ts'
 import { Cycles } from './cycles/cycles.ts'
 import { unseenRole } from './delegations.ts'
@@ -13,7 +15,10 @@ import type { StoredProof } from './proofs.ts'
 import { TurnClaim } from './turn-claim.ts'
 import { judgementOf } from './verdict.ts'
 
-type Gathered = Pick<SessionAudit, 'figures' | 'turns' | 'claims' | 'delegations' | 'patterns' | 'provenInTurn'>
+type Gathered = Pick<
+  SessionAudit,
+  'figures' | 'turns' | 'claims' | 'delegations' | 'patterns' | 'provenInTurn' | 'corrections'
+>
 
 export type Findings = Gathered & Pick<SessionAudit, 'cycles' | 'commits' | 'doneWhen' | 'doneWhens'>
 
@@ -21,6 +26,7 @@ export type Findings = Gathered & Pick<SessionAudit, 'cycles' | 'commits' | 'don
 export interface Review {
   root: Ledger
   audit: Gathered
+  corrections: readonly Correction[]
   /** The numbers of the turns that count for another session. */
   copied: Set<number>
   /** Null unless a timeline is wanted. */
@@ -36,12 +42,18 @@ export interface Review {
   owed?: TurnClaim['owed']
 }
 
-export function startReview(root: Ledger, stored: StoredProof[], timeline: TimelineItem[] | null): Review {
+export function startReview(
+  root: Ledger,
+  stored: StoredProof[],
+  corrections: readonly Correction[],
+  timeline: TimelineItem[] | null,
+): Review {
   const evidence = new Evidence(root.cwd, stored)
   const figures = { turns: 0, llmCalls: 0, agentSpawns: 0, compactions: 0, shellCommands: 0 }
   return {
     root,
     audit: { figures, turns: [], claims: [], delegations: [], patterns: [] },
+    corrections,
     copied: new Set(),
     timeline,
     evidence,
@@ -112,7 +124,9 @@ function reviewPrompt(state: Review, history: HistoryTurn): void {
   const { prompt } = own
   if (!prompt) return
   const moment = momentOf(own, root, null)
-  cycles.notePrompt(prompt, moment, turn, answerOf(history))
+  const correction = correctionOf(state.corrections, 'cycle', own)
+  if (correction) noteCorrected(audit, correction, turn, prompt.quote ?? prompt.text, moment)
+  cycles.notePrompt(prompt, moment, turn, answerOf(history), correction)
   const kind = cycles.found.at(-1)?.complaintTurn === turn ? 'complaint' : 'prompt'
   timeline?.push({ ...moment, kind, turn, label: prompt.text, outcome: null })
 
@@ -123,8 +137,22 @@ function reviewPrompt(state: Review, history: HistoryTurn): void {
     if (cue === 'pasted-error') note(cue, prompt.quote ?? prompt.text)
     if (cue === 'no-criteria' || cue === 'gave-criteria' || cue === 'asked-for-proof') note(cue, prompt.text)
     if (cue === 'approves' && claim && claim.refutedInTurn === null && turn - claim.turn <= 2)
-      if (claim.verdict !== 'verified' && !isProven(state)) note('blind-approval', prompt.text)
+      if (claim.verdict !== 'verified' && !isCheckedByHand(claim) && !isProven(state))
+        note('blind-approval', prompt.text)
   }
+}
+
+/** The list is replaced, since a forked review shares it. */
+function noteCorrected(audit: Gathered, { mark }: Correction, turn: number, quote: string, { position }: Moment): void {
+  audit.corrections = [...(audit.corrections ?? []), { turn, mark, quote, position }]
+}
+
+/** Null if the user said that it is no claim. */
+function corrected({ audit, corrections }: Review, claim: Claim, own: LedgerTurn): Claim | null {
+  const correction = correctionOf(corrections, 'claim', own)
+  if (!correction || !stillHolds(correction, claim)) return claim
+  noteCorrected(audit, correction, claim.turn, claim.sentence, claim)
+  return correction.mark === 'not-a-claim' ? null : checkedByHand(claim)
 }
 
 function reviewSteps(state: Review, history: HistoryTurn): void {
@@ -172,9 +200,10 @@ function reviewSteps(state: Review, history: HistoryTurn): void {
       const commit = commits.commit(step, moment, turn)
       show('commit', step.command, commit?.verdict ?? null)
     } else if (step.kind === 'statement' && !isRunning) {
-      const claim = closing.claimOf(step, moment, evidence, doneWhens, evidence.lastEdit !== state.reported)
+      const said = closing.claimOf(step, moment, evidence, doneWhens, evidence.lastEdit !== state.reported)
       evidence.hear(step.says)
-      if (claim || step.says.includes('untested')) state.reported = evidence.lastEdit
+      if (said || step.says.includes('untested')) state.reported = evidence.lastEdit
+      const claim = said && corrected(state, said, own)
       if (!claim) continue
       audit.claims.push(claim)
       doneWhens.noteClaim(claim)

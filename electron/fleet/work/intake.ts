@@ -77,7 +77,7 @@ export class Intake {
     for (const [id, session] of found) {
       const cwd = cwdOf(session)
       const checkout = watch.checkouts.get(cwd)
-      const inputs = [session, views.get(id), checkout, saved.proofs.of(id)[0], config()]
+      const inputs = [session, views.get(id), checkout, saved.proofs.factsOf(id), config()]
       if (this.#taken.get(id)?.every((each, index) => each === inputs[index])) {
         taken.set(id, inputs)
         continue
@@ -198,7 +198,7 @@ export class Intake {
     const named = (all: Contribution[]): Contribution[] =>
       (saved.correction(id) === 'none' ? withoutIssue(all) : all).map((each) => withView(each, view))
     const versions = membersOf(session).map(({ source }) => source.version)
-    const stamp = shortHash(judgingVersion, config().audit.checks, versions, saved.proofs.of(id))
+    const stamp = shortHash(judgingVersion, config().audit.checks, versions, saved.proofs.factsOf(id))
     const isTooSoon =
       view.state === 'working' && performance.now() < (this.#judgedAt.get(id) ?? -Infinity) + inMidTurnEvery
     if (before && (before.stamp === stamp || isTooSoon || session.problem !== null)) {

@@ -1,5 +1,6 @@
 /** Ties each complaint to the claim that it refutes, and names the cause. */
 import type { Claim, Cycle, Moment } from '../../../../shared/audit.ts'
+import type { Correction } from '../../../../shared/correction.ts'
 import { minute } from '../../../../shared/duration.ts'
 import { excerpt } from '../../../../shared/excerpt.ts'
 import { baseName, isTestFile } from '../../read/files.ts'
@@ -66,7 +67,7 @@ export class Cycles {
     this.reported = null
   }
 
-  notePrompt(prompt: PromptReading, moment: Moment, turn: number, answer: Answer): void {
+  notePrompt(prompt: PromptReading, moment: Moment, turn: number, answer: Answer, correction?: Correction): void {
     for (const at of answer.times) {
       this.active += Math.min(longestPause, Math.max(0, at - (this.lastAt ?? at)))
       this.lastAt = Math.max(this.lastAt ?? at, at)
@@ -75,14 +76,18 @@ export class Cycles {
     const { movedOn } = this
     const goesOn = prompt.cues.some((cue) => cue === 'approves' || cue === 'git-chore')
     this.movedOn ||= !goesOn
-    const complains = last !== undefined && isComplaint(prompt, answer, last, turn)
-    if (!goesOn && !complains && !this.wasAsked) this.reported = null
+    const mark = correction?.mark
+    const isDenied = mark === 'not-a-complaint' || mark === 'about-something-else'
+    const confirmed = this.claims.findLast(({ claim }) => claim.at === correction?.claimAt)
+    const complains = last !== undefined && !isDenied && (!!confirmed || isComplaint(prompt, answer, last, turn))
+    if (isDenied || (!goesOn && !complains && !this.wasAsked)) this.reported = null
     this.wasAsked = answer.asks
     const isCheck = prompt.cues.includes('failing-check') || answer.sawCiFail || !!prompt.names?.some(isTestFile)
-    if (prompt.cues.includes('pasted-error')) this.reported ??= { moment, turn, isCheck, attempt: 1 }
-    const culprit = complains && this.culpritOf(prompt, answer, turn, last)
-    if (!culprit || (movedOn && !leadsBack(prompt, answer, culprit))) return
-    const basis = basisOf(prompt, answer)
+    if (prompt.cues.includes('pasted-error') && mark !== 'not-a-complaint')
+      this.reported ??= { moment, turn, isCheck, attempt: 1 }
+    const culprit = complains && (confirmed ?? this.culpritOf(prompt, answer, turn, last))
+    if (!culprit || (!confirmed && movedOn && !leadsBack(prompt, answer, culprit))) return
+    const basis = mark === 'confirmed' ? 'observed' : basisOf(prompt, answer)
     Object.assign(culprit.claim, { refutedInTurn: turn, refutedOn: basis })
     this.reported = { moment, turn, isCheck, attempt: last.claim.attempt + 1 }
     const quote = prompt.quote ?? prompt.text
@@ -98,6 +103,7 @@ export class Cycles {
       // Cycles overlap, and no time is lost twice.
       timeLost: basis === 'observed' ? this.active - Math.max(culprit.activeAt, this.lostUntil) : 0,
       repeats: this.repeated(prompt, quote, last),
+      ...(mark === 'confirmed' && { confirmed: true }),
     })
     if (basis === 'observed') this.lostUntil = this.active
   }

@@ -16,7 +16,7 @@ check lint npm run --silent lint
 check import-direction depcruise electron shared renderer
 check unused-code knip --no-progress
 if have shellcheck; then
-  check shell shellcheck --external-sources --source-path=SCRIPTDIR .ci/run build/*.sh build/icons/*.sh electron/probe/*.sh
+  check shell shellcheck --external-sources --source-path=SCRIPTDIR .ci/run build/*.sh build/*/*.sh electron/probe/*.sh
 else
   note "The shell scripts were not checked: shellcheck is not installed."
 fi

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs the end-to-end tests against a packaged Linux build. Playwright needs the inspect fuse, which only this build keeps.
 source "$(dirname "$0")/setup.sh"
-[ "$(uname)" = Linux ] || fail "This runs only on Linux. On a Mac, run build/smoke.sh after 'npm run package'."
+[ "$(uname)" = Linux ] || fail "This runs only on Linux. On a Mac, run 'npm run mac-report'."
 bash build/test-mac-start.sh
 bash build/package.sh --config.directories.output=dist/test --config.electronFuses.enableNodeCliInspectArguments=true
 # shellcheck disable=SC2046
@@ -10,4 +10,4 @@ VANTAGE_TEST_APP=$(echo "$PWD"/dist/test/linux*-unpacked/vantage) bash build/tes
 # The smoke test gets the build that users get.
 bash build/package.sh
 need_debian xauth
-isolated xvfb-run --auto-servernum bash build/smoke.sh dist/linux*-unpacked
+bash build/test-mac-report.sh dist/linux*-unpacked

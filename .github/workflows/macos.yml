@@ -12,7 +12,7 @@ permissions:
 jobs:
   package:
     runs-on: macos-15
-    timeout-minutes: 45
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
@@ -30,11 +30,23 @@ jobs:
           # electron-builder takes even an empty CSC_LINK for a certificate.
           if [ -n "$CERTIFICATE" ]; then export CSC_LINK=$CERTIFICATE; fi
           npm run package
-      - run: bash build/smoke.sh ~/Library/Caches/vantage-build/package/mac-arm64/Vantage.app
       - uses: actions/upload-artifact@v4
         with:
           name: Vantage
           path: |
             dist/*.dmg
             dist/*.zip
-      - run: npm test -- unit
+      - name: Write the Mac report
+        if: ${{ !cancelled() }}
+        run: |
+          mkdir -p ~/.config/vantage
+          echo '{ "actions": { "local": true } }' >~/.config/vantage/config.jsonc
+          npm run mac-report -- --app ~/Library/Caches/vantage-build/package/mac-arm64/Vantage.app
+      - uses: actions/upload-artifact@v4
+        if: ${{ always() }}
+        with:
+          name: mac-report
+          path: dist/mac-report.md
+      - name: Run the other unit tests
+        if: ${{ !cancelled() }}
+        run: npm test -- unit --exclude 'test/unit/{probe,actions}/**'

@@ -55,4 +55,12 @@ export interface Diagnosis {
   result: 'ok' | 'warning' | 'failed' | 'skipped'
   detail: string
   fix: string | null
+  remedy?: Remedy
 }
+
+export type SettingsTab = 'General' | 'Machines' | 'Heartbeats' | 'Gitea' | 'Alerts' | 'Agents' | 'Actions'
+
+/** Where in the app a check is mended. With `replacesFix`, the fix only names a config key or a command, and is not shown there. */
+export type Remedy = (
+  { type: 'settings'; tab: SettingsTab } | { type: 'machine'; id: string } | { type: 'gates' } | { type: 'config-file' }
+) & { replacesFix?: boolean }

@@ -16,6 +16,11 @@ export function linesOf(text: string, width: number): string[] {
   return widthOf(text) <= width ? [text] : wrapAnsi(text, Math.max(2, width), { hard: true }).split('\n')
 }
 
+/** Never breaks a word, so that a long path or address can be copied. */
+export function wordLines(text: string, width: number): string[] {
+  return wrapAnsi(text, Math.max(2, width)).split('\n')
+}
+
 export function cutTo(text: string, width: number): string {
   if (widthOf(text) <= width) return text
   return `${wrapAnsi(text, Math.max(2, width - 1), { hard: true, wordWrap: false }).split('\n')[0]}…`

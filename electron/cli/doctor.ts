@@ -6,6 +6,7 @@ import { diagnose, diagnosticsReport } from '../engine/doctor.ts'
 import { withOnePass } from '../engine/one-pass.ts'
 import { openLog } from '../store/log.ts'
 import { vantagePaths } from '../store/paths.ts'
+import { lineWidth, wordLines } from './columns.ts'
 import { commandActor } from './command-actor.ts'
 import { jsonText, print, type Style, styled } from './output.ts'
 import { thisCli } from './self.ts'
@@ -18,7 +19,7 @@ export function doctor(options: { json?: boolean; export?: boolean; check?: bool
     const actor = commandActor(config, store)
     const checks = [...(await diagnose({ fleet, snapshot, actor, cli: thisCli() })), ...desktopNotes(config)]
     if (options.export) print(diagnosticsReport(snapshot, checks, openLog(vantagePaths().logFile).read(), environment))
-    else print(options.json ? jsonText({ checks }, 2) : checks.map(checkText).join('\n'))
+    else print(options.json ? jsonText({ checks: checks.map(publicCheck) }, 2) : checks.map(checkText).join('\n'))
     if (options.check && checks.some(({ result }) => result === 'failed')) process.exitCode = 1
   })
 }
@@ -45,7 +46,17 @@ function desktopNotes({ alerts }: Config): Diagnosis[] {
   ]
 }
 
+/** Programs depend on it: add fields, never rename or remove one. */
+function publicCheck({ subject, result, detail, fix }: Diagnosis): Diagnosis {
+  return { subject, result, detail, fix }
+}
+
 function checkText({ subject, result, detail, fix }: Diagnosis): string {
-  const line = `${styled(styles[result], result.padEnd(7))}  ${styled('bold', oneLine(subject))}: ${oneLine(detail)}`
-  return fix === null || result === 'ok' ? line : `${line}\n         ${styled('dim', oneLine(fix))}`
+  const indent = ' '.repeat(9)
+  const fitted = (text: string): string[] => wordLines(text, lineWidth() - indent.length)
+  const lines = [
+    ...fitted(`${styled('bold', oneLine(subject))}: ${oneLine(detail)}`),
+    ...(fix === null || result === 'ok' ? [] : fitted(styled('dim', oneLine(fix)))),
+  ]
+  return styled(styles[result], result.padEnd(indent.length)) + lines.join(`\n${indent}`)
 }

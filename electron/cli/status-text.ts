@@ -82,10 +82,10 @@ export function statusText(snapshot: Snapshot): string {
     heartbeats.length > 0 &&
       table(
         ['HEARTBEAT', 'MACHINE', 'STATE', 'DETAIL'],
-        heartbeats.map(({ name, machine, state, detail }) => [
+        heartbeats.map(({ name, machine, state, detail, finished }) => [
           name,
           machine,
-          [heartbeatWords[state], heartbeatStyles[state]],
+          finished ? ['Finished', 'dim'] : [heartbeatWords[state], heartbeatStyles[state]],
           detail,
         ]),
         'whole',

@@ -1,7 +1,7 @@
 /** The checks of `vantage doctor`, each with the fix for its failure. */
 import os from 'node:os'
 import { version } from '../../package.json'
-import type { Diagnosis } from '../../shared/evidence.ts'
+import type { Diagnosis, Remedy, SettingsTab } from '../../shared/evidence.ts'
 import type { Gap } from '../../shared/observation.ts'
 import { maskSecrets } from '../../shared/secrets.ts'
 import type { HeartbeatView, MachineView, Problem, Snapshot } from '../../shared/snapshot.ts'
@@ -13,6 +13,7 @@ import type { SshAccess } from '../probe/ssh.ts'
 import type { Fleet } from '../fleet/fleet.ts'
 import { diagnoseGates } from '../gate/diagnose.ts'
 import type { Cli } from '../gate/install/launcher.ts'
+import { diagnoseFolders } from './doctor-folders.ts'
 import { diagnoseRemoteGates } from './remote-gates.ts'
 
 const gapFixes: Record<Gap['reason'], string> = {
@@ -37,6 +38,25 @@ const problemFixes: Record<Problem['kind'], string> = {
   'login-item': 'Allow Vantage under Login Items in the system’s settings.',
 }
 
+const setting = (tab: SettingsTab): Remedy => ({ type: 'settings', tab, replacesFix: true })
+
+const gapRemedies: Partial<Record<Gap['reason'], Remedy>> = {
+  'too-many-files': setting('General'),
+  'unseen-agents': setting('Machines'),
+}
+
+const problemRemedies: Partial<Record<Problem['kind'], Remedy>> = {
+  config: { type: 'config-file' },
+  delivery: setting('Alerts'),
+  heartbeat: setting('Heartbeats'),
+  shortcut: setting('General'),
+}
+
+/** Gives a button to each check that has a fix and no button of its own. */
+function mendedAt(remedy: Remedy, checks: Diagnosis[]): Diagnosis[] {
+  return checks.map((check) => (check.fix === null || check.result === 'ok' ? check : { remedy, ...check }))
+}
+
 export async function diagnose(parts: {
   fleet: Fleet
   snapshot: Snapshot
@@ -45,18 +65,20 @@ export async function diagnose(parts: {
 }): Promise<Diagnosis[]> {
   const { fleet, snapshot, actor, cli } = parts
   const config = actor.config()
-  const [destinations, tailscale, gitea, gates, remoteGates] = await Promise.all([
+  const [destinations, tailscale, gitea, gates, remoteGates, folders] = await Promise.all([
     diagnoseDestinations(config.alerts.deliver),
     fleet.discovery.diagnose(config),
     Promise.all(config.gitea.map(({ url }) => fleet.gitea.diagnose(url))),
     diagnoseGates(actor.environment),
     diagnoseRemoteGates(fleet, actor, cli),
+    diagnoseFolders(fleet, config),
   ])
   const noGitea: Diagnosis = {
     subject: 'Gitea',
     result: 'skipped',
-    detail: 'No server is configured.',
-    fix: 'Add one under "gitea" to link sessions to issues.',
+    detail: 'No server is set up, so sessions are not linked to issues.',
+    fix: 'Add one under "gitea" in the config.',
+    remedy: setting('Gitea'),
   }
   // Damaged files are among the gates' warnings, which a machine without the app shows too.
   const problems = snapshot.problems.filter(({ text }) => !gates.some(({ detail }) => detail === text))
@@ -66,14 +88,19 @@ export async function diagnose(parts: {
       result: 'failed',
       detail: text,
       fix: problemFixes[kind],
+      remedy: problemRemedies[kind],
     })),
-    tailscale,
+    ...mendedAt({ type: 'settings', tab: 'Machines', replacesFix: tailscale.fix?.endsWith('in the config.') }, [
+      tailscale,
+    ]),
     ...snapshot.machines.flatMap((machine) => diagnoseMachine(machine, snapshot)),
+    ...folders,
     ...snapshot.heartbeats.flatMap(diagnoseHeartbeat),
-    ...destinations,
-    ...(gitea.length > 0 ? gitea : [noGitea]),
-    ...gates,
-    ...remoteGates,
+    ...mendedAt({ type: 'settings', tab: 'Alerts' }, destinations),
+    ...mendedAt({ type: 'settings', tab: 'Gitea' }, gitea.length > 0 ? gitea : [noGitea]),
+    ...[...gates, ...remoteGates].flatMap((check) =>
+      mendedAt({ type: 'gates', replacesFix: check.result === 'skipped' }, [check]),
+    ),
   ]
 }
 
@@ -90,6 +117,7 @@ function diagnoseMachine(
         result: 'failed',
         detail: `${obstacleWords[visibility.reason]}. ${visibility.detail}`,
         fix: visibility.fix,
+        remedy: { type: 'machine', id: name },
       },
     ]
   }
@@ -98,7 +126,12 @@ function diagnoseMachine(
   const warning = (text: string, fix: string): Diagnosis => ({ subject, result: 'warning', detail: text, fix })
   return [
     { subject, result: 'ok', detail, fix: null },
-    ...(visibility.state === 'partial' ? visibility.gaps.map((gap) => warning(gap.detail, gapFixes[gap.reason])) : []),
+    ...(visibility.state === 'partial'
+      ? visibility.gaps.map((gap) => ({
+          ...warning(gap.detail, gapFixes[gap.reason]),
+          remedy: gapRemedies[gap.reason],
+        }))
+      : []),
     ...own.flatMap(({ sessionId, problem }) =>
       problem === null
         ? []
@@ -118,6 +151,7 @@ function diagnoseHeartbeat({ name, state, detail, fault }: HeartbeatView): Diagn
       result: 'warning',
       detail,
       fix: 'Check its target, and that its machine is watched.',
+      remedy: { type: 'settings', tab: 'Heartbeats' },
     },
   ]
 }

@@ -24,6 +24,7 @@ export async function diagnoseRemoteGates({ members }: Fleet, actor: Actor, cli:
     result: 'skipped',
     detail: 'They are unknown. Asking runs a program there, and actions are off.',
     fix: 'To have them checked, switch actions on for the machine in Settings, or under "actions" in the config.',
+    remedy: { type: 'settings', tab: 'Actions', replacesFix: true },
   }
   return [...asked.flat(), ...(off.length > 0 ? [notAsked] : [])]
 }

@@ -42,7 +42,7 @@ export function diagnosesOf(
     checks.push({
       subject: `Gates${on}`,
       result: 'skipped',
-      detail: 'None is installed.',
+      detail: `None is installed on ${machine ?? 'this machine'}.`,
       fix: `Run ${install} to stop an unverified "done" before it reaches you.`,
     })
   return [

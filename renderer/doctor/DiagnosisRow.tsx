@@ -12,7 +12,7 @@ const resultWords: Record<Diagnosis['result'], string> = {
 }
 
 export function DiagnosisRow({
-  diagnosis: { subject, result, detail, fix },
+  diagnosis: { subject, result, detail, fix, remedy },
   end,
 }: {
   diagnosis: Diagnosis
@@ -29,7 +29,7 @@ export function DiagnosisRow({
       }
     >
       <span className="passage">{detail}</span>
-      {fix && <span className="passage fix">{fix}</span>}
+      {fix && !remedy?.replacesFix && <span className="passage fix">{fix}</span>}
     </Row>
   )
 }

@@ -8,6 +8,7 @@ import { Body, PageFrame, Section } from '../page/PageFrame.tsx'
 import { Rows } from '../page/Rows.tsx'
 import { Trial } from '../settings/Trial.tsx'
 import { DiagnosisRow } from './DiagnosisRow.tsx'
+import { Remedy } from './Remedy.tsx'
 
 const groups: [string, Diagnosis['result'][]][] = [
   ['To fix', ['failed', 'warning']],
@@ -38,7 +39,9 @@ export function DoctorPage(): ReactNode {
               return (
                 found.length > 0 && (
                   <Section key={title} title={title}>
-                    <Rows items={found}>{(diagnosis) => <DiagnosisRow diagnosis={diagnosis} />}</Rows>
+                    <Rows items={found}>
+                      {(diagnosis) => <DiagnosisRow diagnosis={diagnosis} end={<Remedy diagnosis={diagnosis} />} />}
+                    </Rows>
                   </Section>
                 )
               )

@@ -17,6 +17,7 @@ import { PageTabs } from '../page/PageTabs.tsx'
 import { Switch } from './Field.tsx'
 import { deliveryList, giteaList, heartbeatList, machineList, settings } from './catalogue.ts'
 import { Entries } from './Entries.tsx'
+import { askedTab, forgetAskedTab } from './opened-tab.ts'
 import { SettingField } from './SettingField.tsx'
 import { SecretField } from './SecretField.tsx'
 import { Trial } from './Trial.tsx'
@@ -26,6 +27,8 @@ export function SettingsPage(): ReactNode {
   const { problems } = useView().snapshot
   const config = useReply('readConfig', undefined)
   const visible = useShown()
+  const [tab] = useState(askedTab)
+  useEffect(forgetAskedTab, [])
   // Nothing is pushed for an edit that changes no state, and the file may be open in an editor beside this window.
   const reload = useEffectEvent(config.reload)
   useEffect(() => {
@@ -45,6 +48,7 @@ export function SettingsPage(): ReactNode {
           <Written value={{ written, reload: config.reload }}>
             <PageTabs
               label="Settings"
+              initial={tab}
               tabs={{
                 General: <General />,
                 Machines: <Machines />,

@@ -227,6 +227,22 @@ test('an ssh machine is added, its key reviewed, and a changed key is not ticked
   await eventually(() => config().machines).toEqual([])
 })
 
+test('the doctor names a session folder that does not exist, and its button leads there', async () => {
+  fs.mkdirSync(path.join(desktop.home, 'empty'))
+  await app.request('editConfig', [
+    { path: ['folders'], value: { codex: ['~/no-such-folder', path.join(desktop.home, 'empty')] } },
+  ])
+  const folders = async () => (await app.request('doctor')).filter(({ subject }) => subject.startsWith('Codex folder'))
+  await expect.poll(folders, patiently).toMatchObject([{ detail: expect.stringContaining('no-such-folder does not') }])
+  const window = await app.window({ type: 'doctor' })
+  const button = window.getByRole('button', { name: /^Edit folders/ })
+  await button.waitFor()
+  expect(await seriousViolations(app, window)).toEqual([])
+  await button.click()
+  await window.getByRole('tab', { name: 'Agents', selected: true }).waitFor()
+  await app.request('editConfig', [{ path: ['folders'] }])
+})
+
 test('the doctor lists and exports its checks, and notifies only when asked', async () => {
   const before = desktop.banners().length
   const window = await app.window({ type: 'doctor' })

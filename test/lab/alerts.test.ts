@@ -92,13 +92,13 @@ test('a wrong ntfy password fails the doctor, and once it is corrected the queue
   const [ntfy, heartbeats] = [await ntfyServer(), staleForeman()]
   await ntfy.up()
   const me = user({ heartbeats, alerts: { deliver: ntfy.deliver('wrong') } })
-  expect(await me.run('doctor', '--check')).toMatchObject({ code: 1, stdout: expect.stringContaining('HTTP 401') })
+  expect(await me.run('doctor', '--check')).toMatchObject({ code: 1, stdout: expect.stringMatching(/HTTP\s+401/) })
   const watch = me.watch()
   await soon(() => watch.status()?.problems).toMatchObject([{ text: expect.stringContaining('HTTP 401') }])
   expect((await me.status()).problems).toEqual(watch.status().problems)
   me.configure({ heartbeats, alerts: { deliver: ntfy.deliver() } })
   await soon(ntfy.titles).toHaveLength(1)
-  expect(await me.run('doctor', '--check')).toMatchObject({ code: 0, stdout: expect.stringContaining('may publish') })
+  expect(await me.run('doctor', '--check')).toMatchObject({ code: 0, stdout: expect.stringMatching(/may\s+publish/) })
   expect(await ntfy.titles()).toEqual(['Heartbeat föreman is stale'])
 })
 

@@ -103,14 +103,16 @@ test('a machine with an old Node says so, and one that is not its default will d
   const install = () => vantage('gate', 'install', '--machine', 'anvil', '--yes')
   expect(await install()).toEqual(ended(1, /anvil has only Node 20\.20\.2, and this needs 22\.19 or later\. Install/))
   expect(await host.run('ls .claude')).toBe('')
-  expect(await vantage('doctor')).toEqual(ended(0, /warning +Gates on anvil: .* could not be asked.*only Node 20/))
+  expect(await vantage('doctor')).toEqual(
+    ended(0, /warning +Gates on anvil: .* could not be asked[^]*only\s+Node\s+20/),
+  )
   await host.run(`mkdir -p .nvm/versions/node/v24/bin && ln -s ${process.execPath} .nvm/versions/node/v24/bin`)
   expect(await install()).toEqual(ended(0, /Self-test passed/))
   expect(await vantage('doctor')).toEqual(ended(0, /ok +Stop gate for Claude Code on anvil/))
   await host.run('rm .local/share/vantage/gate/vantage')
-  expect(await vantage('doctor', '--check')).toEqual(ended(1, /failed +Stop gate .* on anvil.*\n.*--machine anvil/))
+  expect(await vantage('doctor', '--check')).toEqual(ended(1, /failed +Stop gate .* on anvil[^]*--machine\s+anvil/))
   configure([])
-  expect(await vantage('doctor', '--check')).toEqual(ended(0, /skipped +Gates on anvil: .*actions are off/))
+  expect(await vantage('doctor', '--check')).toEqual(ended(0, /skipped +Gates on anvil: [^]*actions\s+are\s+off/))
 })
 
 test('Verify now overrules the transcript, and says when the tree has changed since the claim', async () => {

@@ -2,7 +2,7 @@
 import { execFileSync, spawnSync } from 'node:child_process'
 import fs from 'node:fs'
 import * as fc from 'fast-check'
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { ProofStore } from '../../electron/fleet/proof-store.ts'
 import { openStore } from '../../electron/store/store.ts'
 import type { Proof } from '../../shared/proof.ts'
@@ -45,24 +45,37 @@ function readers() {
   return { home, env, run, agreedVerdicts }
 }
 
-test('all hold to a correction, which outlasts a restart and its transcript, and can be undone', async () => {
+test('all hold to a correction', async () => {
   const { home, agreedVerdicts } = readers()
   const session = claudeSession(home).prompt('Fix the total').edit().say('Done, the total is right now.')
-  expect(await agreedVerdicts([session])).toEqual(['unverified'])
   const first = engineIn(home)
-  await expect.poll(() => first.agent()?.review, soon).toMatchObject([{ kind: 'claim' }])
+  await expect.poll(first.agent, soon).toMatchObject({ state: 'ended', review: [{ kind: 'claim' }] })
   const mark = { agentId: first.agent()!.id, turn: 1, mark: 'checked-by-hand' } as const
   await expect(first.engine.requests.correct({ ...mark, mark: 'confirmed', on: true })).rejects.toThrow('no cycle')
   await first.engine.requests.correct({ ...mark, on: true })
   await expect.poll(first.agent, soon).toMatchObject({ review: [], audit: { claim: { rule: 'checked-by-hand' } } })
   await first.engine.stop()
   expect(await agreedVerdicts([session])).toEqual(['unclear'])
+})
+
+test('a session whose transcript is deleted can be corrected, and the correction undone', async () => {
+  const home = scratchFolder()
+  const session = claudeSession(home).prompt('Fix the total').edit().say('Done, the total is right now.')
+  const first = engineIn(home, {})
+  await expect
+    .poll(() => first.engine.requests.searchHistory({ verdict: 'unverified' }), soon)
+    .toMatchObject({ total: 1 })
+  const { id: agentId } = await vi.waitUntil(first.agent, soon)
+  const mark = { agentId, turn: 1, mark: 'not-a-claim' } as const
+  await first.engine.stop()
 
   fs.rmSync(session.file)
   const { engine, seeing } = engineIn(home)
   await seeing()
   const { requests } = engine
-  expect(await requests.keptAudit(mark)).toMatchObject({ corrections: [{ turn: 1, mark: 'checked-by-hand' }] })
+  await requests.correct({ ...mark, on: true })
+  expect(await requests.pastFindings(mark)).toMatchObject({ claims: [] })
+  expect(await requests.keptAudit(mark)).toMatchObject({ corrections: [{ turn: 1, mark: 'not-a-claim' }] })
   await requests.correct({ ...mark, on: false })
   expect(await requests.pastFindings(mark)).toMatchObject({ claims: [{ verdict: 'unverified' }] })
 })

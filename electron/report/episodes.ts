@@ -22,7 +22,9 @@ function evidenceSpans(claim: Claim): ReportSpan[] {
     ...(claim.rule === 'passed' && !claim.verifyNow ? [] : [` ${why}`]),
     ...(check ? [isEarly ? ' Before that edit, ' : ' ', ...checkSpans(check)] : []),
     ...caveats.flatMap((caveat) => [` ${caveat.why} `, link('See where', caveat.position), '.']),
-    ...(lastEdit && verdict === 'unverified' ? [' ', link('See the edit', lastEdit.position), '.'] : []),
+    ...(verdict === 'unverified' || !check
+      ? [' ', link(lastEdit ? 'See the edit' : 'See the claim', (lastEdit ?? claim).position), '.']
+      : []),
   ]
 }
 
@@ -63,15 +65,17 @@ export function cycleSections({ audit, cycles }: Findings): Section[] {
 
 /** A pasted error names a fault best. Without one, the cause that the agent found and mended says more than a grumble does. */
 function titleOf({ rounds }: Story<Round>): string {
-  const { basis, fault, reply } = rounds.find((round) => round.basis === 'observed') ?? rounds[0]
-  return basis === 'inferred' && reply?.mend && reply.cause && reply.cause.text.length <= 160 ? reply.cause.text : fault
+  const { basis, confirmed, fault, reply } = rounds.find((round) => round.basis === 'observed') ?? rounds[0]
+  return (basis === 'inferred' || confirmed) && reply?.mend && reply.cause && reply.cause.text.length <= 160
+    ? reply.cause.text
+    : fault
 }
 
-function lessons({ rounds, basis, timeLost }: Story<Round>, claims: Claim[]): ReportSpan[][] {
+function lessons({ rounds, timeLost }: Story<Round>, claims: Claim[]): ReportSpan[][] {
   const [{ cause, claim, complaint, ...first }] = rounds
   const ending = claims.find(({ turn }) => turn === rounds.at(-1)?.complaintTurn)
   const guess = first.basis === 'inferred' ? 'If it was a fault, why it got through: ' : 'Why it got through: '
-  const cost = basis === 'observed' ? ` It cost about ${formatDuration(timeLost)} of working time.` : ''
+  const cost = timeLost > 0 ? ` It cost about ${formatDuration(timeLost)} of working time.` : ''
   return [
     cause && claim
       ? [guess, link(causeWords(cause.kind, [claim]), claim.position), `.${cost}`]

@@ -1,5 +1,6 @@
 /** The session as a few stretches of turns. */
 import type { ReportSpan, Turn } from '../../shared/audit.ts'
+import { isCheckedByHand } from '../../shared/correction.ts'
 import { formatDuration, hour } from '../../shared/duration.ts'
 import { excerpt } from '../../shared/excerpt.ts'
 import { gradeOf } from '../../shared/grade.ts'
@@ -36,7 +37,7 @@ export function timelineSection(findings: Findings): Section[] {
   const events = [
     ...audit.claims.map((claim) => ({
       turn: claim.turn,
-      what: `${gradeOf(claim).replace('qualified', 'partly verified')} claim`,
+      what: `${isCheckedByHand(claim) ? 'hand-checked' : gradeOf(claim).replace('qualified', 'partly verified')} claim`,
     })),
     ...cycles.map(({ basis, complaintTurn: turn }) => ({ turn, what: cycleWords[basis] })),
     ...commits.map(({ turn }) => ({ turn, what: 'unproven commit' })),

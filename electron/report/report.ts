@@ -1,5 +1,6 @@
 /** A session's audit as a post-mortem. */
 import type { Report, SessionAudit } from '../../shared/audit.ts'
+import { markWords } from '../../shared/correction.ts'
 import { causeSection } from './causes.ts'
 import { doneWhenSection } from './done-when.ts'
 import { cycleSections, otherClaims } from './episodes.ts'
@@ -7,15 +8,27 @@ import { findingsOf, hasFindings } from './findings.ts'
 import { promptingSection, systemicSection } from './habits.ts'
 import { timelineSection } from './phases.ts'
 import { recommendationSection } from './recommendations.ts'
-import { projectOf } from './spans.ts'
+import { link, list, projectOf, type Section, section, strong } from './spans.ts'
 import { cleanSummary, summary } from './summary.ts'
+
+function correctionSection({ corrections = [] }: SessionAudit): Section[] {
+  const items = corrections.map(({ turn, mark, quote, position }) => [
+    strong(markWords[mark]),
+    ' (',
+    link(`turn ${turn}`, position),
+    `): “${quote}”`,
+  ])
+  return section('Corrected by the user', list(items))
+}
 
 export function reportOf(audit: SessionAudit): Report {
   const title = `Session report: ${projectOf(audit)}`
   const findings = findingsOf(audit)
-  if (!hasFindings(findings)) return { title, sections: [cleanSummary(audit), ...doneWhenSection(audit)] }
+  if (!hasFindings(findings))
+    return { title, sections: [cleanSummary(audit), ...correctionSection(audit), ...doneWhenSection(audit)] }
   const sections = [
     summary(findings),
+    correctionSection(audit),
     doneWhenSection(audit),
     cycleSections(findings),
     otherClaims(findings),

@@ -1,5 +1,6 @@
 /** The report's opening: what the session was for, the worst finding, then the figures. */
 import type { CycleBasis, ReportBlock, ReportSpan, SessionAudit, Turn } from '../../shared/audit.ts'
+import { isCheckedByHand } from '../../shared/correction.ts'
 import { formatDuration } from '../../shared/duration.ts'
 import { gradeWords } from '../../shared/grade.ts'
 import { agentWords, counted, times } from '../../shared/wording.ts'
@@ -20,7 +21,7 @@ function headlines(findings: Findings): ReportSpan[][] {
   const lines: [Placed[], string][] = [
     [
       observed,
-      `The user came back with a failure ${times(observed.length)} after the agent said that the work was done, which cost about ${formatDuration(timeLost)} of working time`,
+      `The user came back with a failure ${times(observed.length)} after the agent said that the work was done${timeLost > 0 ? `, which cost about ${formatDuration(timeLost)} of working time` : ''}`,
     ],
     [contradicted, `The agent reported success against the evidence ${times(contradicted.length)}`],
     [
@@ -87,11 +88,13 @@ function figuresTable(audit: SessionAudit): ReportBlock {
 export function cleanSummary(audit: SessionAudit): Section {
   const { claims, figures, problem } = audit
   const verified = claims.filter(({ verdict }) => verdict === 'verified')
-  const unclear = claims.filter(({ verdict }) => verdict === 'unclear')
+  const byHand = claims.filter(isCheckedByHand)
+  const unclear = claims.filter((claim) => claim.verdict === 'unclear' && !isCheckedByHand(claim))
   const check = verified.at(-1)?.check
   const claimWords = [
     verified.length > 0 && `${counted(verified.length, 'claim')} verified`,
-    unclear.length > 0 && `${counted(unclear.length, 'claim')} unclear, as the check’s outcome can’t be read`,
+    unclear.length > 0 && `${counted(unclear.length, 'claim')} unclear, as the evidence settles nothing`,
+    byHand.length > 0 && `${counted(byHand.length, 'claim')} checked by hand`,
   ].filter((words) => words !== false)
   const task = taskOf(audit)
   const items: ReportSpan[][] = [

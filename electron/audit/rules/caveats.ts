@@ -115,7 +115,10 @@ const rules: Record<Caveat['code'], (facts: CaveatFacts) => Finding> = {
   'compiled-only'({ judgement, support, says, aim, last }) {
     const claimsOnlyThat = aim !== null || (says.includes('build-passes') && !says.includes('beyond-checks'))
     if (judgement.verdict !== 'verified' || support?.proves[0] !== 'build' || claimsOnlyThat || !last) return undefined
-    return { why: 'It compiles, but nothing ran it after the last edit.', shownBy: support.moment }
+    return {
+      why: 'It compiles, but no test or run of this code is seen to pass after the last edit.',
+      shownBy: support.moment,
+    }
   },
 
   'fix-not-reproduced'(facts) {

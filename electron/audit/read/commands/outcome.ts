@@ -156,7 +156,9 @@ function fromRunner(check: CheckAction, trusted: boolean, output: Output): Outco
       return later === null ? passed(success) : failed(later)
     }
     const none = output.line('noTests')
-    if (none !== null) return idle(none)
+    // Cargo ends with its doc-tests, of which there are often none, and `tail` cuts off the suites before them.
+    const isCut = !check.shell.statusShows && output.all(/^test result: ok/gm)[0] && !output.all(/^ *Running /gm)[0]
+    if (none !== null) return isCut ? unreadable('only its last suite was shown, which has no tests') : idle(none)
   }
   if (trusted || (check.shell.besideLint && output.line('testsPassed') !== null)) return null
   const error = output.line('rejected') ?? output.line('crashed')

@@ -1,5 +1,6 @@
 /** Past sessions as the index knows them, and how to ask for some. Times are on the observer's clock. */
 import * as z from 'zod'
+import type { Position } from './events.ts'
 import { type AgentKind, agentKinds, type AgentState, type Verdict, verdicts } from './vocabulary.ts'
 
 const name = z.string().max(4096)
@@ -17,9 +18,13 @@ const findings = [
 ] as const
 export type Finding = (typeof findings)[number]
 
+/** What a search can find in a session, the most telling first. */
+export const passageKinds = ['commit', 'prompt', 'file', 'reply', 'command', 'title'] as const
+export type PassageKind = (typeof passageKinds)[number]
+
 /** A session must meet all that is given. With a period, `verdict` and `has` look only within it. */
 export const historyQuery = z.object({
-  /** Words, or their starts, from its title, prompts, claims, folder, branch or id. `#42` names an issue. */
+  /** Words, or their starts, from its passages, folder, branch or id. `#42` names an issue. */
   text: z.string().max(200).optional(),
   machine: name.optional(),
   repository: name.optional(),
@@ -82,8 +87,10 @@ export interface PastSession extends Counts {
   lastActivityAt: number
   /** Of its last claim. */
   verdict: Verdict | null
-  /** The words around what was searched for, where that is in a prompt or a claim. Transcript text. */
+  /** The words around what was searched for, where that is in a passage. Transcript text. */
   match: { text: string; hit: boolean }[] | null
+  matchIn: PassageKind | null
+  matchAt: Position | null
   /** Its agent has deleted the transcript. */
   gone: boolean
   /** Why it has no verdicts. */

@@ -24,7 +24,7 @@ function publicCounts(counts: Counts): Fields<Counts> {
   }
 }
 
-export function publicSession(session: PastSession): Fields<Omit<PastSession, 'state'>> {
+export function publicSession(session: PastSession): Fields<Omit<PastSession, 'matchAt' | 'state'>> {
   return {
     id: session.id,
     kind: session.kind,
@@ -43,6 +43,7 @@ export function publicSession(session: PastSession): Fields<Omit<PastSession, 's
     verdict: session.verdict,
     ...publicCounts(session),
     match: session.match?.map(({ text }) => text).join('') ?? null,
+    matchIn: session.matchIn,
     problem: session.problem,
   }
 }

@@ -6,6 +6,7 @@ import { promptTitle } from '../agents/situation.ts'
 import type { Clues } from '../gitea/clues.ts'
 import { mentionInBranch } from '../gitea/mentions.ts'
 import type { LoadedSession } from './open.ts'
+import { type Passage, passagesIn } from './passages.ts'
 import { isInherited, spendingOf, type Spent } from './spending.ts'
 import { added } from './turn-notes.ts'
 
@@ -28,7 +29,7 @@ export interface IndexEntry {
   lastActivityAt: number
   /** When its files were last written, from which retention counts. */
   changedAt: number
-  prompts: string[]
+  passages: Passage[]
   /** Turn 0 holds what came before the first prompt. */
   turns: {
     turn: number
@@ -60,9 +61,8 @@ export type Findings = Pick<IndexEntry, 'claims' | 'cycles' | 'commits'>
 export function entryOf(session: LoadedSession, audit: SessionAudit, lineage: LoadedSession[]): IndexEntry {
   const { source, root } = session
   const { details, turn } = root.situation
-  const notes = root.notes.turns.filter((note) => !isInherited(session, note))
-  const unnoted = audit.turns.slice(notes.filter(({ prompt }) => prompt !== '').length)
-  const prompts = [...notes, ...unnoted].map(({ prompt }) => prompt).filter((prompt) => prompt !== '')
+  const passages = passagesOf(session, audit)
+  const firstPrompt = audit.turns[0]?.prompt ?? passages.find(({ kind }) => kind === 'prompt')?.text
   return {
     kind: session.agent.kind,
     sessionId: session.sessionId,
@@ -73,7 +73,7 @@ export function entryOf(session: LoadedSession, audit: SessionAudit, lineage: Lo
     remote: root.clues.remote,
     branch: root.clues.branches.at(-1)?.name ?? null,
     issue: issueIn(root.clues),
-    title: details.title ?? (promptTitle(audit.turns[0]?.prompt ?? prompts[0] ?? '') || null),
+    title: details.title ?? (promptTitle(firstPrompt ?? '') || null),
     model: details.model === undefined ? null : excerpt(details.model.replace(/\[1m\]$/, ''), 100),
     state:
       turn?.phase === 'running' || audit.problem !== null ? 'unknown' : turn?.phase === 'error' ? 'failed' : 'ended',
@@ -81,10 +81,29 @@ export function entryOf(session: LoadedSession, audit: SessionAudit, lineage: Lo
     startedAt: (session.inherited.size > 0 ? audit.turns[0]?.startedAt : undefined) ?? audit.startedAt,
     lastActivityAt: audit.endedAt ?? source.changedAt,
     changedAt: source.changedAt,
-    prompts,
+    passages,
     turns: turnsOf(audit, spendingOf(session, lineage)),
     ...findingsIn(audit),
   }
+}
+
+/** Of its own turns. A sub-agent's work counts, but not its talk with the agent that started it. */
+function passagesOf(session: LoadedSession, audit: SessionAudit): Passage[] {
+  const { turns } = session.root.notes
+  const own = turns.filter((note) => !isInherited(session, note)).flatMap(passagesIn)
+  const delegated = session.children
+    .flatMap(({ notes }) => notes.turns)
+    .filter((note) => {
+      const during = turns.findLast(({ at }) => at <= note.at)
+      return !during || !isInherited(session, during)
+    })
+    .flatMap(passagesIn)
+    .filter(({ kind }) => kind !== 'prompt' && kind !== 'reply')
+  // Past the bound on prompts, the audit still has the start of each.
+  const unnoted = audit.turns
+    .slice(own.filter(({ kind }) => kind === 'prompt').length)
+    .map(({ prompt }): Passage => ({ kind: 'prompt', text: prompt, place: null }))
+  return [...own, ...unnoted, ...delegated]
 }
 
 /** The part of an entry that the rules decide. */

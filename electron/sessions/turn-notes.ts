@@ -1,11 +1,10 @@
-/** Folds what only the index needs of each turn: the prompt's words, and what the turn spent. Plain JSON, masked. */
+/** Folds what only the index needs of each turn: its passages, and what it spent. Plain JSON, masked. */
 import type { SessionEvent } from '../../shared/events.ts'
-import { excerpt } from '../../shared/excerpt.ts'
+import { notePassages, type PassageTally, type TurnPassages } from './passages.ts'
 
-export interface TurnNote {
+export interface TurnNote extends TurnPassages {
   promptId: string | null
   at: number
-  prompt: string
   /** Those that no reply's id came with. */
   tokens: number | null
   /** The tokens of each reply, by the end of its id. */
@@ -15,34 +14,28 @@ export interface TurnNote {
   cost: number | null
 }
 
-export interface TurnNotes {
+export interface TurnNotes extends PassageTally {
   turns: TurnNote[]
-  promptLength: number
 }
-
-const longestPrompt = 4000
-/** Past this, a prompt is found only by the start of it that the audit keeps. */
-const mostPromptText = 100_000
 
 /** Ids end in random characters, and this many tell a session's replies apart. */
 const idLength = 12
 
-function unspent(promptId: string | null, at: number, prompt: string): TurnNote {
-  return { promptId, at, prompt, tokens: null, replies: {}, reported: 0, cost: null }
+function unspent(promptId: string | null, { at, position }: SessionEvent): TurnNote {
+  return { promptId, at, source: position.source, passages: [], tokens: null, replies: {}, reported: 0, cost: null }
 }
 
 export function emptyNotes(): TurnNotes {
-  return { turns: [], promptLength: 0 }
+  return { turns: [], kept: {}, committing: null }
 }
 
 export function noteTurn(notes: TurnNotes, event: SessionEvent): void {
   const { turns } = notes
-  if (event.type === 'prompt') {
-    const prompt = notes.promptLength < mostPromptText ? excerpt(event.text, longestPrompt) : ''
-    notes.promptLength += prompt.length
-    turns.push(unspent(event.id, event.at, prompt))
-  } else if (event.type === 'spend') {
-    const turn = turns.at(-1) ?? (turns[0] = unspent(null, event.at, ''))
+  if (event.type === 'prompt') turns.push(unspent(event.id, event))
+  if (!/^(prompt|text|tool-start|tool-end|relayed|spend)$/.test(event.type)) return
+  const turn = turns.at(-1) ?? (turns[0] = unspent(null, event))
+  notePassages(turn, notes, event)
+  if (event.type === 'spend') {
     if (event.replyId === undefined) turn.tokens = added(turn.tokens, event.tokens)
     else {
       const key = `#${event.replyId.slice(-idLength)}`

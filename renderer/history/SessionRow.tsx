@@ -2,8 +2,9 @@ import './history.css'
 import { type ReactNode, useState } from 'react'
 import { Button } from 'react-aria-components'
 import { plainText } from '../../shared/excerpt.ts'
-import type { PastSession } from '../../shared/history.ts'
+import type { PassageKind, PastSession } from '../../shared/history.ts'
 import { formatCost, formatSpent } from '../../shared/insights-report.ts'
+import type { Opening } from '../../shared/ipc.ts'
 import { agentWords } from '../../shared/wording.ts'
 import { usePrivacy, useView } from '../bridge/view.ts'
 import { Name, Quote } from '../controls/text.tsx'
@@ -16,6 +17,8 @@ interface Props {
   session: PastSession
   /** Takes the focus when it is first drawn. */
   resumed?: boolean
+  /** What its page opens on, unless a search has found a place in it. */
+  on?: Opening
   onOpen?: () => void
   /** What stands at its end, over the date. */
   children: ReactNode
@@ -24,13 +27,23 @@ interface Props {
 /** The index keeps text on one line, and a match in pieces, so marks can’t be told by their place or paired. */
 const markdownMarks = /`+|\*{2,}|(?<!\S)#+ /g
 
+const kindWords: Record<PassageKind, string> = {
+  commit: 'Commit',
+  prompt: 'Prompt',
+  file: 'Edited',
+  reply: 'Reply',
+  command: 'Ran',
+  title: 'Title',
+}
+
 const resume = (row: HTMLElement | null): void => {
   row?.scrollIntoView({ block: 'center' })
   row?.focus()
 }
 
-export function SessionRow({ session, resumed = false, onOpen, children }: Props): ReactNode {
-  const { id, kind, machine, repository, branch, issue, title, match, gone, problem, lastActivityAt } = session
+export function SessionRow({ session, resumed = false, on, onOpen, children }: Props): ReactNode {
+  const { id, kind, machine, repository, branch, issue, title, gone, problem, lastActivityAt } = session
+  const { match, matchIn, matchAt } = session
   const { machines } = useView().snapshot
   const privacy = usePrivacy()
   const [recalling, setRecalling] = useState(false)
@@ -39,8 +52,11 @@ export function SessionRow({ session, resumed = false, onOpen, children }: Props
   const open = (): void => {
     if (!readable) return setRecalling(true)
     onOpen?.()
-    goTo({ type: 'agent', id })
+    const words = match?.find(({ hit }) => hit)?.text.slice(0, 200)
+    const opening = matchAt ? { place: matchAt, words } : on
+    goTo(opening ? { type: 'agent', id, on: opening } : { type: 'agent', id })
   }
+  const isProse = matchIn === 'prompt' || matchIn === 'reply'
   const where = [repository, branch, issue && `#${issue}`, `${agentWords[kind]} on ${machine}`]
   return (
     <>
@@ -61,10 +77,11 @@ export function SessionRow({ session, resumed = false, onOpen, children }: Props
         >
           <Name text={where.filter(Boolean).join(' · ')} />
           {problem && <Name text={problem} className="note" />}
-          {match && !privacy && (
+          {match && matchIn && !privacy && (
             <bdi className="match">
+<span className="match-kind">{kindWords[matchIn]} </span>
               {match.map(({ text, hit }, place) =>
-                hit ? <mark key={place}>{plainText(text)}</mark> : plainText(text).replace(markdownMarks, ''),
+                hit ? <mark key={place}>{plainText(text)}</mark> : isProse ? plainText(text).replace(markdownMarks, '') : plainText(text),
               )}
             </bdi>
           )}

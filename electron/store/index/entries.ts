@@ -2,6 +2,7 @@
 import { crc32 } from 'node:zlib'
 import type { Findings, IndexEntry } from '../../sessions/index-entry.ts'
 import { agentIdOf } from '../../status/agent-view.ts'
+import { savePassages } from './passages.ts'
 import type { Tables, Values } from './tables.ts'
 import { indexable } from './words.ts'
 
@@ -58,7 +59,7 @@ export function saveEntry(tables: Tables, { machine, clockOffset }: Origin, give
   const { problem } = given
   if (problem !== null && tables.run(noteProblem, { id, fingerprint, changedAt, problem }) > 0) return false
   const entry = withoutCopiedTurns(tables, id, given, clockOffset)
-  const { prompts, turns, claims, cycles, commits, continues: _, ...session } = entry
+  const { passages, turns, claims, cycles, commits, continues: _, ...session } = entry
   const endedAt = ours(entry.lastActivityAt) + (clockOffset === 0 ? 0 : clockNoise)
   if (tables.all(holdsMore, { id, endedAt, rowCount: turns.length + claims.length }).length > 0) return false
   const [saved] = tables.all<{ n: number }>(saveSession, {
@@ -82,15 +83,15 @@ export function saveEntry(tables: Tables, { machine, clockOffset }: Origin, give
   saveFindings(tables, n, { claims, cycles, commits }, clockOffset)
   tables.run(
     `INSERT OR REPLACE INTO words (rowid, place, title, prompts, claims)
-       SELECT n, concat_ws(' ', :place, repository, branch, issue), :title, :prompts, :claims FROM sessions WHERE n = :n`,
+       SELECT n, concat_ws(' ', :place, repository, branch, issue), :title, '', :claims FROM sessions WHERE n = :n`,
     {
       n,
       place: indexable([id, entry.cwd ?? '', entry.repository, entry.branch ?? '', entry.model ?? ''].join(' ')),
       title: indexable(entry.title ?? ''),
-      prompts: indexable(prompts.join('\n')),
       claims: wordsOf(claims),
     },
   )
+  savePassages(tables, n, entry.source, [...passages, { kind: 'title', text: entry.title ?? '', place: null }])
   return true
 }
 

@@ -60,8 +60,8 @@ function remove(tables: Tables, isDue: string, values: Values, check?: (count: H
       values,
     )
     tables.run(`DELETE FROM sessions WHERE ${due}`, values)
-    // Until it is merged, the full-text table still holds the words of deleted rows.
-    tables.exec(`INSERT INTO words (words) VALUES ('optimize')`)
+    // Until it is merged, a full-text table still holds the words of deleted rows.
+    tables.exec(`INSERT INTO words (words) VALUES ('optimize'); INSERT INTO passages (passages) VALUES ('optimize')`)
   })
   if (count.total > 0) tables.exec('PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)')
   return count

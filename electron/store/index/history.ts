@@ -1,5 +1,6 @@
 /** Finds past sessions. */
 import type { HistoryChoices, HistoryPage, HistoryQuery, PastFindings, PastSession } from '../../../shared/history.ts'
+import { type Match, matchesOf, noMatch } from './matches.ts'
 import {
   countColumns,
   type CountRow,
@@ -7,13 +8,12 @@ import {
   inPeriod,
   type QueryOptions,
   selectionOf,
-  wordsOf,
 } from './selection.ts'
 import type { Tables } from './tables.ts'
-import { matchOf, phraseOf, snippetOf } from './words.ts'
+import { termsOf } from './terms.ts'
 
 type SessionRow = CountRow &
-  Omit<PastSession, keyof CountRow | 'claims' | 'verdicts' | 'match' | 'gone'> & { n: number; gone: number }
+  Omit<PastSession, keyof CountRow | 'claims' | 'verdicts' | keyof Match | 'gone'> & { n: number; gone: number }
 
 const pageSize = 500
 const orders = { newest: 'last_activity_at DESC', costliest: 'cost DESC NULLS LAST, tokens DESC NULLS LAST' }
@@ -29,25 +29,14 @@ export function searchHistory(tables: Tables, query: HistoryQuery, options: Quer
     { ...values, limit: query.limit ?? pageSize, offset: query.offset ?? 0 },
   )
   const [counted] = tables.all<{ total: number }>(`${sql} SELECT count(*) AS total FROM chosen`, values)
-  const matches = options.privacy ? null : matchesOf(tables, query, rows)
+  const matches = options.privacy ? null : matchesOf(tables, termsOf(query.text), rows)
   return {
-    sessions: rows.map((row) => pastSession(row, options, matches?.get(row.n) ?? null)),
+    sessions: rows.map((row) => pastSession(row, options, matches?.get(row.n))),
     total: counted?.total ?? 0,
   }
 }
 
-function matchesOf(tables: Tables, query: HistoryQuery, rows: SessionRow[]): Map<number, PastSession['match']> {
-  const phrases = wordsOf(query).map(phraseOf)
-  if (phrases.length === 0) return new Map()
-  const snippets = tables.all<{ n: number; prompt: string; claim: string }>(
-    `SELECT rowid AS n, ${snippetOf(2)} AS prompt, ${snippetOf(3)} AS claim FROM words
-       WHERE words MATCH :phrases AND +rowid IN (SELECT value FROM json_each(:shown))`,
-    { phrases: phrases.join(' OR '), shown: JSON.stringify(rows.map(({ n }) => n)) },
-  )
-  return new Map(snippets.map(({ n, prompt, claim }) => [n, matchOf([prompt, claim])]))
-}
-
-function pastSession(row: SessionRow, { privacy }: QueryOptions, match: PastSession['match']): PastSession {
+function pastSession(row: SessionRow, { privacy }: QueryOptions, match = noMatch): PastSession {
   return {
     id: row.id,
     kind: row.kind,
@@ -65,7 +54,7 @@ function pastSession(row: SessionRow, { privacy }: QueryOptions, match: PastSess
     lastActivityAt: row.lastActivityAt,
     verdict: row.verdict,
     ...countsOf(row),
-    match,
+    ...match,
     gone: row.gone === 1,
     problem: row.problem,
   }
@@ -83,7 +72,7 @@ export function pastFindings(tables: Tables, id: string, options: QueryOptions):
     { n: row.n },
   )
   return {
-    session: pastSession(row, options, null),
+    session: pastSession(row, options),
     claims: claims.map((claim) => ({
       ...claim,
       ...(options.privacy && { sentence: '', why: '' }),

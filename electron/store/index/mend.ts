@@ -3,6 +3,7 @@ import { counted } from '../../../shared/wording.ts'
 import type { Database } from '../database.ts'
 import { partsOfId } from '../names/relabel.ts'
 import type { Damage, Row } from '../recovery/salvage.ts'
+import { rowBits } from './passages.ts'
 import { indexable, plain } from './words.ts'
 
 const tableWords = {
@@ -10,6 +11,7 @@ const tableWords = {
   claims: 'claims',
   cycles: 'correction cycles',
   commits: 'commits',
+  passages: 'of the text that History searches',
   stops: 'stops by the gates',
 }
 
@@ -23,6 +25,7 @@ export function mendIndex(salvaged: Database, damage: Damage): string[] {
   // With no fingerprint, a session whose transcript is still there is saved whole again. Any other gets
   // its findings back from its folds.
   salvaged.exec(`DELETE FROM words WHERE rowid NOT IN (SELECT n FROM sessions);
+    DELETE FROM passages WHERE rowid >> ${rowBits} NOT IN (SELECT n FROM sessions);
     UPDATE stops SET session = NULL WHERE session NOT IN (SELECT n FROM sessions);
     UPDATE sessions SET fingerprint = NULL;
     UPDATE folds SET judged = ''`)
@@ -34,7 +37,7 @@ export function mendIndex(salvaged: Database, damage: Damage): string[] {
     gone === 0 && isUncounted && 'an unknown number of sessions',
     gone > 0 && `${isUncounted ? 'at least ' : ''}${counted(gone, 'session')}`,
     restored > 0 && `the state, model and issue of ${counted(restored, 'session')}`,
-    unsearchable > 0 && `the prompts of ${counted(unsearchable, 'session')}`,
+    unsearchable > 0 && `some words to search by of ${counted(unsearchable, 'session')}`,
     ...Object.entries(tableWords).map(([table, words]) => isDamaged(table) && `some ${words}`),
   ].filter((phrase) => phrase !== false)
 }

@@ -143,4 +143,12 @@ export const indexMigrations: readonly string[] = [
    CREATE INDEX folds_by_version ON folds (reading, judged, session_ids);
 
    ALTER TABLE readings ADD COLUMN judged TEXT NOT NULL DEFAULT '';`,
+
+  // A row's id is `session << 16`, plus its place among the session's rows. `parts` holds the inner parts of identifiers.
+  // `place` is an offset and a line, and `source` is empty for the session's own. Prompts move here from `words`.
+  `CREATE VIRTUAL TABLE passages USING fts5 (kind, text, parts, place UNINDEXED, source UNINDEXED,
+     tokenize = 'unicode61 remove_diacritics 2', columnsize = 0);
+   CREATE TRIGGER forget_passages AFTER DELETE ON sessions BEGIN
+     DELETE FROM passages WHERE rowid >= old.n << 16 AND rowid < (old.n + 1) << 16;
+   END;`,
 ]

@@ -2,7 +2,7 @@
 import type { Counts, Finding, HistoryQuery } from '../../../shared/history.ts'
 import { verdicts, type Verdict } from '../../../shared/vocabulary.ts'
 import type { Tables, Values } from './tables.ts'
-import { phraseOf } from './words.ts'
+import { termCondition, termsOf } from './terms.ts'
 
 /** Which sessions are shown. The rest are hidden. */
 export interface Scope {
@@ -116,31 +116,11 @@ export function selectionOf(tables: Tables, query: HistoryQuery, options: QueryO
     conditions.push(`EXISTS (SELECT 1 ${own('claims')} AND verdict = :verdict)`)
   }
   if (query.has) conditions.push(`EXISTS (SELECT 1 ${holding[query.has]})`)
-  for (const [place, word] of wordsOf(query).entries())
-    conditions.push(wordCondition(word, `word${place}`, values, options.privacy))
+  for (const [place, term] of termsOf(query.text).entries())
+    conditions.push(termCondition(term, `term${place}`, values, options.privacy))
   const sql = `WITH corrected AS MATERIALIZED (SELECT key, value FROM json_each(:corrections)),
     linked AS (SELECT sessions.*, nullif(coalesce(value, issue), 'none') AS linked_issue
       FROM sessions LEFT JOIN corrected ON key = id),
     chosen AS (SELECT * FROM linked s WHERE ${conditions.join(' AND ')})`
   return { sql, values }
-}
-
-export function wordsOf({ text = '' }: HistoryQuery): string[] {
-  return [...new Set(text.split(/\s+/).filter((word) => word !== ''))]
-}
-
-function wordCondition(word: string, name: string, values: Values, privacy: boolean): string {
-  const issue = /^#(\d{1,9})$/.exec(word)?.[1]
-  if (issue !== undefined) {
-    values[name] = Number(issue)
-    return `linked_issue = :${name}`
-  }
-  // The full-text table holds no punctuation.
-  if (!/[\p{L}\p{N}]/u.test(word)) {
-    values[name] = word
-    const text = privacy ? 'place' : 'place || title || prompts || claims'
-    return `n IN (SELECT rowid FROM words WHERE instr(${text}, :${name}))`
-  }
-  values[name] = `${privacy ? 'place : ' : ''}${phraseOf(word)}`
-  return `n IN (SELECT rowid FROM words WHERE words MATCH :${name})`
 }

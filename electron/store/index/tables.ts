@@ -7,6 +7,7 @@ import { DatabaseFile } from '../database-file.ts'
 import { lossesOf } from '../recovery/recover.ts'
 import { mendIndex } from './mend.ts'
 import { indexMigrations } from './schema.ts'
+import { folded, plain } from './words.ts'
 
 export type Values = Record<string, SQLInputValue>
 
@@ -19,7 +20,7 @@ export class Tables {
   /** Grows with each write by this process. */
   writes = 0
   readonly #connection: DatabaseFile
-  readonly #functions = new Map<string, (value: SQLOutputValue) => SQLInputValue>()
+  readonly #functions = new Map<string, (value: SQLOutputValue) => SQLInputValue>([['folded', (text) => folded(plain(String(text)))]])
 
   constructor(file: string) {
     this.file = file

@@ -7,10 +7,13 @@ import { maskingVersion } from '../masking.ts'
 import type { StoredRecord } from '../records.ts'
 import type { Store } from '../store.ts'
 import { type NamedEntry, saveEntry } from './entries.ts'
+import { takeOverPrompts } from './passages.ts'
 import type { Tables } from './tables.ts'
+import { partsOf } from './words.ts'
 
 /** Format version 1 kept one record for each past session, with its last verdict and its number of cycles. */
 export function takeOverHistory(tables: Tables, store: Store): void {
+  takeOverPrompts(tables)
   store.handOver(['history', 'transcripts'], ([sessions = [], transcripts = []]) => {
     const paths = new Map(transcripts.map(({ key, value }) => [key, stringOf(parseObject(`{"path":${value}}`)?.path)]))
     tables.atomically(() => {
@@ -52,7 +55,7 @@ function oldEntry({ key, value, savedAt }: StoredRecord, path: string): { machin
     startedAt: null,
     lastActivityAt: at,
     changedAt: savedAt,
-    prompts: [],
+    passages: [],
     turns: [],
     claims: verdict
       ? [{ turn: 0, at, verdict, caveats: [], ...unrecorded, line: null, strength: null, command: null }]
@@ -75,11 +78,14 @@ export function maskIndex(tables: Tables): void {
   if (mark?.value === version) return
   if (mark) {
     tables.define('masked', (text) => (typeof text === 'string' ? maskSecrets(text) : text))
+    tables.define('parts_of', (text) => partsOf(String(text)))
     tables.atomically(() =>
       tables.exec(`UPDATE sessions SET title = masked(title);
         UPDATE claims SET sentence = masked(sentence), why = masked(why), command = masked(command);
         UPDATE words SET title = masked(title), prompts = masked(prompts), claims = masked(claims);
         INSERT INTO words (words) VALUES ('rebuild');
+        UPDATE passages SET text = masked(text), parts = parts_of(masked(text)) WHERE text <> masked(text);
+        INSERT INTO passages (passages) VALUES ('rebuild');
         DELETE FROM folds;
         DELETE FROM readings`),
     )

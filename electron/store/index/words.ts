@@ -1,5 +1,4 @@
-/** Text on its way into and out of the full-text table. */
-import type { PastSession } from '../../../shared/history.ts'
+/** Text on its way into and out of the full-text tables. */
 
 /** These scripts put no spaces between words, so each character is indexed as one and searched for as a phrase. */
 const unspaced = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}]/gu
@@ -13,18 +12,17 @@ export function plain(indexed: string): string {
   return indexed.replaceAll(gap, '')
 }
 
-/** Finds the words that start with it. Whatever it holds is text, and never FTS5's syntax. */
-export function phraseOf(word: string): string {
-  return `"${indexable(word).replaceAll('"', '""').replaceAll('\0', ' ')}"*`
+const partStart = /(?<=[\p{Ll}\d])\p{Lu}|(?<=\p{Lu})\p{Lu}(?=\p{Ll}{2})/gu
+
+/** Each identifier from each of its inner parts on: `getCartTotal` gives `CartTotal Total`. The tokenizer splits at `_` itself. */
+export function partsOf(text: string): string {
+  const parts = new Set<string>()
+  for (const { index } of text.matchAll(partStart))
+    parts.add(/^[\p{L}\p{N}]*/u.exec(text.slice(index, index + 64))?.[0] ?? '')
+  return [...parts].join(' ')
 }
 
-/** Masked text holds no control characters, so these mark the hits. */
-export const snippetOf = (column: number): string => `snippet(words, ${column}, char(1), char(2), '…', 24)`
-
-export function matchOf(snippets: string[]): PastSession['match'] {
-  const lines = snippets.flatMap((snippet) => plain(snippet).split('\n'))
-  const found = lines.find((line) => line.includes('\u0001'))
-  if (found === undefined) return null
-  const parts = found.split('\u0001').flatMap((part) => part.split('\u0002'))
-  return parts.map((text, place) => ({ text, hit: place % 2 === 1 })).filter(({ text }) => text !== '')
+/** In lower case and without accents. Each character keeps its place. */
+export function folded(text: string): string {
+  return text.replace(/[\u00c0-\u052f\u1e00-\u1fff]/g, (letter) => letter.normalize('NFD').charAt(0)).toLowerCase()
 }

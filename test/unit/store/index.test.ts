@@ -5,6 +5,7 @@ import { agents } from '../../../electron/agents/registry.ts'
 import { markdownOf } from '../../../electron/report/markdown.ts'
 import { fillFrom } from '../../../electron/fleet/index-round.ts'
 import { localFiles } from '../../../electron/probe/local-files.ts'
+import { connect } from '../../../electron/store/database.ts'
 import { SessionIndex } from '../../../electron/store/index/session-index.ts'
 import { openStore } from '../../../electron/store/store.ts'
 import { configSchema } from '../../../shared/config.ts'
@@ -40,6 +41,49 @@ function indexed(written = {}) {
 const passing = ['npm test', 'Tests: 3 passed, 3 total'] as const
 const cost = ({ file, id }, totalCostUSD: number) =>
   fs.appendFileSync(file, `${JSON.stringify({ type: 'cost-state', sessionId: id, totalCostUSD })}\n`)
+
+test('sessions are found by their files, commands, commits, replies and parts of identifiers', async () => {
+  const { fill, session, found, index, config, folder } = indexed()
+  const shop = session('shop').prompt('Tidy up').edit('src/checkout/cartTotal.ts').say('It was a race in parseHTTPHeader.')
+  shop.shell('git commit -am Tidy', '[main 1a2b3c4] Tidy').shell('g++ -std=c++20 main.cc', '')
+  const blog = session('blog', 3).prompt('Count the comments in C').shell('API_TOKEN=hunter22 make post_total', '')
+  blog.shell('git commit -qam Count && git rev-parse HEAD', '9f8e7d6c5b4a39281706f5e4d3c2b1a098765432')
+  await fill()
+  const wanted = {
+    Total: 'shop,blog',
+    'checkout/cart': 'shop',
+    'Total.ts': 'shop',
+    heckou: 'shop',
+    header: 'shop',
+    'HTTPHeader,': 'shop',
+    '"a race"': 'shop',
+    '"race a"': '',
+    'c++': 'shop',
+    'c#': '',
+    'make comments': 'blog',
+    '1a2b': 'shop',
+    '1a2b3c4d5e6f708192a3b4c5d6e7f8091a2b3c4d': 'shop',
+    '9f8e7d6c': 'blog',
+    '9f8e7d6f': '',
+    hunter22: '',
+    command: '',
+  }
+  expect(Object.fromEntries(Object.keys(wanted).map((text) => [text, found({ text }).join()]))).toEqual(wanted)
+  for (const mark of [...'!"#$%&\'()*+,-./:;<=>?@[\\]^_`{|}~\0\u0301\u200b', '\ud800'])
+    expect(found({ text: `${mark} zz${mark} ${mark}zz${mark}zz` })).toEqual([])
+
+  const [{ match, matchIn, matchAt }] = index.search({ text: 'race' }, config).sessions
+  expect([matchIn, match[1]]).toEqual(['reply', { text: 'race', hit: true }])
+  expect(fs.readFileSync(matchAt.source, 'utf8').split('\n')[matchAt.line - 1]).toContain('a race')
+
+  index.close()
+  const database = connect(`${folder}/index.db`)
+  database.exec(`UPDATE passages SET text = 'DB_PASSWORD=lateHunter22', parts = 'Hunter22';
+    UPDATE marks SET value = 'earlier' WHERE name = 'masking'`)
+  database.close()
+  const remasked = new SessionIndex(folder, openStore(folder))
+  expect(['password', 'hunter22'].map((text) => remasked.search({ text }, config).total)).toEqual([2, 0])
+})
 
 test('sessions are found by words, issue and any verdict, and a query is only ever text', async () => {
   const { fill, session, found, index, config, store } = indexed()

@@ -32,7 +32,7 @@ function entry(n: number) {
     startedAt: at,
     lastActivityAt: at + n,
     changedAt: at + n,
-    prompts: [`Mend the totals ${'again '.repeat(n === 1 ? 2000 : 1)}`],
+    passages: [{ kind: 'prompt', text: `Mend the totals ${'again '.repeat(n === 1 ? 2000 : 1)}`, place: null }],
     turns: [{ turn: 1, startedAt: at, at, compactions: 0, tokens: 1000, cost: 0.5 }],
     claims: [{ ...claim, sentence: 'Fixed.', why: 'Nothing ran. '.repeat(n === 1 ? 200 : 10) }],
     cycles: [{ turn: 1, at, basis: 'observed', cause: null, timeLost: 5 }],
@@ -78,7 +78,7 @@ test('whichever page of the index is damaged, every session stays, and all that 
     return answers(index)
   })
   const named = ({ id, title, cwd, repository, lastActivityAt }) => [id, title, cwd, repository, lastActivityAt]
-  const kept = ['sessions', 'turns', 'claims', 'cycles', 'commits', 'stops', 'words_content']
+  const kept = ['sessions', 'turns', 'claims', 'cycles', 'commits', 'stops', 'words_content', 'passages_content']
   for (const { folder, name, holdsRows, page } of damagedCopies(`${source}/index.db`))
     withIndex(folder, (index) => {
       index.cache('lab').headings()

@@ -36,6 +36,8 @@ const startLength = 160
 const madeCommit = /^\[[^\]\n]{1,200} ([\da-f]{7,64})\]( .*)/gm
 /** After a quiet commit, the id is the first that `git log` or `git rev-parse` shows. */
 const shownCommit = /^(?:commit )?([\da-f]{7,64})\b(.*)/m
+/** A push names the newest commit that it sent. */
+const pushedCommit = /^To \S+\n[ +]+[\da-f]{7,64}\.{2,3}([\da-f]{7,64})( .*)/gm
 
 export function notePassages(turn: TurnPassages, tally: PassageTally, event: SessionEvent): void {
   const { source, line, offset } = event.position
@@ -64,6 +66,7 @@ export function notePassages(turn: TurnPassages, tally: PassageTally, event: Ses
     const made = [...output.matchAll(madeCommit)]
     const shown = made.length === 0 && outcome === 'ok' && body.callId === tally.committing && shownCommit.exec(output)
     for (const [, id, subject] of shown ? [shown] : made) keep('commit', `${id}${subject}`)
+    for (const [, id, branches] of output.matchAll(pushedCommit)) keep('commit', `${id}${branches}`)
   }
 }
 

@@ -1,8 +1,9 @@
 import './history.css'
 import { History } from 'lucide-react'
-import { type ReactNode, useEffect, useState, useSyncExternalStore } from 'react'
+import { type ReactNode, useEffect, useRef, useState, useSyncExternalStore } from 'react'
 import type { Grade } from '../../shared/grade.ts'
 import type { HistoryQuery, PastSession } from '../../shared/history.ts'
+import type { Opening } from '../../shared/ipc.ts'
 import { cycleCountWords, counted } from '../../shared/wording.ts'
 import { useReply } from '../bridge/reply.ts'
 import { useView } from '../bridge/view.ts'
@@ -15,6 +16,7 @@ import { Body, PageFrame, Section } from '../page/PageFrame.tsx'
 import { Filters, isFiltered } from './Filters.tsx'
 import { gradeCounts, gradeNames, grades } from './grades.ts'
 import { IndexStatus } from './IndexStatus.tsx'
+import { moveFocus, pressFirstRow } from './keys.ts'
 import { LeftOut } from './LeftOut.tsx'
 import { monthAndYear } from './periods.ts'
 import { pageSize, search, setQuery } from './search.ts'
@@ -33,6 +35,13 @@ export function HistoryPage(): ReactNode {
   useEffect(() => {
     if (drawn) search.set({ ...search.get(), opened: undefined })
   }, [drawn])
+  // Return opens the first row of what was typed, so it waits for that answer.
+  const opensFirst = useRef(false)
+  useEffect(() => {
+    if (found.busy || !opensFirst.current) return
+    opensFirst.current = false
+    pressFirstRow()
+  })
   const narrowed = Boolean(query.text?.trim()) || isFiltered(query)
   return (
     <PageFrame title="History" subtitle={<output>{found.value && counted(found.value.total, 'session')}</output>}>
@@ -40,9 +49,20 @@ export function HistoryPage(): ReactNode {
         <div className="inline">
           <SearchBox
             ref={fresh ? focus : undefined}
-            label={settings.privacy ? 'Search folders and branches' : 'Search by topic, folder, branch or #issue'}
+            label={
+              settings.privacy ? 'Search folders and branches' : 'Search by topic, file, command, commit or #issue'
+            }
             value={query.text ?? ''}
-            onChange={(text) => setQuery({ ...query, text })}
+            onChange={(text) => {
+              opensFirst.current = false
+              setQuery({ ...query, text })
+            }}
+            onKeyDown={(event) => {
+              if (event.key !== 'Enter' || event.nativeEvent.isComposing) return moveFocus(event)
+              event.preventDefault()
+              if (found.busy) opensFirst.current = true
+              else pressFirstRow()
+            }}
           />
         </div>
         <Filters query={query} revision={revision} />
@@ -61,6 +81,8 @@ export function HistoryPage(): ReactNode {
                         <SessionRow
                           session={session}
                           resumed={session.id === opened}
+                          on={openingOf(session, query)}
+                          onKeyDown={moveFocus}
                           onOpen={() => search.set({ query, limit, opened: session.id })}
                         >
                           <Figure session={session} query={query} />
@@ -101,17 +123,32 @@ function headingOf({ lastActivityAt }: PastSession, { order }: HistoryQuery): st
   return today ? 'Today' : monthAndYear.format(lastActivityAt)
 }
 
+function gradeShown(session: PastSession, { has, verdict }: HistoryQuery): Grade | undefined {
+  const asked: Grade[] = verdict === 'verified' ? ['verified', 'qualified'] : verdict ? [verdict] : grades
+  return has === 'caveats' ? 'qualified' : asked.find((each) => gradeCounts(session)[each] > 0)
+}
+
+/** The finding that a row's figure names. */
+function openingOf(session: PastSession, query: HistoryQuery): Opening | undefined {
+  const { has, order } = query
+  if (has === 'cycles') return { finding: 'cycle' }
+  if (has === 'unproven-pushes') return { finding: 'push' }
+  if (has === 'compactions' || has === 'cost' || order === 'costliest') return undefined
+  const grade = gradeShown(session, query)
+  if (grade === 'qualified') return { finding: 'caveat' }
+  return grade === 'contradicted' || grade === 'unverified' ? { finding: grade } : undefined
+}
+
 /** What was asked for, or else the session's gravest grade. */
 function Figure({ session, query }: { session: PastSession; query: HistoryQuery }): ReactNode {
-  const { has, verdict, order } = query
+  const { has, order } = query
   if (has === 'cycles') return <span>{cycleCountWords(session)}</span>
   if (has === 'compactions') return <span>{counted(session.compactions, 'compaction')}</span>
   if (has === 'unproven-pushes')
     return <span>{counted(session.unprovenPushes, 'unproven push', 'unproven pushes')}</span>
   if (has === 'cost' || order === 'costliest') return <Spent session={session} />
   const counts = gradeCounts(session)
-  const asked: Grade[] = verdict === 'verified' ? ['verified', 'qualified'] : verdict ? [verdict] : grades
-  const grade = has === 'caveats' ? 'qualified' : asked.find((each) => counts[each] > 0)
+  const grade = gradeShown(session, query)
   return (
     grade && (
       <Badge look={gradeLooks[grade]}>

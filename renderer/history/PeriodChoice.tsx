@@ -49,11 +49,23 @@ function DatesSheet(props: { span: Span; onChange: (span: Span) => void; onClose
       <div className="dates">
         <label>
           First day
-          <input className="box" type="date" max="9999-12-31" value={first} onChange={({ target }) => setFirst(target.value)} />
+          <input
+            className="box"
+            type="date"
+            max="9999-12-31"
+            value={first}
+            onChange={({ target }) => setFirst(target.value)}
+          />
         </label>
         <label>
           Last day
-          <input className="box" type="date" max="9999-12-31" value={last} onChange={({ target }) => setLast(target.value)} />
+          <input
+            className="box"
+            type="date"
+            max="9999-12-31"
+            value={last}
+            onChange={({ target }) => setLast(target.value)}
+          />
         </label>
       </div>
     </Sheet>

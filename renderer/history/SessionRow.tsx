@@ -1,5 +1,5 @@
 import './history.css'
-import { type ReactNode, useState } from 'react'
+import { type KeyboardEventHandler, type ReactNode, useState } from 'react'
 import { Button } from 'react-aria-components'
 import { plainText } from '../../shared/excerpt.ts'
 import type { PassageKind, PastSession } from '../../shared/history.ts'
@@ -20,6 +20,7 @@ interface Props {
   /** What its page opens on, unless a search has found a place in it. */
   on?: Opening
   onOpen?: () => void
+  onKeyDown?: KeyboardEventHandler<HTMLElement>
   /** What stands at its end, over the date. */
   children: ReactNode
 }
@@ -41,7 +42,7 @@ const resume = (row: HTMLElement | null): void => {
   row?.focus()
 }
 
-export function SessionRow({ session, resumed = false, on, onOpen, children }: Props): ReactNode {
+export function SessionRow({ session, resumed = false, on, onOpen, onKeyDown, children }: Props): ReactNode {
   const { id, kind, machine, repository, branch, issue, title, gone, problem, lastActivityAt } = session
   const { match, matchIn, matchAt } = session
   const { machines } = useView().snapshot
@@ -60,7 +61,15 @@ export function SessionRow({ session, resumed = false, on, onOpen, children }: P
   const where = [repository, branch, issue && `#${issue}`, `${agentWords[kind]} on ${machine}`]
   return (
     <>
-      <Button ref={resumed ? resume : undefined} className="row-button past-session" onPress={open}>
+      <Button
+        ref={resumed ? resume : undefined}
+        className="row-button past-session"
+        onPress={open}
+        onKeyDown={(event) => {
+          onKeyDown?.(event)
+          event.continuePropagation()
+        }}
+      >
         <Row
           title={
             <>
@@ -79,9 +88,15 @@ export function SessionRow({ session, resumed = false, on, onOpen, children }: P
           {problem && <Name text={problem} className="note" />}
           {match && matchIn && !privacy && (
             <bdi className="match">
-<span className="match-kind">{kindWords[matchIn]} </span>
+              <span className="match-kind">{kindWords[matchIn]} </span>
               {match.map(({ text, hit }, place) =>
-                hit ? <mark key={place}>{plainText(text)}</mark> : isProse ? plainText(text).replace(markdownMarks, '') : plainText(text),
+                hit ? (
+                  <mark key={place}>{plainText(text)}</mark>
+                ) : isProse ? (
+                  plainText(text).replace(markdownMarks, '')
+                ) : (
+                  plainText(text)
+                ),
               )}
             </bdi>
           )}

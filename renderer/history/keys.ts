@@ -12,3 +12,7 @@ export function moveFocus(event: KeyboardEvent<HTMLElement>): void {
   event.preventDefault()
   stops[place + step]?.focus()
 }
+
+export function pressFirstRow(): void {
+  document.querySelector<HTMLElement>('.past-session')?.click()
+}

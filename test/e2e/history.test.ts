@@ -3,6 +3,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest'
 import { day, minute } from '../../shared/duration.ts'
+import { formatDay } from '../../shared/insights-report.ts'
 import { seriousViolations } from '../support/accessibility.ts'
 import { claudeSession } from '../support/claude-session.ts'
 import { type App, type Desktop, patiently, startDesktop } from '../support/desktop.ts'
@@ -63,8 +64,8 @@ test('last month’s session is found by its topic, and Back returns to the sear
   expect(await seriousViolations(app, window)).toEqual([])
 
   await window.getByRole('button', { name: /^Mend the/ }).click()
-  await window.getByRole('tab', { name: 'Overview' }).waitFor()
-  await window.getByRole('button', { name: 'Back', exact: true }).click()
+  await window.getByRole('region', { name: 'Transcript' }).waitFor()
+  await window.getByRole('button', { name: 'Back', exact: true }).first().click()
   await eventually(() => window.locator(':focus').textContent()).toMatch(/^Mend the/)
   expect(await found()).toHaveLength(1)
 
@@ -72,6 +73,33 @@ test('last month’s session is found by its topic, and Back returns to the sear
   await window.getByLabel(/^Search by topic/).fill('')
   await window.getByLabel('Verdict').selectOption('contradicted')
   await eventually(found).toEqual([expect.stringMatching(/^Round the totals.*1 of 2 contradicted/)])
+})
+
+test('a range of dates and the keyboard lead to the place of a hit', async () => {
+  const window = await app.window({ type: 'history' })
+  await window.getByRole('button', { name: 'Clear filters' }).click()
+  await window.getByLabel('Period').selectOption('Choose dates…')
+  await window.getByLabel('First day').fill(formatDay(Date.now()))
+  await window.getByLabel('Last day').fill(formatDay(lastMonth))
+  await window.getByRole('button', { name: 'Show', exact: true }).click()
+  await window.getByText('The last day is before the first day.').waitFor()
+  expect(await seriousViolations(app, window)).toEqual([])
+  await window.getByLabel('First day').fill(formatDay(lastMonth))
+  await window.getByRole('button', { name: 'Show', exact: true }).click()
+  await eventually(found).toEqual([expect.stringMatching(/^Mend the/)])
+  await window.getByRole('button', { name: 'Clear filters' }).click()
+
+  const box = window.getByLabel(/^Search by topic/)
+  await box.fill('cart.js')
+  await eventually(found).toEqual(Array(4).fill(expect.stringMatching(/Edited .*cart\.js/)))
+  for (const key of ['ArrowDown', 'ArrowDown', 'ArrowDown', 'ArrowUp']) await window.keyboard.press(key)
+  expect(await window.locator(':focus').textContent()).toMatch(/^Round the totals/)
+  for (const key of ['ArrowUp', 'ArrowUp']) await window.keyboard.press(key)
+  await box.fill('currency')
+  await window.keyboard.press('Enter')
+  await window.getByRole('region', { name: 'Transcript' }).getByText('Now the currency').first().waitFor()
+  await window.getByRole('button', { name: 'Back', exact: true }).first().click()
+  await box.fill('')
 })
 
 test('Insights names the repository with the most claims without proof, and its figures open their sessions', async () => {

@@ -1,14 +1,7 @@
 /** Finds past sessions. */
 import type { HistoryChoices, HistoryPage, HistoryQuery, PastFindings, PastSession } from '../../../shared/history.ts'
 import { type Match, matchesOf, noMatch } from './matches.ts'
-import {
-  countColumns,
-  type CountRow,
-  countsOf,
-  inPeriod,
-  type QueryOptions,
-  selectionOf,
-} from './selection.ts'
+import { countColumns, type CountRow, countsOf, inPeriod, type QueryOptions, selectionOf } from './selection.ts'
 import type { Tables } from './tables.ts'
 import { termsOf } from './terms.ts'
 

@@ -63,7 +63,9 @@ function patternOf(terms: string[]): RegExp {
 
 function snippetOf(text: string, pattern: RegExp): PastSession['match'] {
   const found = [...folded(text).matchAll(pattern)]
-  const startsPart = found.filter(({ index }) => !/^(\p{L}\p{Ll})$/u.test(text.slice(Math.max(0, index - 1), index + 1)))
+  const startsPart = found.filter(
+    ({ index }) => !/^(\p{L}\p{Ll})$/u.test(text.slice(Math.max(0, index - 1), index + 1)),
+  )
   const hits = startsPart.length > 0 ? startsPart : found
   const first = hits[0]?.index ?? 0
   const start = first <= before ? 0 : first - before + text.slice(first - before, first).search(/(?<=[ /])|$/)

@@ -20,7 +20,9 @@ export class Tables {
   /** Grows with each write by this process. */
   writes = 0
   readonly #connection: DatabaseFile
-  readonly #functions = new Map<string, (value: SQLOutputValue) => SQLInputValue>([['folded', (text) => folded(plain(String(text)))]])
+  readonly #functions = new Map<string, (value: SQLOutputValue) => SQLInputValue>([
+    ['folded', (text) => folded(plain(String(text)))],
+  ])
 
   constructor(file: string) {
     this.file = file

@@ -40,7 +40,9 @@ export function queriesFor(term: string, name: string): TermQueries {
   const phrases = tokens.map((token) => `"${indexable(token)}"`).join(' AND ')
   const endsInWord = term.endsWith(tokens.at(-1) ?? ' ')
   // SQLite's text functions stop at a NUL, which no stored text holds.
-  const values = { [name]: JSON.stringify([folded(term).replaceAll('\0', '\u0001'), phrases + (endsInWord ? '*' : '')]) }
+  const values = {
+    [name]: JSON.stringify([folded(term).replaceAll('\0', '\u0001'), phrases + (endsInWord ? '*' : '')]),
+  }
   const [literal, tokenQuery] = [`(:${name} ->> 0)`, `(:${name} ->> 1)`]
   // The full-text index holds no punctuation, so it only narrows the rows in which such a term is looked for.
   const holding = (table: string, columns: string, text: string): string => {
@@ -50,7 +52,8 @@ export function queriesFor(term: string, name: string): TermQueries {
   }
   const inPassages = [
     holding('passages', 'text parts', 'text'),
-    term.length >= shortestPathPiece && `passages WHERE passages MATCH 'kind : file' AND instr(lower(text), ${literal})`,
+    term.length >= shortestPathPiece &&
+      `passages WHERE passages MATCH 'kind : file' AND instr(lower(text), ${literal})`,
     // A transcript mostly holds only the start of an id.
     isCommitId(term) &&
       `passages WHERE passages MATCH 'kind : commit AND text : ^"' || substr(${literal}, 1, ${shortId}) || '"*'

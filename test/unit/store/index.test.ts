@@ -44,10 +44,14 @@ const cost = ({ file, id }, totalCostUSD: number) =>
 
 test('sessions are found by their files, commands, commits, replies and parts of identifiers', async () => {
   const { fill, session, found, index, config, folder } = indexed()
-  const shop = session('shop').prompt('Tidy up').edit('src/checkout/cartTotal.ts').say('It was a race in parseHTTPHeader.')
+  const shop = session('shop')
+    .prompt('Tidy up')
+    .edit('src/checkout/cartTotal.ts')
+    .say('It was a race in parseHTTPHeader.')
   shop.shell('git commit -am Tidy', '[main 1a2b3c4] Tidy').shell('g++ -std=c++20 main.cc', '')
   const blog = session('blog', 3).prompt('Count the comments in C').shell('API_TOKEN=hunter22 make post_total', '')
   blog.shell('git commit -qam Count && git rev-parse HEAD', '9f8e7d6c5b4a39281706f5e4d3c2b1a098765432')
+  blog.shell('git push', 'To example.org:blog.git\n   7654321..abcdef0  main -> main')
   await fill()
   const wanted = {
     Total: 'shop,blog',
@@ -65,6 +69,7 @@ test('sessions are found by their files, commands, commits, replies and parts of
     '1a2b3c4d5e6f708192a3b4c5d6e7f8091a2b3c4d': 'shop',
     '9f8e7d6c': 'blog',
     '9f8e7d6f': '',
+    abcdef0: 'blog',
     hunter22: '',
     command: '',
   }

@@ -205,17 +205,17 @@ function Alerts(): ReactNode {
 function Agents(): ReactNode {
   return (
     <Body>
-      <Group title="An agent is stalled after">
-        <Fields of={settings.stalled} />
-      </Group>
-      <Group title="Claims and context">
-        <Fields of={settings.judging} />
-      </Group>
       <Group
         title="More session folders"
         note="The usual folders, and those that a running agent names, are always read."
       >
         <Fields of={settings.folders} />
+      </Group>
+      <Group title="An agent is stalled after">
+        <Fields of={settings.stalled} />
+      </Group>
+      <Group title="Claims and context">
+        <Fields of={settings.judging} />
       </Group>
     </Body>
   )

@@ -3,6 +3,8 @@ import type { Page } from 'playwright-core'
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest'
 import { seriousViolations } from '../support/accessibility.ts'
 import { type App, type Desktop, patiently, startDesktop } from '../support/desktop.ts'
+import { queuedWork } from '../support/queue-views.ts'
+import { clipped, makeSmallest } from '../support/smallest-window.ts'
 import {
   agentView,
   claimed,
@@ -78,14 +80,23 @@ test('very long names push nothing out of the popover, or of the smallest window
 
   await app.script({ replies: { evidence: evidenceOf(agents[1]) } })
   const window = await app.window({ type: 'agent', id: agents[1].id })
-  await app.electron.evaluate(({ BrowserWindow }) => {
-    const main = BrowserWindow.getAllWindows().find((each) => each.webContents.getURL().includes('window.html'))!
-    main.setSize(...(main.getMinimumSize() as [number, number]))
-  })
-  await window.waitForFunction(() => innerWidth < 900)
+  await makeSmallest(app, window)
   await window.getByRole('heading', { name: 'Verdict' }).waitFor()
   await window.getByText('Why this state').click()
   expect(await spilling(window)).toEqual([])
+})
+
+test('the smallest window shows the whole title and branch of a piece of work', async () => {
+  const title = 'Round the total to whole cents before tax is added'
+  const item = queuedWork(1, title, { repository: 'storefront-checkout', branch: 'feature/1-round-total-to-cents' })
+  await app.script({ snapshot: snapshotOf({ work: [item] }), replies: { workItem: item, lookAtWork: null } })
+  const window = await app.window({ type: 'review' })
+  await makeSmallest(app, window)
+  await window.locator('.queue-row').getByText(title).waitFor()
+  expect(await clipped(window)).toEqual([])
+  await app.window({ type: 'work', id: item.id })
+  await window.getByRole('heading', { name: title }).waitFor()
+  expect(await clipped(window)).toEqual([])
 })
 
 test('a batch opens to its runs, ended sessions are folded, and a quota has its reset and its age', async () => {

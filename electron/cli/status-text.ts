@@ -1,4 +1,5 @@
 /** A snapshot as tables for a terminal. */
+import { isCheckedByHand } from '../../shared/correction.ts'
 import { doneWhenWords, isUnmet } from '../../shared/done-when.ts'
 import { formatDuration } from '../../shared/duration.ts'
 import { oneLine } from '../../shared/excerpt.ts'
@@ -98,7 +99,7 @@ export function statusText(snapshot: Snapshot): string {
 
 function agentRow(agent: AgentView, id: string, now: number): Cell[] {
   const { state, project, branch, context, issue, attention, lastKnown, outcome } = agent
-  const verdict = agent.audit?.claim?.verdict
+  const claim = agent.audit?.claim
   const doneWhen = agent.audit?.doneWhen ?? agent.audit?.claim?.doneWhen
   const standing = doneWhen?.standing && `${isUnmet(doneWhen) ? 'Done when: not met' : doneWhenWords(doneWhen)}.`
   const activity = lastKnown
@@ -124,7 +125,9 @@ function agentRow(agent: AgentView, id: string, now: number): Cell[] {
     id,
     branch ? `${project} (${branch})` : project,
     agent.machine,
-    verdict ? [verdictWords[verdict], verdictStyles[verdict]] : '',
+    claim
+      ? [isCheckedByHand(claim) ? 'Checked by hand' : verdictWords[claim.verdict], verdictStyles[claim.verdict]]
+      : '',
     // Only what the user has to act on is worth more than a line.
     attention || agent.problem ? about : cutTo(about, lineWidth() - 2),
   ]

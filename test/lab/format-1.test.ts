@@ -115,7 +115,7 @@ test.skipIf(lacksFormat1)('its rows, heartbeats and alerts go on, with their mac
   server.listen(port, '127.0.0.1')
   const expected = { agents: rows, heartbeats: [{ state: 'stale' }] }
   expect(JSON.parse(await me.run(today, 'status', '--json'))).toMatchObject(expected)
-  expect(await me.run(today, 'status')).toContain('Last known: died')
+  expect(await me.run(today, 'status')).toMatch(/Last\s+known:\s+died/)
   const second = me.watch(today)
   const stale = (alerts) => alerts.filter(({ kind }) => kind === 'heartbeat-stale').map(({ id }) => id)
   await soon(() => stale(posted)).toHaveLength(1)

@@ -8,7 +8,7 @@ import { withoutChangeWords } from '../../shared/without-change.ts'
 import { cycleCounts } from '../../shared/stories.ts'
 import { agentWords, counted, cycleCauseWords, strengthWords, verdictWords } from '../../shared/wording.ts'
 import { findingsOf, hasFindings } from '../report/findings.ts'
-import { figureWords, placeOf, projectOf, relative } from '../report/spans.ts'
+import { figureWords, projectOf } from '../report/spans.ts'
 import { hanging, linesOf, usualWidth } from './columns.ts'
 import { type Style, styled, verdictStyles } from './output.ts'
 
@@ -108,4 +108,14 @@ function checkLine(check: Check): string {
 /** A caveat never fails a check by itself. */
 export function isFaulty(audit: SessionAudit): boolean {
   return audit.problem !== null || hasFindings({ ...findingsOf(audit), qualified: [] })
+}
+
+function relative(file: string, { cwd }: SessionAudit): string {
+  return cwd !== null && file.startsWith(`${cwd}/`) ? file.slice(cwd.length + 1) : file
+}
+
+/** A sub-agent's lines are in a file of its own. */
+function placeOf({ position, by }: Pick<Claim, 'position' | 'by'>): string {
+  const parts = [by !== null && `by ${by}`, position.line !== null && `line ${position.line}`].filter(Boolean)
+  return parts.length === 0 ? '' : ` (${parts.join(', ')})`
 }

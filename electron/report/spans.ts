@@ -52,16 +52,6 @@ export function projectOf({ cwd, title }: SessionAudit): string {
   return [folder, title && `“${title}”`].filter(Boolean).join(' ') || 'an unknown folder'
 }
 
-export function relative(file: string, { cwd }: SessionAudit): string {
-  return cwd !== null && file.startsWith(`${cwd}/`) ? file.slice(cwd.length + 1) : file
-}
-
-/** A sub-agent's lines are in a file of its own. */
-export function placeOf({ position, by }: { position: Position; by: string | null }): string {
-  const parts = [by !== null && `by ${by}`, position.line !== null && `line ${position.line}`].filter(Boolean)
-  return parts.length === 0 ? '' : ` (${parts.join(', ')})`
-}
-
 export function checkSpans(check: Check): ReportSpan[] {
   const outcome = { passed: 'passed', failed: 'failed', unreadable: 'gave no readable result' }[check.result]
   const summary = check.summary ? [': ', code(check.summary)] : []

@@ -152,6 +152,8 @@ test('a claim stands beside its evidence, and every tab leads to the transcript'
   await window.getByRole('button', { name: 'Export Markdown…' }).click()
   await window.getByText(`Saved to ${file}`).waitFor()
   expect(fs.readFileSync(file, 'utf8')).toMatch(/^# Session report/)
+  await window.getByRole('tabpanel').getByRole('button', { name: 'turn 2' }).first().click()
+  await eventually(() => window.locator('.reader [aria-current=true]').textContent()).toContain('TypeError')
 })
 
 test('past sessions are found by project and by verdict', async () => {

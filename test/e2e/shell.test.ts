@@ -136,6 +136,17 @@ test('a notification shows its text as text, and a click opens its subject', asy
   await expectSoon(() => desktop.banners().at(-1)?.open).toBe(false)
 })
 
+test('a notification of failure cycles opens on them', async () => {
+  const subject = { type: 'agent', id: 'spiral' } as const
+  const window = await app.window({ type: 'fleet' })
+  await window.evaluate(`void vantage.on('page', (page) => (globalThis.opened = page))`)
+  await app.script({ notice: notice('failure-cycles-1', { kind: 'failure-cycles', subject }) })
+  await desktop.banner(/failure-cycles/)
+  await desktop.clickBanner(/failure-cycles/)
+  await expectSoon(() => window.evaluate('globalThis.opened')).toEqual({ ...subject, on: { finding: 'cycle' } })
+  await app.window({ type: 'fleet' })
+})
+
 test('a reminder replaces its banner, and a resolution withdraws it or announces the recovery', async () => {
   const open = () => desktop.banners().flatMap((each) => (each.open && each.title.startsWith('wait') ? each.title : []))
   await app.script({ notice: notice('wait') })

@@ -1,5 +1,5 @@
 // `vantage review`, as built, on a real repository.
-import { execFileSync } from 'node:child_process'
+import { execFileSync, spawnSync } from 'node:child_process'
 import { expect, test } from 'vitest'
 import { claudeSession } from '../support/claude-session.ts'
 import { gitShop } from '../support/git-shop.ts'
@@ -53,5 +53,10 @@ test('lists each branch with its blockers, and shows one with its diff', () => {
   const text = review(on('vat').id.slice(0, 6))
   expect(text).toMatch(/Needs a round\n✗ Nothing was run after the last edit[^]*\n\+exports\.rate = 2\n/)
   expect(JSON.parse(review(session.id.slice(0, 8), '--json')).work).toHaveLength(4)
+  const run = (...words: string[]) =>
+    spawnSync(process.execPath, ['out/cli/vantage.mjs', ...words], { env, encoding: 'utf8' })
+  expect(run('audit', on('vat').id).stdout).toContain(session.id)
+  expect(run('stop', on('vat').id)).toMatchObject({ status: 2, stderr: expect.stringContaining(session.id) })
+  expect(run('merge', session.id).stderr).toContain(`vantage merge ${on('vat').id}`)
   expect(text.split('\n').filter((line) => line.length > 80)).toEqual([])
 })

@@ -1,6 +1,7 @@
 /** What was said or done on the left, and what it rests on at the right. */
 import type { ReactNode } from 'react'
 import type { Caveat, Check, Claim, Judgement, Moment } from '../../shared/audit.ts'
+import { isCheckedByHand } from '../../shared/correction.ts'
 import type { DoneWhen } from '../../shared/done-when.ts'
 import { caveatWords } from '../../shared/grade.ts'
 import { withoutMarkdown } from '../../shared/markdown.ts'
@@ -117,6 +118,7 @@ export function ClaimCard({
   const copyReply =
     agentId !== undefined &&
     verdict !== 'verified' &&
+    !isCheckedByHand(claim) &&
     ((): void =>
       perform(async () => {
         await request('copy', { text: await request('replyFor', { agentId, turn }) })

@@ -46,6 +46,10 @@ const unrun = (editedAt) => ({
 const reader = { changedAt: null, commits: [], edited: [] }
 const tester = session({ ...reader, standing: { ...session({}, 300).standing, editedAt: null } }, 300)
 const denied = (rule) => session({ claim: { ...session().claim, verdict: 'contradicted', rule } })
+const checkedByUser = session({
+  ...unrun(100_000),
+  claim: { ...session().claim, verdict: 'unclear', rule: 'checked-by-hand' },
+})
 const file = (path, change = 'added') => ({ path, added: 1, removed: 0, change })
 const commit = (letter, at) => ({ sha: letter.repeat(40), at: seconds(at), subject: 'Work' })
 const own = commit('a', 120)
@@ -89,6 +93,8 @@ const onMain = { branch: 'main', merged: true }
 
 test.each([
   ['tested, committed and pushed', {}, 'ready'],
+  ['checked by the user', { sessions: [checkedByUser] }, 'ready'],
+  ['a commit after the user’s check', { sessions: [checkedByUser], git: byHand }, 'needs-round unproven'],
   ['no remote', { git: { unpushed: null } }, 'ready'],
   ['a quiet commit', { sessions: [session({ commits: [{ sha: null, from: 120_300, until: 120_500 }] })] }, 'ready'],
   ['a commit by hand after the tests', { git: byHand }, 'needs-round unproven'],

@@ -155,6 +155,12 @@ export const configSchema = z.strictObject({
     .array(text)
     .default([])
     .describe('Sessions in these folders are not listed. Patterns such as "~/scratch/**" work.'),
+  repositories: z
+    .strictObject({
+      merge: z.record(text, text).default({}).describe('Names that count as another, like { "shop-old": "shop" }.'),
+    })
+    .prefault({})
+    .describe('How History and Insights name repositories.'),
   tailscale: tailscale.prefault({}).describe('Tailnet machines are always listed, and watched only if chosen here.'),
   machines: z
     .array(machine)

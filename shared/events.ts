@@ -3,6 +3,7 @@
  * Times are milliseconds on the clock of the machine that wrote the session.
  */
 import type { JsonObject } from './json.ts'
+import type { TokenParts } from './usage.ts'
 import type { LimitSource } from './vocabulary.ts'
 
 /** A place in a session. */
@@ -168,8 +169,17 @@ export type EventBody =
   /**
    * More that the model's calls have used: tokens sent and received, cached ones included, and US dollars. With a
    * `replyId`, `tokens` is all of that reply so far, and may come again. `reported` is the growth of the agent's own total.
+   * `parts` divides `tokens`. Without a `model`, it is the one that the session last named.
    */
-  | { type: 'spend'; tokens?: number; replyId?: string; reported?: number; cost?: number }
+  | {
+      type: 'spend'
+      tokens?: number
+      parts?: TokenParts
+      model?: string
+      replyId?: string
+      reported?: number
+      cost?: number
+    }
   /** Where this session compacts or overflows. Only when it changed. */
   | { type: 'limit'; limitTokens: number; source: LimitSource; why: string }
   /** What the provider has just said of the account's quota. */

@@ -1,4 +1,5 @@
 /** The JSON of `vantage history` and `vantage insights`. Programs depend on it: add fields, never rename or remove one. */
+import { gradeCounts } from '../../shared/grade-counts.ts'
 import type { Counts, PastSession } from '../../shared/history.ts'
 import type { Insights, Totals } from '../../shared/insights.ts'
 
@@ -48,17 +49,40 @@ export function publicSession(session: PastSession): Fields<Omit<PastSession, 'm
   }
 }
 
-function publicTotals(totals: Totals): Fields<Omit<Totals, 'query'>> {
-  return { sessions: totals.sessions, ...publicCounts(totals), sessionsWithCost: totals.sessionsWithCost }
+function publicTotals(totals: Totals): Fields<Omit<Totals, 'query'>> & { grades: unknown } {
+  return {
+    sessions: totals.sessions,
+    ...publicCounts(totals),
+    sessionsWithCost: totals.sessionsWithCost,
+    grades: gradeCounts(totals),
+    estimate: totals.estimate,
+  }
 }
 
-export function publicInsights(insights: Insights): Fields<Omit<Insights, 'until'>> & { complete: boolean } {
+export function publicInsights(insights: Insights): Fields<Insights> & { complete: boolean } {
   const { turns, outcomes, commitsRefused } = insights.gates
+  const { previous } = insights
   return {
     since: time(insights.since),
+    until: time(insights.until),
     by: insights.by,
-    groups: insights.groups.map((group) => ({ name: group.name, ...publicTotals(group) })),
+    groups: insights.groups.map((group) => ({
+      name: group.name,
+      ...publicTotals(group),
+      previous: group.previous && publicTotals(group.previous),
+      causes: group.causes,
+      merged: group.merged,
+      checkout: group.checkout,
+    })),
     total: publicTotals(insights.total),
+    previous: previous && {
+      since: time(previous.since),
+      until: time(previous.until),
+      total: publicTotals(previous.total),
+      complete: previous.gaps.length === 0,
+      gaps: previous.gaps,
+    },
+    models: insights.models,
     step: insights.step,
     intervals: insights.intervals.map(({ since, until, claims, verdicts, verifiedWithCaveats }) => ({
       since: time(since),
@@ -67,7 +91,7 @@ export function publicInsights(insights: Insights): Fields<Omit<Insights, 'until
       verdicts,
       verifiedWithCaveats,
     })),
-    costliest: insights.costliest.map(publicSession),
+    costliest: insights.costliest.map((session) => ({ ...publicSession(session), estimate: session.estimate })),
     gates: { turns, outcomes, commitsRefused },
     complete: insights.gaps.length === 0,
     gaps: insights.gaps,

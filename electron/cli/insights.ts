@@ -2,9 +2,10 @@
 import type { Report, ReportBlock, ReportSpan } from '../../shared/audit.ts'
 import { oneLine } from '../../shared/excerpt.ts'
 import { insightsReport } from '../../shared/insights-report.ts'
-import type { InsightsQuery } from '../../shared/insights.ts'
-import { periodGaps } from '../../shared/left-out.ts'
+import { type InsightsQuery, withGaps } from '../../shared/insights.ts'
+import { listPrices } from '../prices/price-list.ts'
 import { markdownOf } from '../report/markdown.ts'
+import { lineWidth, linesOf } from './columns.ts'
 import { withCurrentIndex } from './history-index.ts'
 import { publicInsights } from './history-json.ts'
 import { jsonText, print, styled, table, warn } from './output.ts'
@@ -16,12 +17,11 @@ export interface InsightsOptions extends Pick<InsightsQuery, 'since' | 'until' |
 
 export function insights({ json, markdown, since, until, by }: InsightsOptions): Promise<void> {
   return withCurrentIndex(({ index, config, gaps: unread }) => {
-    const figures = index.insights({ since, until, by }, config, Date.now())
-    const gaps = [...unread, ...periodGaps(index.leftOut({ since, until }, config), Date.now()), ...index.losses]
-    const found = { ...figures, gaps }
+    const figures = index.insights({ since, until, by }, config, Date.now(), listPrices)
+    const found = withGaps(figures, [...unread, ...index.losses])
     if (json) print(jsonText(publicInsights(found), 2))
     else print(markdown ? markdownOf(insightsReport(found)).trimEnd() : textOf(insightsReport(found)))
-    if (json) for (const gap of gaps) warn(`The index is incomplete. ${gap}`)
+    if (json) for (const gap of found.gaps) warn(`The index is incomplete. ${gap}`)
   })
 }
 
@@ -40,5 +40,5 @@ function blockText(block: ReportBlock): string {
       block.head,
       block.rows.map((cells) => cells.map(plain)),
     )
-  return block.type === 'paragraph' ? plain(block.spans) : ''
+  return block.type === 'paragraph' ? linesOf(plain(block.spans), lineWidth()).join('\n') : ''
 }

@@ -1,9 +1,8 @@
 /** Answers the requests about past sessions, from the index. */
 import type { HistoryPage } from '../../shared/history.ts'
 import { insightsReport } from '../../shared/insights-report.ts'
-import type { Insights, InsightsQuery } from '../../shared/insights.ts'
+import { type Insights, type InsightsQuery, withGaps } from '../../shared/insights.ts'
 import type { Handlers } from '../../shared/ipc.ts'
-import { periodGaps } from '../../shared/left-out.ts'
 import { markdownOf } from '../report/markdown.ts'
 import { stoppedSoFar } from '../gate/journal.ts'
 import type { Parts } from './parts.ts'
@@ -16,9 +15,9 @@ export function indexHandlers({ index, filler, fleet, store, config, isConfigSou
     await filler.saveFollowed('all')
     const local = fleet.members.find(({ machine }) => machine.local)?.machine.name
     if (local !== undefined) filler.attempt(() => index.noteStops(local, stoppedSoFar(store), config()))
-    const figures = index.insights(query, config(), Date.now())
-    const ofPeriod = periodGaps(index.leftOut(query, config()), Date.now())
-    return { ...figures, gaps: [...new Set([...filler.progress.gaps, ...index.losses, ...ofPeriod])] }
+    const { listPrices } = await import('../prices/price-list.ts')
+    const figures = index.insights(query, config(), Date.now(), listPrices)
+    return withGaps(figures, [...filler.progress.gaps, ...index.losses])
   }
   return {
     async searchHistory(query): Promise<HistoryPage> {

@@ -28,7 +28,11 @@ export function indexWriter(index: SessionIndex, options: WriterOptions): IndexW
     const place = JSON.stringify([cwd, branch])
     if (files && !repositories.has(place)) repositories.set(place, await repositoryAt(files, cwd ?? '', home, branch))
     const repository = repositories.get(place) ?? null
-    return { ...entry, repository: repository ?? repositoryGuess(remote, cwd), guessed: repository === null }
+    return {
+      ...entry,
+      ...(repository === null ? repositoryGuess({ remote, cwd, branch }, home) : { repository }),
+      guessed: repository === null,
+    }
   }
   return async (entries, alongside) => {
     const wanted = entries.filter(({ cwd }) => cwd === null || !isIgnored(cwd, ignore, home))

@@ -1,6 +1,7 @@
 /** What the index keeps of a session. Plain JSON, masked, with times on the clock of the session's machine. */
 import type { CycleBasis, SessionAudit } from '../../shared/audit.ts'
 import { excerpt } from '../../shared/excerpt.ts'
+import { addUsage, type Usage } from '../../shared/usage.ts'
 import type { AgentKind, AgentState, Verdict } from '../../shared/vocabulary.ts'
 import { promptTitle } from '../agents/situation.ts'
 import type { Clues } from '../gitea/clues.ts'
@@ -37,6 +38,8 @@ export interface IndexEntry {
     at: number
     compactions: number
     tokens: number | null
+    /** Divides the tokens, as far as the transcript does. */
+    usage?: Usage[]
     cost: number | null
   }[]
   claims: {
@@ -163,6 +166,7 @@ function turnsOf(audit: SessionAudit, spending: Spent[]): IndexEntry['turns'] {
     while ((turns[next]?.startedAt ?? Infinity) <= note.at) next++
     const turn = turns[next - 1] ?? before
     turn.tokens = added(turn.tokens, note.tokens)
+    for (const usage of note.usage) addUsage((turn.usage ??= []), usage)
     turn.cost = added(turn.cost, note.cost)
   }
   return compactions > 0 || before.tokens !== null || before.cost !== null ? [before, ...turns] : turns

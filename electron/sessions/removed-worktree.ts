@@ -8,6 +8,9 @@ export interface RemovedWorktree {
 }
 
 const worktreesFolder = /^\.?(?:git[-_])?(?:work)?trees?$|^\.?wt$/i
+const besideRepository = /(?<=.)[-_.]+worktrees$/i
+/** Transcripts can come from another account or machine. */
+const anyHome = /^\/(?:root|(?:Users|home)\/[^/]+)?$/
 /** Every repository has one of these, so they tell none apart. */
 const commonBranch = /^(?:main|master|trunk|dev|develop|HEAD)$/
 
@@ -37,6 +40,24 @@ export async function formerRootOf(
     if (error instanceof FileError) return null
     throw error
   }
+}
+
+/** The name of a worktree's repository, where the layout of its path gives one. It needs no folder to be there. */
+export function repositoryInPath({ cwd, branch }: RemovedWorktree, home: string): string | null {
+  const parts = cwd.split('/').filter((part) => part !== '')
+  const holder = parts.findIndex((part) => worktreesFolder.test(part) || besideRepository.test(part))
+  const [folder = '', first, second] = holder < 0 ? [] : parts.slice(holder)
+  if (first === undefined) return null
+  if (!worktreesFolder.test(folder)) return folder.replace(besideRepository, '')
+  // A tool keeps its worktrees in its own hidden folder, in a repository or in the home.
+  const ofTool = parts[holder - 1]?.startsWith('.') ?? false
+  const above = `/${parts.slice(0, ofTool ? holder - 1 : holder).join('/')}`
+  const inHome = above === home || anyHome.test(above)
+  const isBranch = branch !== null && `${parts.slice(holder + 1).join('/')}/`.startsWith(`${branch}/`)
+  if (!inHome && (ofTool || folder.startsWith('.') || isBranch || second === undefined)) return posix.basename(above)
+  if (second === undefined || isBranch) return null
+  // Codex puts a short id first. Others have a folder for each repository, with its worktrees in it.
+  return parts[holder - 1] === '.codex' ? second : first
 }
 
 /** Each start of the path that ends a word, longest first: `shop` for `shop/.worktrees/a`, `shop.worktrees/a` and `shop-a`. */

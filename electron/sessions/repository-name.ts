@@ -2,7 +2,7 @@
 import { posix } from 'node:path'
 import { excerpt } from '../../shared/excerpt.ts'
 import { FileError, type Files } from '../../shared/observation.ts'
-import { formerRootOf } from './removed-worktree.ts'
+import { formerRootOf, repositoryInPath } from './removed-worktree.ts'
 
 /** A remote's address, without any user and password, which must not leave their machine. */
 const remotePattern = String.raw`^\[remote "[^"]*"\]|url = [^@]*$|@[^@]*/[^@]*$`
@@ -30,8 +30,13 @@ export async function repositoryAt(
 }
 
 /** For a session whose folder no longer tells. */
-export function repositoryGuess(remote: string | null, cwd: string | null): string {
-  return nameIn(remote ?? '') ?? nameIn(cwd?.replace(/\/\.(?:\w+\/)?worktrees\/.*/, '') ?? '') ?? 'Unknown folder'
+export function repositoryGuess(
+  { remote, cwd, branch }: Record<'remote' | 'cwd' | 'branch', string | null>,
+  home: string,
+): { repository: string; ofWorktree: boolean } {
+  const owner = nameIn(repositoryInPath({ cwd: cwd ?? '', branch }, home) ?? '')
+  const repository = nameIn(remote ?? '') ?? owner ?? nameIn(cwd ?? '') ?? 'Unknown folder'
+  return { repository, ofWorktree: owner !== null }
 }
 
 async function mainTreeOf(files: Files, folder: string): Promise<string | null> {

@@ -1,8 +1,10 @@
 /** What a session spent in its own turns and their sub-agents. A turn that was rewound has still been paid for. */
+import { addUsage, tokensIn, type Usage } from '../../shared/usage.ts'
 import type { LoadedSession } from './open.ts'
 import { added, type TurnNote } from './turn-notes.ts'
 
-export type Spent = Pick<TurnNote, 'at' | 'tokens' | 'cost'>
+/** `usage` divides those of the tokens that the rows list. */
+export type Spent = Pick<TurnNote, 'at' | 'usage' | 'cost'> & { tokens: number | null }
 
 export function isInherited({ inherited }: LoadedSession, { promptId }: TurnNote): boolean {
   return promptId !== null && inherited.has(promptId)
@@ -20,17 +22,22 @@ type Listed = Spent & { during: TurnNote | undefined }
 /** What the rows list, and the root's turn in which it fell. A reply counts once, in whichever files it is repeated. */
 function listedOf({ root, children }: LoadedSession): Listed[] {
   const { turns } = root.notes
-  const counted = new Map<string, number>()
-  const tokensOf = ({ tokens, replies }: TurnNote): number | null =>
-    Object.entries(replies).reduce((sum, [id, whole]) => {
-      const before = counted.get(id) ?? 0
-      counted.set(id, Math.max(before, whole))
-      return added(sum, whole - before)
-    }, tokens)
-  const own = turns.map((note) => ({ at: note.at, tokens: tokensOf(note), cost: null, during: note }))
+  const counted = new Map<string, Usage>()
+  const spentIn = (note: TurnNote): Pick<Spent, 'usage' | 'tokens'> => {
+    const usage = structuredClone(note.usage)
+    for (const [id, whole] of Object.entries(note.replies)) {
+      const before = counted.get(id)
+      if (before && tokensIn(before) >= tokensIn(whole)) continue
+      counted.set(id, whole)
+      // A reply that is repeated further on has grown only by its output.
+      addUsage(usage, before ? [whole[0], whole[1], 0, 0, 0, 0, tokensIn(whole) - tokensIn(before)] : whole)
+    }
+    return { usage, tokens: usage.map(tokensIn).reduce<number | null>(added, null) }
+  }
+  const own = turns.map((note) => ({ at: note.at, ...spentIn(note), cost: null, during: note }))
   const delegated = children
     .flatMap(({ notes }) => notes.turns)
-    .map((note) => ({ ...note, tokens: tokensOf(note), during: turns.findLast(({ at }) => at <= note.at) }))
+    .map((note) => ({ ...note, ...spentIn(note), during: turns.findLast(({ at }) => at <= note.at) }))
   return [...own, ...delegated]
 }
 
@@ -38,11 +45,11 @@ function listedOf({ root, children }: LoadedSession): Listed[] {
  * Each own turn's cost, and the tokens that the agent's total has beyond the rows. An agent that records a running total
  * starts a fork's from its parent's, and does not copy the rows that made it up.
  */
-function ownTurnsOf(session: LoadedSession, lineage: LoadedSession[]): TurnNote[] {
+function ownTurnsOf(session: LoadedSession, lineage: LoadedSession[]): (TurnNote & Spent)[] {
   const { turns } = session.root.notes
   const ancestors = lineage.filter(({ inherited }) => inherited.size < session.inherited.size)
   const earlier = ancestors.flatMap((other) => ownTurnsOf(other, ancestors))
-  const inheritedSum = (notes: TurnNote[], figure: 'tokens' | 'cost'): number =>
+  const inheritedSum = (notes: (TurnNote & Partial<Spent>)[], figure: 'tokens' | 'cost'): number =>
     notes.reduce((sum, note) => sum + (isInherited(session, note) ? (note[figure] ?? 0) : 0), 0)
   const listed = Map.groupBy(listedOf(session), ({ during }) => during ?? turns[0])
   let carried = inheritedSum(earlier, 'cost') - inheritedSum(turns, 'cost')
@@ -54,6 +61,6 @@ function ownTurnsOf(session: LoadedSession, lineage: LoadedSession[]): TurnNote[
     beyond -= tokens ?? 0
     const part = Math.max(0, Math.min(carried, note.cost ?? 0))
     carried -= part
-    return { ...note, tokens, cost: note.cost === null ? null : note.cost - part }
+    return { ...note, tokens, usage: [], cost: note.cost === null ? null : note.cost - part }
   })
 }

@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react'
 import { Bar, BarChart, CartesianGrid, Tooltip, XAxis, YAxis } from 'recharts'
+import { gradeCounts } from '../../shared/grade-counts.ts'
 import type { Insights, Interval } from '../../shared/insights.ts'
 import { counted } from '../../shared/wording.ts'
-import { gradeCounts, gradeNames, gradeQuery, grades } from '../history/grades.ts'
+import { gradeNames, gradeQuery, grades } from '../history/grades.ts'
 import { spanWords } from '../history/periods.ts'
 import { showSessions } from '../history/search.ts'
 

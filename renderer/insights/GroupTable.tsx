@@ -1,14 +1,21 @@
 import { type ReactNode, useState } from 'react'
 import { Button } from 'react-aria-components'
+import { gradeCounts, unproven } from '../../shared/grade-counts.ts'
 import type { HistoryQuery } from '../../shared/history.ts'
-import { formatCost, formatCycles, formatSpent, groupName } from '../../shared/insights-report.ts'
+import {
+  formatCost,
+  formatCycles,
+  formatEstimate,
+  formatSpent,
+  groupName,
+  unprovenWords,
+} from '../../shared/insights-report.ts'
 import type { Group, Insights } from '../../shared/insights.ts'
 import { counted, formatShare } from '../../shared/wording.ts'
 import { Name } from '../controls/text.tsx'
-import { gradeCounts, grades } from '../history/grades.ts'
+import { grades } from '../history/grades.ts'
+import { showSessions } from '../history/search.ts'
 import { Figure } from './Figure.tsx'
-
-export const unproven = ({ verdicts }: Pick<Group, 'verdicts'>): number => verdicts.unverified + verdicts.contradicted
 
 interface Column {
   head: string
@@ -27,7 +34,6 @@ const proof: Column = {
 }
 
 const columns: Column[] = [
-  proof,
   {
     head: 'Share',
     count: unproven,
@@ -45,15 +51,18 @@ const columns: Column[] = [
   },
   { head: 'Compactions', count: ({ compactions }) => compactions, query: { has: 'compactions' } },
   {
-    head: 'Tokens',
+    head: 'Estimated cost',
     count: ({ tokens }) => tokens ?? 0,
+    rank: ({ estimate }) => estimate.cost ?? -1,
     query: { order: 'costliest' },
-    words: ({ tokens }) => formatSpent(tokens) || '–',
+    words: ({ estimate, tokens }) => (
+      <span title={`${formatSpent(tokens) || 0} tokens`}>{formatEstimate(estimate) || '–'}</span>
+    ),
   },
 ]
 
 const cost: Column = {
-  head: 'Cost',
+  head: 'Recorded cost',
   count: ({ sessionsWithCost }) => sessionsWithCost,
   rank: (group) => group.cost ?? -1,
   query: { has: 'cost', order: 'costliest' },
@@ -64,11 +73,16 @@ const cost: Column = {
 
 const firstGroups = 8
 
-export function GroupTable({ insights: { by, groups, total } }: { insights: Insights }): ReactNode {
+interface Props {
+  insights: Insights
+  onOpen: (repository: string) => void
+}
+
+export function GroupTable({ insights: { by, groups, total }, onOpen }: Props): ReactNode {
   const [sorted, setSorted] = useState(proof)
   const [all, setAll] = useState(false)
   const listed = all || groups.length <= firstGroups + 1 ? groups.length : firstGroups
-  const shown = total.cost === null ? columns : [...columns, cost]
+  const shown = [proof, ...columns, ...(total.cost === null ? [] : [cost])]
   const rank = sorted.rank ?? sorted.count
   return (
     <div className="card groups">
@@ -92,16 +106,22 @@ export function GroupTable({ insights: { by, groups, total } }: { insights: Insi
             .map((group) => (
               <tr key={group.name}>
                 <th scope="row">
-                  <Figure count={group.sessions} query={group.query}>
+                  <Button
+                    className="figure"
+                    onPress={() => (by === 'repository' ? onOpen(group.name) : showSessions(group.query))}
+                  >
                     <Name text={groupName(group, by)} />
                     <GradeBar group={group} />
-                  </Figure>
+                  </Button>
                 </th>
                 {shown.map(({ head, count, query, words = count }) => (
                   <td key={head}>
                     <Figure count={count(group)} query={{ ...group.query, ...query }} about={head}>
                       {words(group)}
                     </Figure>
+                    {head === proof.head && group.previous && group.previous.claims > 0 && (
+                      <small className="quiet before">was {unprovenWords(group.previous)}</small>
+                    )}
                   </td>
                 ))}
               </tr>

@@ -1,75 +1,110 @@
 import './insights.css'
-import { ChartColumn } from 'lucide-react'
-import { lazy, type ReactNode, Suspense, useSyncExternalStore } from 'react'
-import { formatCost, formatSpent, gateSentences, groupName } from '../../shared/insights-report.ts'
-import type { Grouping, Insights, Totals } from '../../shared/insights.ts'
+import { ChartColumn, Merge } from 'lucide-react'
+import { lazy, type ReactNode, Suspense, useState, useSyncExternalStore } from 'react'
+import { gradeCounts, unproven } from '../../shared/grade-counts.ts'
+import {
+  compared,
+  formatCost,
+  formatEstimate,
+  formatSpent,
+  gateSentences,
+  groupName,
+  previousGapWords,
+} from '../../shared/insights-report.ts'
+import type { Grouping, Insights } from '../../shared/insights.ts'
 import { groupings } from '../../shared/vocabulary.ts'
 import { counted, cycleCountWords, formatShare } from '../../shared/wording.ts'
 import { cell } from '../bridge/cell.ts'
 import { useReply } from '../bridge/reply.ts'
-import { saveFile } from '../bridge/requests.ts'
+import { perform, request, saveFile } from '../bridge/requests.ts'
 import { useView } from '../bridge/view.ts'
+import { Banner } from '../controls/Banner.tsx'
 import { Button } from '../controls/Button.tsx'
 import { Choice } from '../controls/Choice.tsx'
 import { Empty } from '../controls/Empty.tsx'
 import { Loaded } from '../controls/Loaded.tsx'
-import { gradeCounts, gradeNames, gradeQuery, grades } from '../history/grades.ts'
+import { gradeNames, gradeQuery, grades } from '../history/grades.ts'
 import { IndexStatus } from '../history/IndexStatus.tsx'
 import { LeftOut } from '../history/LeftOut.tsx'
-import { spanWords, usePeriods } from '../history/periods.ts'
+import { PeriodChoice } from '../history/PeriodChoice.tsx'
+import { type Span, spanWords, usePeriods } from '../history/periods.ts'
 import { showSessions } from '../history/search.ts'
 import { SessionRow, Spent } from '../history/SessionRow.tsx'
 import { Body, PageFrame, Section } from '../page/PageFrame.tsx'
 import { Row, Rows } from '../page/Rows.tsx'
 import { goTo } from '../window/trail.ts'
+import { CostTable } from './CostTable.tsx'
 import { Figure } from './Figure.tsx'
-import { GroupTable, unproven } from './GroupTable.tsx'
+import { GroupTable } from './GroupTable.tsx'
+import { RepositorySheet } from './RepositorySheet.tsx'
 
 /** The chart library is larger than the rest of the window, so only this page loads it. */
 const ClaimsChart = lazy(async () => ({ default: (await import('./ClaimsChart.tsx')).ClaimsChart }))
 
 /** Outlives the page, so that Back finds it as it was left. */
-const chosen = cell<{ period: string; by: Grouping }>({ period: 'Past 7 days', by: 'repository' })
+const chosen = cell<{ period?: Span; by: Grouping }>({ by: 'repository' })
 
 export function InsightsPage(): ReactNode {
   const { snapshot, settings } = useView()
   const { period, by } = useSyncExternalStore(chosen.subscribe, chosen.get)
   const periods = usePeriods()
-  const { since, until } = periods.find(({ label }) => label === period) ?? {}
+  const { since, until } = period ?? periods.find(({ label }) => label === 'Past 7 days') ?? {}
   const reply = useReply('insights', { since, until, by }, [snapshot.index?.revision, settings.privacy])
-  const choosePeriod = (next: string): void => chosen.set({ by, period: next })
+  const choosePeriod = (next: Span): void => chosen.set({ by, period: next })
+  const [opened, setOpened] = useState<string | null>(null)
+  const [merged, setMerged] = useState<{ name: string; into: string } | null>(null)
+  const groups = reply.value?.groups ?? []
+  const group = groups.find(({ name }) => name === opened)
+  const merge = (name: string, into?: string): void =>
+    perform(async () => {
+      await request('editConfig', [{ path: ['repositories', 'merge', name], value: into }])
+      setMerged(into === undefined ? null : { name, into })
+      if (into !== undefined) setOpened(null)
+      reply.reload()
+    })
   return (
     <PageFrame
       title="Insights"
-      subtitle={since === undefined ? 'Every session in History' : spanWords({ since, until })}
+      subtitle={since === undefined && until === undefined ? 'Every session in History' : spanWords({ since, until })}
       tools={
         <>
-          <Choice
-            label="Period"
-            value={period}
-            options={periods.map(({ label }) => [label, label])}
-            onChange={choosePeriod}
-          />
+          <PeriodChoice span={{ since, until }} onChange={choosePeriod} />
           <Button onPress={() => saveFile('exportInsights', { since, until, by })}>Export Markdown…</Button>
         </>
       }
     >
       <IndexStatus />
       <LeftOut since={since} until={until} />
+      {merged && (
+        <Banner
+          icon={Merge}
+          title={`${merged.name} now counts as ${merged.into}`}
+          action={<Button onPress={() => merge(merged.name)}>Undo</Button>}
+        />
+      )}
+      {group && (
+        <RepositorySheet
+          group={group}
+          others={groups.flatMap(({ name }) => (name === opened ? [] : name)).sort()}
+          onMerge={merge}
+          onClose={() => setOpened(null)}
+        />
+      )}
       <Loaded reply={reply} doing="Counting">
         {(insights) =>
           insights.total.sessions === 0 ? (
             <Empty
               icon={ChartColumn}
               title="No sessions in this period"
-              action={since !== undefined && <Button onPress={() => choosePeriod('All time')}>Show all time</Button>}
+              action={(since ?? until) !== undefined && <Button onPress={() => choosePeriod({})}>Show all time</Button>}
             />
           ) : (
             <Body>
               <Summary insights={insights} />
+              <Comparison insights={insights} />
               <Section
                 title="Breakdown"
-                note={`A claim without proof is unverified or contradicted. ${costWords(insights.total)}`}
+                note={`A claim without proof is unverified or contradicted.${by === 'repository' ? ' Click a repository for its causes and its gate.' : ''}`}
                 aside={
                   <Choice
                     label="Group by"
@@ -79,8 +114,9 @@ export function InsightsPage(): ReactNode {
                   />
                 }
               >
-                <GroupTable insights={insights} />
+                <GroupTable insights={insights} onOpen={setOpened} />
               </Section>
+              <CostTable insights={insights} />
               <Costliest insights={insights} />
               <Gates insights={insights} />
             </Body>
@@ -91,10 +127,27 @@ export function InsightsPage(): ReactNode {
   )
 }
 
-function costWords({ cost, sessions, sessionsWithCost }: Totals): string {
-  return cost === null
-    ? 'No session recorded its cost, and Vantage never estimates one.'
-    : `Cost is that of the ${sessionsWithCost} of ${counted(sessions, 'session')} that recorded one.`
+function Comparison({ insights: { total, previous } }: { insights: Insights }): ReactNode {
+  return (
+    previous && (
+      <Section
+        title={`Against ${spanWords(previous)}`}
+        note={previous.gaps.length > 0 ? previousGapWords(previous.gaps) : undefined}
+      >
+        <dl className="card comparison">
+          {compared.map(([label, words]) => (
+            <div key={label}>
+              <dt className="quiet">{label}</dt>
+              <dd>
+                <strong>{words(total)}</strong>
+              </dd>
+              <dd className="quiet">Before: {words(previous.total)}</dd>
+            </div>
+          ))}
+        </dl>
+      </Section>
+    )
+  )
 }
 
 function Summary({ insights }: { insights: Insights }): ReactNode {
@@ -184,6 +237,11 @@ function Costliest({ insights: { costliest, total } }: { insights: Insights }): 
         <Rows items={costliest.slice(0, 5)} keyOf={({ id }) => id}>
           {(session) => (
             <SessionRow session={session}>
+              {session.cost === null && session.estimate.cost !== null && (
+                <span className="spent" title="Estimated at list prices">
+                  {formatEstimate(session.estimate)}
+                </span>
+              )}
               <Spent session={session} />
             </SessionRow>
           )}

@@ -102,10 +102,15 @@ function tokensSent(usage: JsonObject): number {
 }
 
 /** Later versions record the cost, as a string. */
-export function emitSpend(usage: JsonObject, emit: Emit): void {
-  const tokens = tokensSent(usage) + (numberOf(usage.output_tokens ?? usage.output) ?? 0)
+export function emitSpend(usage: JsonObject, model: string | undefined, emit: Emit): void {
+  const parts = {
+    cacheRead: numberOf(usage.cache_read_tokens ?? usage.cache_read),
+    cacheWrite: numberOf(usage.cache_write_tokens ?? usage.cache_write),
+    output: numberOf(usage.output_tokens ?? usage.output),
+  }
+  const tokens = tokensSent(usage) + (parts.output ?? 0)
   const cost = typeof usage.cost_usd === 'string' ? Number(usage.cost_usd) : (numberOf(usage.cost_usd) ?? 0)
-  if (tokens > 0) emit({ type: 'spend', tokens, ...(cost > 0 && { cost }) })
+  if (tokens > 0) emit({ type: 'spend', tokens, parts, model, ...(cost > 0 && { cost }) })
 }
 
 export function emitUsage(state: ContextState, usage: JsonObject, emit: Emit): void {

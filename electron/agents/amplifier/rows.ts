@@ -91,7 +91,7 @@ function parse(state: State, row: JsonObject, emit: Emit): boolean {
       if (state.awaitingReply) noteRequest(state, data, emit)
       break
     case 'llm:response':
-      emitSpend(objectOf(data.usage), emit)
+      emitSpend(objectOf(data.usage), stringOf(data.model) ?? undefined, emit)
       if (!state.awaitingReply || (row.status ?? data.status) === 'error') break
       state.awaitingReply = false
       emitUsage(state, objectOf(data.usage), emit)

@@ -1,5 +1,6 @@
 /** What a session has used, from figures that its rows repeat. */
 import { type JsonObject, listOf, numberOf, objectOf, stringOf } from '../../../shared/json.ts'
+import type { TokenParts } from '../../../shared/usage.ts'
 import type { Emit } from '../row-format.ts'
 
 export interface Spending {
@@ -17,10 +18,25 @@ function sumOf(usages: readonly unknown[], counts: string[]): number {
 
 /** Each row of a reply has the usage of the whole reply as far as it has come. */
 export function noteReplyTokens(row: JsonObject, emit: Emit): void {
-  const { id, usage } = objectOf(row.message)
+  const { id, model, usage } = objectOf(row.message)
   // The API lists an advisor's requests and its own compactions only among the iterations.
-  const tokens = Math.max(sumOf([usage], replyCounts), sumOf(listOf(objectOf(usage).iterations), replyCounts))
-  if (tokens > 0) emit({ type: 'spend', tokens, replyId: stringOf(id ?? row.uuid) ?? undefined })
+  const iterations = listOf(objectOf(usage).iterations)
+  const calls = sumOf(iterations, replyCounts) > sumOf([usage], replyCounts) ? iterations : [usage]
+  const tokens = sumOf(calls, replyCounts)
+  const replyId = stringOf(id ?? row.uuid) ?? undefined
+  if (tokens > 0) emit({ type: 'spend', tokens, parts: partsOf(calls), model: stringOf(model) ?? undefined, replyId })
+}
+
+function partsOf(calls: readonly unknown[]): TokenParts {
+  const written = sumOf(calls, ['cache_creation_input_tokens'])
+  const lifetimes = calls.map((call) => objectOf(call).cache_creation)
+  const cacheWriteHour = Math.min(written, sumOf(lifetimes, ['ephemeral_1h_input_tokens']))
+  return {
+    cacheRead: sumOf(calls, ['cache_read_input_tokens']),
+    cacheWrite: written - cacheWriteHour,
+    cacheWriteHour,
+    output: sumOf(calls, ['output_tokens']),
+  }
 }
 
 /** Some versions relay a sub-agent's replies in the parent's file, which counts where the sub-agent's own is missing. */

@@ -1,5 +1,6 @@
 /** Tells the model's calls from the `token_count` rows that only repeat or estimate. */
 import { type JsonObject, numberOf, objectOf } from '../../../shared/json.ts'
+import type { TokenParts } from '../../../shared/usage.ts'
 import type { Emit } from '../row-format.ts'
 
 export interface Spending {
@@ -14,7 +15,16 @@ export function noteUsageRecord(state: Spending, record: JsonObject, emit: Emit)
   const tokens = numberOf(objectOf(record.usage).total_tokens)
   if (!tokens) return
   state.shownBy = 'record'
-  emit({ type: 'spend', tokens })
+  emit({ type: 'spend', tokens, parts: partsOf(objectOf(record.usage)) })
+}
+
+/** The output includes the reasoning. */
+function partsOf(usage: JsonObject): TokenParts {
+  return {
+    cacheRead: numberOf(usage.cached_input_tokens),
+    cacheWrite: numberOf(usage.cache_write_input_tokens),
+    output: numberOf(usage.output_tokens),
+  }
 }
 
 /** Whether the model was called. Only a call moves the running sum, but for an overflow, which sets it to the window. */
@@ -27,7 +37,7 @@ export function noteCount(state: Spending, info: JsonObject, emit: Emit): boolea
   state.spentTokens = sum
   if (!moved || estimated) return false
   emit({ type: 'model-call' })
-  if (state.shownBy !== 'record') emit({ type: 'spend', tokens })
+  if (state.shownBy !== 'record') emit({ type: 'spend', tokens, parts: partsOf(last) })
   state.shownBy = null
   return true
 }

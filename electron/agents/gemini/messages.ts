@@ -93,7 +93,9 @@ export function noteReply(state: State, row: JsonObject, emit: Emit): void {
     emit({ type: 'model-call' })
   }
   const tokens = numberOf(objectOf(row.tokens).total) ?? 0
-  if (tokens > 0) emit({ type: 'spend', tokens, replyId: id || undefined })
+  const { cached, output, thoughts } = objectOf(row.tokens)
+  const parts = { cacheRead: numberOf(cached), output: (numberOf(output) ?? 0) + (numberOf(thoughts) ?? 0) }
+  if (tokens > 0) emit({ type: 'spend', tokens, parts, replyId: id || undefined })
   const usedTokens = numberOf(objectOf(row.tokens).input) ?? 0
   if (usedTokens > 0 && usedTokens !== state.usedTokens) {
     state.usedTokens = usedTokens

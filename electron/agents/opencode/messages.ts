@@ -1,6 +1,7 @@
 /** The events that a message stands for so far. Its rows change in place, so each event has a key that stays the same. */
 import type { EventBody } from '../../../shared/events.ts'
 import { type JsonObject, numberOf, objectOf, stringOf } from '../../../shared/json.ts'
+import type { TokenParts } from '../../../shared/usage.ts'
 import { blockOpening } from '../gate-message.ts'
 import { providerError } from '../provider-error.ts'
 import { limitOf } from './limits.ts'
@@ -48,7 +49,12 @@ export function replyEvents(message: Message, request: Request, lastModel: strin
   const add = (key: string, at: number, event: EventBody): void => void events.push({ key, at, event })
 
   if (request !== 'own-command') add('call', time, { type: 'model-call' })
-  const spent = { tokens: tokensOf(objectOf(fields.tokens)), cost: numberOf(fields.cost) ?? 0 }
+  const spent = {
+    tokens: tokensOf(objectOf(fields.tokens)),
+    parts: tokenParts(objectOf(fields.tokens)),
+    model: stringOf(fields.model) ?? undefined,
+    cost: numberOf(fields.cost) ?? 0,
+  }
   if (completed !== null && spent.tokens > 0) add('spend', time, { type: 'spend', ...spent })
   if (fields.summary && !fields.errorName) {
     const trigger = request === 'manual-compaction' ? 'manual' : 'auto'
@@ -99,6 +105,12 @@ function partEvents(part: JsonObject, request: Request, complete: boolean): Keye
   if (result) events.push({ key: `${id}.`, at: ended, event: { type: 'tool-end', callId: id, result } })
   if (result && asks) events.push({ key: `${id}!`, at: ended, event: { type: 'answered' } })
   return events
+}
+
+function tokenParts({ cache, output, reasoning }: JsonObject): TokenParts {
+  const { read, write } = objectOf(cache)
+  const received = (numberOf(output) ?? 0) + (numberOf(reasoning) ?? 0)
+  return { cacheRead: numberOf(read), cacheWrite: numberOf(write), output: received }
 }
 
 function tokensOf(tokens: JsonObject): number {

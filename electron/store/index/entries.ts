@@ -12,19 +12,21 @@ export interface Origin {
   clockOffset: number
 }
 
-/** `guessed` is a repository's name that was made up from the folder's. */
-export type NamedEntry = IndexEntry & { repository: string; guessed: boolean }
+/** `guessed` says that git could not name the repository, and `ofWorktree` that a worktree's path then did. */
+export type NamedEntry = IndexEntry & { repository: string; guessed: boolean; ofWorktree?: boolean }
 
 /** Two measurements of another machine's clock differ by up to this. */
 const clockNoise = 2000
 
-// What only watching or the folder could tell is not lost when the transcript is read again.
+// What only watching or the folder could tell is not lost when the transcript is read again. A worktree's
+// repository does replace a name that is just another part of the worktree's path.
 const saveSession = `INSERT INTO sessions (id, machine, kind, session_id, source, path, cwd, repository, branch, issue, title,
     model, state, problem, started_at, last_activity_at, changed_at, fingerprint)
   VALUES (:id, :machine, :kind, :sessionId, :source, :path, :cwd, :repository, :branch, :issue, :title,
     :model, :state, :problem, :startedAt, :lastActivityAt, :changedAt, :fingerprint)
   ON CONFLICT DO UPDATE SET source = :source, path = :path, cwd = :cwd, model = :model, problem = :problem, gone = 0,
-    repository = iif(:guessed, repository, :repository), branch = coalesce(:branch, branch), issue = coalesce(:issue, issue),
+    repository = iif(:guessed AND NOT (:ofWorktree AND instr(:cwd || '/', '/' || repository || '/')), repository, :repository),
+    branch = coalesce(:branch, branch), issue = coalesce(:issue, issue),
     title = :title, state = iif(:state = 'unknown' AND state = 'died', state, :state), started_at = :startedAt,
     last_activity_at = :lastActivityAt, changed_at = :changedAt, fingerprint = :fingerprint
   RETURNING n`
@@ -38,7 +40,7 @@ const holdsMore = `SELECT 1 FROM sessions WHERE id = :id AND last_activity_at > 
   AND (SELECT count(*) FROM turns WHERE session = n) + (SELECT count(*) FROM claims WHERE session = n) > :rowCount`
 
 const saveRows = {
-  turns: 'INSERT INTO turns VALUES (:n, :turn, :startedAt, :at, :compactions, :tokens, :cost, :place)',
+  turns: 'INSERT INTO turns VALUES (:n, :turn, :startedAt, :at, :compactions, :tokens, :cost, :place, :usage)',
   claims: `INSERT INTO claims VALUES (:n, :turn, :at, :verdict, :caveats, :sentence, :why, :line, :strength, :command, :place)`,
   cycles: 'INSERT INTO cycles VALUES (:n, :turn, :at, :cause, :timeLost, :place, :basis)',
   commits: 'INSERT INTO commits VALUES (:n, :turn, :at, :verdict, :pushVerdict, :place)',
@@ -68,6 +70,7 @@ export function saveEntry(tables: Tables, { machine, clockOffset }: Origin, give
     machine,
     fingerprint,
     guessed: Number(entry.guessed),
+    ofWorktree: Number(entry.ofWorktree ?? false),
     startedAt: entry.startedAt === null ? null : ours(entry.startedAt),
     lastActivityAt: ours(entry.lastActivityAt),
     changedAt,
@@ -78,6 +81,7 @@ export function saveEntry(tables: Tables, { machine, clockOffset }: Origin, give
     ...turn,
     startedAt: ours(turn.startedAt),
     tokens: turn.tokens && whole(turn.tokens, 1e11),
+    usage: JSON.stringify(turn.usage ?? []),
   }))
   replaceRows(tables, n, 'turns', turnRows, clockOffset)
   saveFindings(tables, n, { claims, cycles, commits }, clockOffset)

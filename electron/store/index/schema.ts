@@ -151,4 +151,7 @@ export const indexMigrations: readonly string[] = [
    CREATE TRIGGER forget_passages AFTER DELETE ON sessions BEGIN
      DELETE FROM passages WHERE rowid >= old.n << 16 AND rowid < (old.n + 1) << 16;
    END;`,
+
+  // A list of `Usage`. It is empty for a turn whose transcript has not been read again.
+  `ALTER TABLE turns ADD COLUMN usage TEXT NOT NULL DEFAULT '[]';`,
 ]

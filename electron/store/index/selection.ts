@@ -15,6 +15,8 @@ export interface Scope {
 export interface QueryOptions extends Scope {
   /** Transcript text is then neither searched nor returned. */
   privacy: boolean
+  /** The name that each merged repository counts as. */
+  merges: Map<string, string>
   /** The issue that the user chose, by session. */
   corrections: Map<string, number | 'none'>
 }
@@ -91,6 +93,7 @@ export function selectionOf(tables: Tables, query: HistoryQuery, options: QueryO
     ...scopeValues(tables, options),
     since: query.since ?? Number.MIN_SAFE_INTEGER,
     until: query.until ?? Number.MAX_SAFE_INTEGER,
+    merges: JSON.stringify(Object.fromEntries(options.merges)),
     corrections: JSON.stringify(Object.fromEntries(options.corrections)),
   }
   const conditions = [
@@ -108,7 +111,7 @@ export function selectionOf(tables: Tables, query: HistoryQuery, options: QueryO
   for (const name of ['machine', 'repository', 'branch', 'issue', 'kind', 'model'] as const) {
     const value = query[name]
     if (value === undefined) continue
-    values[name] = value
+    values[name] = name === 'repository' ? (options.merges.get(String(value)) ?? value) : value
     conditions.push(`${columns[name]} = :${name}`)
   }
   if (query.verdict) {
@@ -118,8 +121,10 @@ export function selectionOf(tables: Tables, query: HistoryQuery, options: QueryO
   if (query.has) conditions.push(`EXISTS (SELECT 1 ${holding[query.has]})`)
   for (const [place, term] of termsOf(query.text).entries())
     conditions.push(termCondition(term, `term${place}`, values, options.privacy))
+  // Of two columns with one name, SQLite gives the name to the first.
+  const repository = 'coalesce((SELECT value FROM json_each(:merges) WHERE key = repository), repository) AS repository'
   const sql = `WITH corrected AS MATERIALIZED (SELECT key, value FROM json_each(:corrections)),
-    linked AS (SELECT sessions.*, nullif(coalesce(value, issue), 'none') AS linked_issue
+    linked AS (SELECT ${repository}, sessions.*, nullif(coalesce(value, issue), 'none') AS linked_issue
       FROM sessions LEFT JOIN corrected ON key = id),
     chosen AS (SELECT * FROM linked s WHERE ${conditions.join(' AND ')})`
   return { sql, values }

@@ -11,6 +11,7 @@ import type {
 } from '../../../shared/history.ts'
 import type { Insights, InsightsQuery } from '../../../shared/insights.ts'
 import type { StopQuery } from '../../../shared/stop-trace.ts'
+import type { PriceList } from '../../../shared/usage.ts'
 import type { AgentKind } from '../../../shared/vocabulary.ts'
 import type { Findings } from '../../sessions/index-entry.ts'
 import type { KeptFolds } from '../../sessions/kept-folds.ts'
@@ -22,13 +23,14 @@ import { foldsOf, type JudgedSession, judgedSessions, keepFolds, noteJudged } fr
 import { expireHidden, leftOut, noteUnread, purgeHidden, type UnreadSession } from './hidden.ts'
 import { historyChoices, pastFindings, searchHistory } from './history.ts'
 import { insightsOf } from './insights.ts'
+import { mergedNames } from './merges.ts'
 import { dropStrayTwins, followRenames } from './renames.ts'
 import { type QueryOptions, type Scope, selectionOf } from './selection.ts'
 import { type StoppedSession, stoppedSessions } from './stops.ts'
 import { indexTables, type Tables } from './tables.ts'
 import { maskIndex, noteStops, takeOverHistory } from './upkeep.ts'
 
-type Settings = Pick<Config, 'history' | 'ignore' | 'app'>
+type Settings = Pick<Config, 'history' | 'ignore' | 'app' | 'repositories'>
 
 export interface IndexedSession {
   id: string
@@ -81,8 +83,8 @@ export class SessionIndex {
     return pastFindings(this.#tables, id, this.#options(settings))
   }
 
-  insights(query: InsightsQuery, settings: Settings, now: number): Omit<Insights, 'gaps'> {
-    return insightsOf(this.#tables, query, this.#options(settings), now)
+  insights(query: InsightsQuery, settings: Settings, now: number, prices: PriceList): Insights {
+    return insightsOf(this.#tables, query, { ...this.#options(settings), prices }, now)
   }
 
   leftOut(query: LeftOutQuery, settings: Settings): LeftOut {
@@ -216,6 +218,7 @@ export class SessionIndex {
     return {
       ...this.#scope(settings),
       privacy: settings.app.privacy,
+      merges: mergedNames(settings.repositories.merge),
       corrections: this.#store.corrections.all(),
     }
   }

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest'
 import { agents } from '../../../electron/agents/registry.ts'
 import { markdownOf } from '../../../electron/report/markdown.ts'
 import { fillFrom } from '../../../electron/fleet/index-round.ts'
+import { listPrices } from '../../../electron/prices/price-list.ts'
 import { localFiles } from '../../../electron/probe/local-files.ts'
 import { connect } from '../../../electron/store/database.ts'
 import { SessionIndex } from '../../../electron/store/index/session-index.ts'
@@ -34,7 +35,7 @@ function indexed(written = {}) {
   }
   const found = (query = {}, settings = config) =>
     index.search(query, settings).sessions.map(({ repository }) => repository)
-  const insights = (query = {}) => index.insights({ by: 'repository', ...query }, config, Date.now())
+  const insights = (query = {}) => index.insights({ by: 'repository', ...query }, config, Date.now(), listPrices)
   return { home, folder, store, index, config, reads, fill, session, found, insights }
 }
 
@@ -262,7 +263,8 @@ test('a commit refused in an ignored folder is not counted', async () => {
   })
   index.noteStops('lab', [refused('shop'), refused('scratch')], config)
   const counted = (ignore: string[]) =>
-    index.insights({ by: 'repository' }, configSchema.parse({ ignore }), Date.now() + 1).gates.commitsRefused
+    index.insights({ by: 'repository' }, configSchema.parse({ ignore }), Date.now() + 1, listPrices).gates
+      .commitsRefused
   expect([counted([]), counted(['~/scratch'])]).toEqual([2, 1])
 })
 

@@ -2,6 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { expect, test } from 'vitest'
 import { connect } from '../../../electron/store/database.ts'
+import { listPrices } from '../../../electron/prices/price-list.ts'
 import { SessionIndex } from '../../../electron/store/index/session-index.ts'
 import { recoveriesIn } from '../../../electron/store/recovery/recover.ts'
 import { openStore } from '../../../electron/store/store.ts'
@@ -71,7 +72,7 @@ test('whichever page of the index is damaged, every session stays, and all that 
   const answers = (index) => ({
     all: index.search({}, config).sessions,
     found: index.search({ text: 'totals' }, config).total,
-    totals: index.insights({ by: 'repository' }, config, at).total,
+    totals: index.insights({ by: 'repository' }, config, at, listPrices).total,
   })
   const sound = withIndex(source, (index) => {
     for (let n = 1; n <= 40; n++) index.save({ machine: 'lab', clockOffset: 0 }, entry(n))

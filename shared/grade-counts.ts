@@ -1,0 +1,14 @@
+/** Claims counted by grade. The app and the CLI both count with this, so "verified" always means "with no caveat". */
+import type { Grade } from './grade.ts'
+import type { Counts } from './history.ts'
+
+export function gradeCounts({
+  verdicts,
+  verifiedWithCaveats,
+}: Pick<Counts, 'verdicts' | 'verifiedWithCaveats'>): Record<Grade, number> {
+  return { ...verdicts, verified: verdicts.verified - verifiedWithCaveats, qualified: verifiedWithCaveats }
+}
+
+export function unproven({ verdicts }: Pick<Counts, 'verdicts'>): number {
+  return verdicts.unverified + verdicts.contradicted
+}

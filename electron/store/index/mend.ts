@@ -27,6 +27,7 @@ export function mendIndex(salvaged: Database, damage: Damage): string[] {
   salvaged.exec(`DELETE FROM words WHERE rowid NOT IN (SELECT n FROM sessions);
     DELETE FROM passages WHERE rowid >> ${rowBits} NOT IN (SELECT n FROM sessions);
     UPDATE stops SET session = NULL WHERE session NOT IN (SELECT n FROM sessions);
+    UPDATE turns SET usage = '[]' WHERE NOT json_valid(usage);
     UPDATE sessions SET fingerprint = NULL;
     UPDATE folds SET judged = ''`)
 

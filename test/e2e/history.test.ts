@@ -14,6 +14,7 @@ let deleted: string
 
 const today = new Date()
 const lastMonth = new Date(today.getFullYear(), today.getMonth() - 1, 3, 12).getTime()
+const speedUpAt = today.getTime() - 2 * day - minute
 const session = (project: string, at: number) =>
   claudeSession(desktop.home, { cwd: path.join(desktop.home, project), clock: () => (at += 1000) })
 
@@ -27,7 +28,7 @@ beforeAll(async () => {
     .edit()
     .shell(...passing)
     .say(claim)
-  session('portal', recently(2))
+  session('portal', speedUpAt)
     .prompt('Speed up the login page')
     .edit()
     .shell(...passing)
@@ -59,15 +60,20 @@ test('last month’s session is found by its topic, and Back returns to the sear
   await window.keyboard.type('logi')
   await eventually(found).toHaveLength(2)
   await window.getByLabel('Period').selectOption('Last month')
-  await eventually(found).toEqual([expect.stringContaining('Mend the <b>login</b> redirect')])
-  expect(await window.getByRole('main').locator('time').textContent()).toContain(`${new Date(lastMonth).getFullYear()}`)
+  // In a month's first days, the recent session is in the last month too.
+  const inLastMonth = speedUpAt < new Date(today.getFullYear(), today.getMonth()).getTime() ? 2 : 1
+  await eventually(found).toHaveLength(inLastMonth)
+  expect((await found()).at(-1)).toContain('Mend the <b>login</b> redirect')
+  expect(await window.getByRole('main').locator('time').last().textContent()).toContain(
+    `${new Date(lastMonth).getFullYear()}`,
+  )
   expect(await seriousViolations(app, window)).toEqual([])
 
   await window.getByRole('button', { name: /^Mend the/ }).click()
   await window.getByRole('region', { name: 'Transcript' }).waitFor()
   await window.getByRole('button', { name: 'Back', exact: true }).first().click()
   await eventually(() => window.locator(':focus').textContent()).toMatch(/^Mend the/)
-  expect(await found()).toHaveLength(1)
+  expect(await found()).toHaveLength(inLastMonth)
 
   await window.getByRole('button', { name: 'Clear filters' }).click()
   await window.getByLabel(/^Search by topic/).fill('')

@@ -66,11 +66,11 @@ export function insightsReport(insights: Insights): Report {
     ['Against the period before', comparisonOf(insights)],
     [
       `By ${by}`,
-      byGroup(['Sessions', 'No proof', ...(previous ? ['Before'] : []), 'Cycles'], (group) => [
+      byGroup(['Sessions', 'Cycles', 'No proof', ...(previous ? ['Before'] : [])], (group) => [
         `${group.sessions}`,
+        formatCycles(group),
         unprovenWords(group),
         ...(previous ? [group.previous ? unprovenWords(group.previous) : '–'] : []),
-        formatCycles(group),
       ]),
     ],
     [`Claims by ${by}`, total.claims > 0 ? byGroup(claimHeads, claimCells) : []],

@@ -75,7 +75,7 @@ test('sessions are found by their files, commands, commits, replies and parts of
     command: '',
   }
   expect(Object.fromEntries(Object.keys(wanted).map((text) => [text, found({ text }).join()]))).toEqual(wanted)
-  for (const mark of [...'!"#$%&\'()*+,-./:;<=>?@[\\]^_`{|}~\0\u0301\u200b', '\ud800'])
+  for (const mark of [...'!"#$%&\'()*+,-./:;<=>?@[\\]^_`{|}~\0\u0301\u200b'.split(''), '\ud800'])
     expect(found({ text: `${mark} zz${mark} ${mark}zz${mark}zz` })).toEqual([])
 
   const [{ match, matchIn, matchAt }] = index.search({ text: 'race' }, config).sessions

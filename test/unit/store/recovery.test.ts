@@ -86,8 +86,8 @@ test('whichever page of the index is damaged, every session stays, and all that 
       answers(index)
       const now = answers(index)
       expect([page, now.all.map(named)]).toEqual([page, sound.all.map(named)])
-      // An inner page of a table without rowids holds rows too.
-      const mayLose = kept.includes(name) && (holdsRows || name === 'claims')
+      // An inner page of a table without rowids holds rows too. Passages have no index to show that none was lost.
+      const mayLose = kept.includes(name) && (holdsRows || name === 'claims' || name === 'passages_content')
       const isTold = mayLose && index.losses.length > 0
       expect([page, isTold || [now, index.losses]]).toEqual([page, isTold || [sound, []]])
       index.save({ machine: 'lab', clockOffset: 0 }, entry(41))

@@ -137,7 +137,7 @@ function openingOf(session: PastSession, query: HistoryQuery): Opening | undefin
   if (has === 'compactions' || has === 'cost' || order === 'costliest') return undefined
   const grade = gradeShown(session, query)
   if (grade === 'qualified') return { finding: 'caveat' }
-  return grade === 'contradicted' || grade === 'unverified' ? { finding: grade } : undefined
+  return grade && grade !== 'verified' ? { finding: grade } : undefined
 }
 
 /** What was asked for, or else the session's gravest grade. */

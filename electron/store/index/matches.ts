@@ -1,9 +1,8 @@
 /** Shows why a search found a session. */
 import { passageKinds, type PastSession } from '../../../shared/history.ts'
-import { rowBits } from './passages.ts'
 import type { Tables } from './tables.ts'
 import { isCommitId, queriesFor, shortId } from './terms.ts'
-import { folded, plain } from './words.ts'
+import { folded, plain, rowBits } from './words.ts'
 
 export type Match = Pick<PastSession, 'match' | 'matchIn' | 'matchAt'>
 

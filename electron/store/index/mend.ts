@@ -3,8 +3,7 @@ import { counted } from '../../../shared/wording.ts'
 import type { Database } from '../database.ts'
 import { partsOfId } from '../names/relabel.ts'
 import type { Damage, Row } from '../recovery/salvage.ts'
-import { rowBits } from './passages.ts'
-import { indexable, plain } from './words.ts'
+import { indexable, plain, rowBits } from './words.ts'
 
 const tableWords = {
   turns: 'turns, with their tokens and cost',

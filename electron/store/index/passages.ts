@@ -2,10 +2,7 @@
 import { passageKinds } from '../../../shared/history.ts'
 import type { Passage } from '../../sessions/passages.ts'
 import type { Tables } from './tables.ts'
-import { indexable, partsOf, plain } from './words.ts'
-
-/** A row's id is its session's `n`, followed by this many bits that count its rows. The schema's trigger has it too. */
-export const rowBits = 16
+import { indexable, partsOf, plain, rowBits } from './words.ts'
 
 /** In characters, for a session with all its sub-agents. */
 const mostText = 2_000_000

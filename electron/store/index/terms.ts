@@ -1,7 +1,6 @@
 /** What was typed into a search, as SQL. Whatever it holds is text, and never FTS5's syntax. */
-import { rowBits } from './passages.ts'
 import type { Values } from './tables.ts'
-import { folded, indexable } from './words.ts'
+import { folded, indexable, rowBits } from './words.ts'
 
 const letters = /[\p{L}\p{N}\p{M}]+/gu
 const hasLetters = (text: string): boolean => /[\p{L}\p{N}]/u.test(text)

@@ -1,5 +1,8 @@
 /** Text on its way into and out of the full-text tables. */
 
+/** A passage's id is its session's `n`, followed by this many bits of its own. The schema's trigger has it too. */
+export const rowBits = 16
+
 /** These scripts put no spaces between words, so each character is indexed as one and searched for as a phrase. */
 const unspaced = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}]/gu
 const gap = '\u200b'

@@ -69,7 +69,7 @@ test('the engine waits for mains power, then fills from every machine', async ()
   engine.power('on-ac')
   await expect.poll(() => engine.snapshot().index, soon).toMatchObject({ state: 'idle', gaps: [] })
   expect(await titles()).toEqual(['Live work', 'Round the cart total', 'Add an Atom feed'])
-  expect(await engine.requests.insightsMarkdown({ by: 'machine' })).toMatch(/^\| lab \| 1 \| 0 of 1 \|/m)
+  expect(await engine.requests.insightsMarkdown({ by: 'machine' })).toMatch(/^\| lab \| 1 \| 0 \| 0 of 1 \|/m)
 })
 
 test.skipIf(lacksFormat2)('an index of format version 2 opens whole, and only a purge deletes from it', async () => {

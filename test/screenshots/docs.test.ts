@@ -64,6 +64,7 @@ test('the popover, a claim, the transcript and the machines, in light and dark',
 
   const popover = await app.popover()
   await popover.getByText('Reading the whole request').waitFor({ state: 'detached' })
+  await popover.getByRole('button', { name: 'Allow once', disabled: false }).waitFor()
   await take(app, 'popover', popover)
   const window = await app.window({ type: 'agent', id: `anvil/claude-code/${sessionId}` })
   await window.getByRole('heading', { name: 'Verdict' }).waitFor()

@@ -14,7 +14,9 @@ async function sessionOn(
   pace = 20 * second,
 ) {
   const cwd = `/srv/${project}`
-  await host.run(`git init -q -b ${branch} ${cwd} && git -C ${cwd} remote add origin ${remote}`)
+  await host.run(`git init -q -b main ${cwd} && cd ${cwd} && git remote add origin ${remote} &&
+    git -c user.name=Dev -c user.email=dev@example.com commit -q --allow-empty -m Start &&
+    git update-ref refs/remotes/origin/main HEAD && git checkout -q -B ${branch}`)
   const pid = Number(await host.run(`cd ${cwd}; bash -c 'exec -a claude sleep infinity' >/dev/null 2>&1 & echo $!`))
   let now = Date.now() - minutes * minute
   const session = claudeSession(host.home, { cwd, clock: () => Math.min(Date.now(), (now += pace)) })

@@ -34,6 +34,7 @@ const past: [daysAgo: number, project: string, prompt: string, work: (session: S
   [10, 'importer', 'Read prices in other currencies', untested],
   [11, 'billing', 'Number credit notes', tested],
   [12, 'shop', 'Remember the delivery address', untested],
+  [15, 'shop', 'Add the cart', tested],
 ]
 
 /** Writes two weeks of sessions, and gives their number. */

@@ -487,7 +487,7 @@ answer() {
   look) look "$1" ;;
   refs) watch_refs "$1" ;;
   pace) pace=$1 skip=0 ;;
-  low) (verb=$1; shift; lower_priority; fetch "$@") 2>/dev/null ;;
+  low) verb=$1; shift; (lower_priority; fetch "$@") 2>/dev/null ;;
   *) fetch "$@" 2>/dev/null ;;
   esac
 }

@@ -86,7 +86,8 @@ function openingLine(mark: string): string {
 function lineFor(script: string, args: string[]): string {
   const whole = `${shellCommand(['set', '--', ...args])}\n${script}`
   const escaped = whole.replaceAll('\0', '').replaceAll('\\', '\\\\').replaceAll('\n', '\\n')
-  return `eval "$(${shellCommand(['printf', '%b', escaped])})"\n`
+  // bash 3.2 loses track of the quotes inside "$(…)" and expands braces there, which it never does in an assignment.
+  return `l=$(${shellCommand(['printf', '%b', escaped])}); eval "$l"\n`
 }
 
 /**

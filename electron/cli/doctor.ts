@@ -53,7 +53,9 @@ function publicCheck({ subject, result, detail, fix }: Diagnosis): Diagnosis {
 
 function checkText({ subject, result, detail, fix }: Diagnosis): string {
   const indent = ' '.repeat(9)
-  const fitted = (text: string): string[] => wordLines(text, lineWidth() - indent.length)
+  // In a pipe each finding stays on one line, where grep can find it whole.
+  const fitted = (text: string): string[] =>
+    process.stdout.isTTY ? wordLines(text, lineWidth() - indent.length) : [text]
   const lines = [
     ...fitted(`${styled('bold', oneLine(subject))}: ${oneLine(detail)}`),
     ...(fix === null || result === 'ok' ? [] : fitted(styled('dim', oneLine(fix)))),

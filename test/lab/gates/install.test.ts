@@ -86,7 +86,7 @@ test('does not call an agent gated while all its hooks are switched off', () => 
   const { write, must } = workbench()
   write({ '../.claude/settings.json': '{"disableAllHooks": true}' })
   expect(must('vantage gate install --yes')).toContain('No hook runs while "disableAllHooks"')
-  expect(must('vantage gate status')).toMatch(/Claude Code +absent.*disableAllHooks/)
+  expect(must('vantage gate status')).toMatch(/Claude Code +absent.*\n.*disableAllHooks/)
 })
 
 test('gates the agents of a machine that has no git', () => {

@@ -140,7 +140,8 @@ test.each(['18.20.8', '20.20.2', '22.18.0', '23.3.0'])('refuses Node %s in every
   const stderr = expect.stringMatching(`Node 22.19 or later is needed, and .* is ${version}`)
   for (const words of ['gate install --yes', 'status', 'verify'])
     expect(run(words)).toMatchObject({ status: 2, stderr })
-  expect(run('gate stop --agent codex')).toMatchObject({ status: 0, stdout: '', stderr })
+  for (const hook of ['stop', 'verdict', 'recall'])
+    expect(run(`gate ${hook} --agent codex`)).toMatchObject({ status: 0, stdout: '', stderr })
   expect(contentsOf(home)).toEqual(before)
 })
 

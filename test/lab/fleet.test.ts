@@ -126,11 +126,11 @@ test('a session that can’t be judged is unknown, and the others go on', async 
   const home = scratchFolder()
   claudeSession(home).prompt('Fix #13').say('Hello.')
   claudeSession(home).prompt('Hello').say('Hello.')
-  const link = vi.spyOn(Gitea.prototype, 'link').mockImplementation(({ clues }) => {
+  const answer = vi.spyOn(Gitea.prototype, 'session').mockImplementation(({ clues }) => {
     if (clues.mentions.length > 0) throw new Error('a fault')
-    return { issue: null, repository: null }
+    return { link: { issue: null, repository: null }, proofs: [], holds: () => true }
   })
-  onTestFinished(() => link.mockRestore())
+  onTestFinished(() => answer.mockRestore())
   const { engine } = engineIn(home, { gitea: [{ url: 'http://127.0.0.1:9' }] })
   await expect
     .poll(

@@ -1,6 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
+import { makeScratch, removeScratch } from '../../../electron/gate/scratch.ts'
 import { cleanEnvironment } from '../../../electron/gate/verify/environment.ts'
 import { packagesIn } from '../../../electron/gate/verify/packages.ts'
 import { scratchFolder } from '../../support/scratch.ts'
@@ -21,6 +22,10 @@ test('a Maven build is one package, with its modules and its sample projects', (
 })
 
 test('Maven does not see what was installed by hand', () => {
-  const { HOME, MAVEN_OPTS } = cleanEnvironment({}, scratchFolder(), scratchFolder(), [])
-  expect(MAVEN_OPTS).toBe(`-Dmaven.repo.local=${HOME}/.m2/repository`)
+  const root = scratchFolder()
+  const scratch = makeScratch(root)
+  onTestFinished(() => removeScratch(scratch))
+  const { TMPDIR, MAVEN_OPTS } = cleanEnvironment({}, root, scratch, [])
+  expect(MAVEN_OPTS).toBe(`-Dmaven.repo.local=${TMPDIR}/maven`)
+  expect(fs.readdirSync(TMPDIR!)).toEqual([])
 })

@@ -25,8 +25,8 @@ test('the app offers every key of the config, with its true default', () => {
   const offered = [...Object.values(settings).flat(), ...inLists]
     .toReversed()
     .map(({ path, fallback }) => [path.join('.'), fallback])
-  // `alerts.off` is drawn as a switch for each kind of alert.
-  const elsewhere = { $schema: undefined, 'alerts.off': undefined }
+  // `alerts.off` is drawn as a switch for each kind of alert, and repositories are merged in Insights.
+  const elsewhere = { $schema: undefined, 'alerts.off': undefined, 'repositories.merge': undefined }
   expect({ ...Object.fromEntries(offered), ...elsewhere }).toStrictEqual(Object.fromEntries(keysOf(configJsonSchema())))
 })
 

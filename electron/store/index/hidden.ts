@@ -67,6 +67,11 @@ function remove(tables: Tables, isDue: string, values: Values, check?: (count: H
   return count
 }
 
+/** Even with `secure_delete`, a page can keep a copy of a row that was once moved out of it. This writes every page anew. */
+export function wipeRemnants(tables: Tables): void {
+  tables.exec('VACUUM; PRAGMA wal_checkpoint(TRUNCATE)')
+}
+
 function countSessions(tables: Tables, condition: string, values: Values): HiddenCount {
   const [row] = tables.all<HiddenCount>(
     `SELECT count(*) AS total, total(${ignoredRow}) AS ignored, total(gone) AS onlyCopies FROM sessions WHERE ${condition}`,

@@ -20,7 +20,7 @@ import type { Store } from '../store.ts'
 import { MachineCache } from './cache.ts'
 import { type NamedEntry, type Origin, saveEntry } from './entries.ts'
 import { foldsOf, type JudgedSession, judgedSessions, keepFolds, noteJudged } from './folds.ts'
-import { expireHidden, leftOut, noteUnread, purgeHidden, type UnreadSession } from './hidden.ts'
+import { expireHidden, leftOut, noteUnread, purgeHidden, type UnreadSession, wipeRemnants } from './hidden.ts'
 import { historyChoices, pastFindings, searchHistory } from './history.ts'
 import { insightsOf } from './insights.ts'
 import { mergedNames } from './merges.ts'
@@ -195,14 +195,17 @@ export class SessionIndex {
 
   /** `ran` is the running time since the last call. With none, this only notes what is hidden and what is back. */
   expire(settings: Settings, ran: number): void {
+    if (expireHidden(this.#tables, this.#scope(settings), ran).ignored === 0) return
     // Folds that were saved before a folder was ignored hold its prompts. Those of old sessions have expired.
-    if (expireHidden(this.#tables, this.#scope(settings), ran).ignored > 0) this.#store.dropFolds()
+    this.#store.dropFolds()
+    wipeRemnants(this.#tables)
   }
 
   /** Deletes the hidden sessions, if there are as many as the user was told. */
   purge(shown: number, settings: Settings): void {
     purgeHidden(this.#tables, this.#scope(settings), shown)
     this.#store.dropFolds()
+    wipeRemnants(this.#tables)
   }
 
   close(): void {

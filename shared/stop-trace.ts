@@ -11,6 +11,8 @@ export type StopQuery = z.infer<typeof stopQuery>
 export interface StopTrace {
   /** For a sub-agent, the session that it worked for. Null if it is neither followed nor in the history. */
   session: { id: string; gone: boolean } | null
+  /** The turn that was stopped, if it ended with a claim. Null for a sub-agent's. */
+  turn: number | null
   /** `unknown` is a turn whose end the gate did not see, as after an interruption. */
   ending: Ending | 'working' | 'unknown'
 }

@@ -17,7 +17,9 @@ export async function traceStops({ fleet, index, filler }: Parts, stops: StopQue
     const live = member && followed(member, stop)
     const past = indexed[place]
     const session = live ? { id: live.id, gone: false } : past ? { id: past.id, gone: past.gone } : null
-    return [stopKey(stop), { session, ending: stop.ending ?? (live?.goesOn ? 'working' : past?.verdict) ?? 'unknown' }]
+    const turn = past && past.id === session?.id ? past.turn : null
+    const ending = stop.ending ?? (live?.goesOn ? 'working' : past?.verdict) ?? 'unknown'
+    return [stopKey(stop), { session, turn, ending }]
   })
   return Object.fromEntries(traces)
 }

@@ -43,18 +43,31 @@ export function StoppedRows({ runs }: { runs: Run[] }): ReactNode {
       {(run) => {
         const trace = traces?.[stopKey(run)]
         const row = <RunRow run={run} trace={trace} />
-        return trace?.session ? <SessionLink {...trace.session}>{row}</SessionLink> : row
+        return trace?.session ? (
+          <SessionLink {...trace.session} turn={trace.turn}>
+            {row}
+          </SessionLink>
+        ) : (
+          row
+        )
       }}
     </Rows>
   )
 }
 
-function SessionLink({ id, gone, children }: { id: string; gone: boolean; children: ReactNode }): ReactNode {
+interface LinkProps {
+  id: string
+  gone: boolean
+  turn: number | null
+  children: ReactNode
+}
+
+function SessionLink({ id, gone, turn, children }: LinkProps): ReactNode {
   const [kept, setKept] = useState<PastSession | null>(null)
   const open = async (): Promise<void> => {
     const found = gone ? await request('pastFindings', { agentId: id }).catch(() => null) : null
     if (found) setKept(found.session)
-    else goTo({ type: 'agent', id })
+    else goTo(turn ? { type: 'agent', id, on: { finding: 'claim', turn } } : { type: 'agent', id })
   }
   return (
     <>

@@ -8,6 +8,8 @@ export interface StoppedSession {
   gone: boolean
   /** Of the claim that it made after the stop, in the same turn. Null for a sub-agent's stop. */
   verdict: Verdict | null
+  /** The turn of that claim. */
+  turn: number | null
 }
 
 /** Parents by session id, and session ids by source, as far as a machine's files are still there. */
@@ -16,9 +18,11 @@ interface Kinship {
   ids: Map<string | undefined, string | null>
 }
 
-const sessionSql = `SELECT id, gone, (SELECT verdict FROM claims c JOIN turns t USING (session, turn)
-      WHERE session = s.n AND :transcript IN (s.source, s.path) AND t.started_at <= :at AND c.at > :at
-      ORDER BY c.at DESC LIMIT 1) AS verdict
+const nextClaim = `FROM claims c JOIN turns t USING (session, turn)
+  WHERE session = s.n AND :transcript IN (s.source, s.path) AND t.started_at <= :at AND c.at > :at
+  ORDER BY c.at DESC LIMIT 1`
+
+const sessionSql = `SELECT id, gone, (SELECT verdict ${nextClaim}) AS verdict, (SELECT turn ${nextClaim}) AS turn
     FROM sessions s WHERE machine = :machine AND kind = :kind AND hidden_for IS NULL
       AND (:root IN (session_id, substr(session_id, 1, 8)) OR source = :transcript)
     ORDER BY session_id = :root DESC LIMIT 1`

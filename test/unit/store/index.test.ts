@@ -278,8 +278,8 @@ test('a stop that names only a transcript finds its session, and the verdict on 
   await fill()
   const stop = { machine: 'lab', kind: 'claude-code', at, transcript: shop.file } as const
   const stops = [stop, { ...stop, at: later }, { ...stop, transcript: helper }, { ...stop, machine: 'other' }]
-  const found = { id: `lab/claude-code/${shop.id}`, gone: false, verdict: null }
-  expect(index.stoppedSessions(stops)).toEqual([{ ...found, verdict: 'verified' }, found, found, null])
+  const found = { id: `lab/claude-code/${shop.id}`, gone: false, verdict: null, turn: null }
+  expect(index.stoppedSessions(stops)).toEqual([{ ...found, verdict: 'verified', turn: 1 }, found, found, null])
 
   for (const file of [shop.file, helper]) fs.rmSync(file)
   session('blog').prompt('Add a feed')

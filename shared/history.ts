@@ -87,6 +87,8 @@ export interface PastSession extends Counts {
   lastActivityAt: number
   /** Of its last claim. */
   verdict: Verdict | null
+  /** How many of its `unclear` claims the user has checked by hand. */
+  checkedByHand: number
   /** The words around what was searched for, where that is in a passage. Transcript text. */
   match: { text: string; hit: boolean }[] | null
   matchIn: PassageKind | null

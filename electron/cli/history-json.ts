@@ -25,7 +25,7 @@ function publicCounts(counts: Counts): Fields<Counts> {
   }
 }
 
-export function publicSession(session: PastSession): Fields<Omit<PastSession, 'matchAt' | 'state'>> {
+export function publicSession(session: PastSession): Fields<Omit<PastSession, 'checkedByHand' | 'matchAt' | 'state'>> {
   return {
     id: session.id,
     kind: session.kind,

@@ -1,4 +1,5 @@
 /** `vantage history` */
+import { isOnlyByHand } from '../../shared/grade-counts.ts'
 import type { HistoryQuery, PastSession } from '../../shared/history.ts'
 import { formatDay } from '../../shared/insights-report.ts'
 import { periodGaps } from '../../shared/left-out.ts'
@@ -43,12 +44,13 @@ export function history(words: string[], { agent, json, limit, ...filters }: His
 function cellsOf(session: PastSession, id: string): Cell[] {
   const { lastActivityAt, kind, machine, repository, issue, claims, verdicts, match, title, problem } = session
   const worst = worstFirst.find((verdict) => verdicts[verdict] > 0)
+  const word = worst === 'unclear' && isOnlyByHand(session) ? 'checked by hand' : worst
   return [
     formatDay(lastActivityAt),
     id,
     machine,
     issue === null ? repository : `${repository} #${issue}`,
-    worst ? [`${verdicts[worst]} of ${claims} ${worst}`, verdictStyles[worst]] : '',
+    worst ? [`${verdicts[worst]} of ${claims} ${word}`, verdictStyles[worst]] : '',
     [agentWords[kind], match?.map(({ text }) => text).join('') ?? title ?? problem].filter(Boolean).join(' · '),
   ]
 }

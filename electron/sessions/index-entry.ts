@@ -1,5 +1,6 @@
 /** What the index keeps of a session. Plain JSON, masked, with times on the clock of the session's machine. */
 import type { CycleBasis, SessionAudit } from '../../shared/audit.ts'
+import { isCheckedByHand } from '../../shared/correction.ts'
 import { excerpt } from '../../shared/excerpt.ts'
 import { addUsage, type Usage } from '../../shared/usage.ts'
 import type { AgentKind, AgentState, Verdict } from '../../shared/vocabulary.ts'
@@ -50,7 +51,7 @@ export interface IndexEntry {
     sentence: string
     why: string
     line: number | null
-    /** Of the check that it rests on. A receipt is `clean-checkout`. */
+    /** Of the check that it rests on. A receipt is `clean-checkout`, and the user's own check is `by-hand`. */
     strength: string | null
     command: string | null
   }[]
@@ -112,7 +113,7 @@ function passagesOf(session: LoadedSession, audit: SessionAudit): Passage[] {
 /** The part of an entry that the rules decide. */
 export function findingsIn(audit: SessionAudit): Findings {
   return {
-    claims: audit.claims.map(({ turn: number, at, verdict, caveats, sentence, why, position, check }) => ({
+    claims: audit.claims.map(({ turn: number, at, verdict, caveats, sentence, why, position, check, rule }) => ({
       turn: number,
       at,
       verdict,
@@ -120,7 +121,7 @@ export function findingsIn(audit: SessionAudit): Findings {
       sentence,
       why,
       line: position.line,
-      strength: check?.strength ?? null,
+      strength: isCheckedByHand({ rule }) ? 'by-hand' : (check?.strength ?? null),
       command: check?.command ?? null,
     })),
     cycles: audit.cycles.map(({ complaintTurn, complaint, basis, cause, timeLost }) => ({

@@ -1,7 +1,8 @@
 import './history.css'
 import { History } from 'lucide-react'
 import { type ReactNode, useEffect, useRef, useState, useSyncExternalStore } from 'react'
-import { gradeCounts } from '../../shared/grade-counts.ts'
+import { markWords } from '../../shared/correction.ts'
+import { gradeCounts, isOnlyByHand } from '../../shared/grade-counts.ts'
 import type { Grade } from '../../shared/grade.ts'
 import type { HistoryQuery, PastSession } from '../../shared/history.ts'
 import type { Opening } from '../../shared/ipc.ts'
@@ -150,13 +151,11 @@ function Figure({ session, query }: { session: PastSession; query: HistoryQuery 
   if (has === 'cost' || order === 'costliest') return <Spent session={session} />
   const counts = gradeCounts(session)
   const grade = gradeShown(session, query)
+  if (!grade) return null
+  const name = grade === 'unclear' && isOnlyByHand(session) ? markWords['checked-by-hand'] : gradeNames[grade]
   return (
-    grade && (
-      <Badge look={gradeLooks[grade]}>
-        {session.claims > 1
-          ? `${counts[grade]} of ${session.claims} ${gradeNames[grade].toLowerCase()}`
-          : gradeNames[grade]}
-      </Badge>
-    )
+    <Badge look={gradeLooks[grade]}>
+      {session.claims > 1 ? `${counts[grade]} of ${session.claims} ${name.toLowerCase()}` : name}
+    </Badge>
   )
 }

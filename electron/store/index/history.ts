@@ -13,6 +13,7 @@ const orders = { newest: 'last_activity_at DESC', costliest: 'cost DESC NULLS LA
 
 const sessionColumns = `n, id, kind, session_id AS sessionId, machine, source, cwd, repository, branch, linked_issue AS issue,
   title, model, state, started_at AS startedAt, last_activity_at AS lastActivityAt, gone, problem, ${countColumns},
+  (SELECT count(*) FROM claims WHERE session = s.n AND ${inPeriod} AND strength = 'by-hand') AS checkedByHand,
   (SELECT verdict FROM claims WHERE session = s.n AND ${inPeriod} ORDER BY at DESC, turn DESC LIMIT 1) AS verdict`
 
 export function searchHistory(tables: Tables, query: HistoryQuery, options: QueryOptions): HistoryPage {
@@ -46,6 +47,7 @@ function pastSession(row: SessionRow, { privacy }: QueryOptions, match = noMatch
     startedAt: row.startedAt,
     lastActivityAt: row.lastActivityAt,
     verdict: row.verdict,
+    checkedByHand: row.checkedByHand,
     ...countsOf(row),
     ...match,
     gone: row.gone === 1,

@@ -61,7 +61,7 @@ function place() {
       verdicts: () => index.search({}, config).sessions.map((each) => `${each.repository} ${each.verdict}`),
     }
   }
-  return { home, session, foldCount, start }
+  return { home, folder, session, foldCount, start }
 }
 
 test('only the readers decide the reading version', () => {
@@ -136,6 +136,39 @@ test('a new proof reaches the index and the work of a session whose machine is a
   expect(saved.work.contributions.map(({ title, claim }) => [title, claim?.verdict])).toEqual([
     ['Cart', 'contradicted'],
   ])
+})
+
+test('History counts a claim that was checked by hand, until the mark is taken back', async () => {
+  const { session, start } = place()
+  const { id } = session('shop').prompt('Now the tax').edit().say('Done.')
+  const { fill, judge, saved, index, config } = await start('old')
+  await fill()
+  const { openKept } = await import('../../../electron/sessions/kept-folds.ts')
+  const { turnKeyAt } = await import('../../../electron/sessions/open.ts')
+  const loaded = openKept(index.foldsOf(`lab/claude-code/${id}`)!, new Map())!
+  const turn = turnKeyAt(loaded, 2)!
+  const counts = async () => {
+    await judge()
+    const [{ verdicts, checkedByHand }] = index.search({}, config).sessions
+    return [verdicts.unverified, verdicts.unclear, checkedByHand]
+  }
+  saved.proofs.correct(loaded, { by: 'user', mark: 'checked-by-hand', turn, at: Date.now() })
+  expect(await counts()).toEqual([0, 1, 1])
+  saved.proofs.uncorrect(loaded, turn, 'checked-by-hand')
+  expect(await counts()).toEqual([1, 0, 0])
+})
+
+test('a purge leaves no text in the free space of a page', async () => {
+  const { home, folder, session, start } = place()
+  for (const name of ['shop', 'diary']) session(name)
+  await (await start('old')).fill()
+  const database = connect(`${folder}/index.db`)
+  database.exec(`PRAGMA secure_delete = OFF; INSERT INTO marks VALUES ('left', 'Fix the diary');
+    DELETE FROM marks WHERE name = 'left'`)
+  database.close()
+  const { index, config } = await start('old', { ignore: [`${home}/diary`] })
+  index.purge(1, config)
+  expect(fs.readFileSync(`${folder}/index.db`, 'latin1').includes('Fix the diary')).toBe(false)
 })
 
 test('no folds are kept from an ignored folder, and a purge takes those from before', async () => {

@@ -55,9 +55,12 @@ async function remoteOf(files: Files, root: string): Promise<string | null> {
 }
 
 function nameIn(place: string): string | null {
+  // The host in an address names no repository.
   const last = place
     .trim()
+    .replace(/^[^/]*:\/\/[^/]*/, '')
     .split(/[/:]/)
-    .findLast((part) => !/^\.{0,2}$|^\.git$/.test(part))
-  return last === undefined ? null : excerpt(last.replace(/\.git$/, ''), 100)
+    .map((part) => part.replace(/\.git$/, ''))
+    .findLast((part) => !/^\.{0,2}$/.test(part))
+  return last === undefined ? null : excerpt(last, 100)
 }

@@ -113,3 +113,12 @@ test.each([
 ])('%s, when it is gone, counts for its repository', (cwd, branch, name) => {
   expect(repositoryGuess({ remote: null, cwd, branch }, '/home/dev').repository).toBe(name)
 })
+
+test.each([
+  ['https://git.example.com/dev/store.git', 'store'],
+  ['git@git.example.com:store.git', 'store'],
+  ['/srv/store/.git', 'store'],
+  ['https://git.example.com/..git', 'shop'],
+])('the remote %s gives the name %s', (remote, name) => {
+  expect(repositoryGuess({ remote, cwd: '/home/dev/shop', branch: null }, '/home/dev').repository).toBe(name)
+})

@@ -187,12 +187,16 @@ export const outcomeWords: Record<Outcome, string> = {
 
 export const retriedWords = 'A retry succeeded'
 
-/** `8 runs, 3 failed, 1 blocked`. */
+export function shortCommit(sha: string): string {
+  return sha.slice(0, 7)
+}
+
 /** Enough of an id to name its session by. A worker's opens with a row of zeros, which tells nothing. */
 export function shortSessionId(id: string, length = 13): string {
   return id.slice(0, (/^0{16}-/.exec(id)?.[0].length ?? 0) + length)
 }
 
+/** `8 runs, 3 failed, 1 blocked`. */
 export function batchWords({ runs, running, retried, outcomes }: Batch): string {
   const { failed, blocked, 'gave-up': gaveUp } = outcomes
   const parts = Object.entries({ failed, blocked, 'gave up': gaveUp, retried, running }).filter(

@@ -5,12 +5,12 @@ import { second } from '../../shared/duration.ts'
 import { messageOf } from '../../shared/errors.ts'
 import { excerpt } from '../../shared/excerpt.ts'
 import type { Repository } from '../../shared/observation.ts'
+import { shortCommit } from '../../shared/wording.ts'
 import { awaitsCi, type GitFacts, type HostFacts, type WorkItem } from '../../shared/work.ts'
 import type { WorkTracker } from '../fleet/work/tracker.ts'
 import type { Reading } from '../gitea/branch-reader.ts'
 import type { Gitea } from '../gitea/gitea.ts'
 import type { PullWriter } from '../gitea/pull-writer.ts'
-import { short } from '../work/proof.ts'
 import { act, type ActedOn, type Actor } from './act.ts'
 import { giteaFellShort } from './gitea-fault.ts'
 import { once } from './once.ts'
@@ -55,7 +55,9 @@ export function pullToMerge(item: WorkItem, host: HostFacts | null): Pull {
   const { number, state, head, base, draft, mergeable } = host.pullRequest
   if (state !== 'open') throw new Refused(`Pull request #${number} is already ${state}.`)
   if (head !== commit)
-    throw new Refused(`Pull request #${number} is at ${short(head)}, but what was judged is ${short(commit)}.`)
+    throw new Refused(
+      `Pull request #${number} is at ${shortCommit(head)}, but what was judged is ${shortCommit(commit)}.`,
+    )
   if (draft) throw new Refused(`Pull request #${number} is marked as work in progress.`)
   if (mergeable === false) throw new Refused(`Pull request #${number} conflicts with ${excerpt(base)}.`)
   return host.pullRequest
@@ -75,7 +77,7 @@ function requireNoNews(shown: HostFacts | null, { pullRequest, ci, reviews }: Ho
 }
 
 function logged({ item }: WorkTarget, commit: string): { agentId: string | null; subject: string } {
-  const subject = `${item.repository} ${item.branch ?? ''} at ${short(commit)}`
+  const subject = `${item.repository} ${item.branch ?? ''} at ${shortCommit(commit)}`
   return { agentId: item.sessions.at(-1)?.agentId ?? null, subject }
 }
 
@@ -83,7 +85,7 @@ export function mergeWork(actor: Actor, gitea: Gitea, work: WorkTarget, commit: 
   const { item, machine } = work
   return act(actor, machine, { kind: 'merge', ...logged(work, commit) }, async () => {
     const { head } = gitOf(item)
-    if (head !== commit) throw new Refused(`The work has moved on to ${short(head)}. Look at it again.`)
+    if (head !== commit) throw new Refused(`The work has moved on to ${shortCommit(head)}. Look at it again.`)
     const writer = writerOf(gitea, work)
     async function merge(): Promise<ActionResult> {
       const giveUpAt = Date.now() + waitForCheck

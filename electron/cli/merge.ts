@@ -1,12 +1,11 @@
 /** `vantage merge` */
 import { oneLine } from '../../shared/excerpt.ts'
-import { waitingWords, workWords } from '../../shared/wording.ts'
+import { shortCommit, waitingWords, workWords } from '../../shared/wording.ts'
 import type { WorkItem } from '../../shared/work.ts'
 import { requireActions } from '../actions/act.ts'
 import { mergeWork, pullToMerge, workTarget } from '../actions/merge.ts'
 import { Cancelled, Refused } from '../actions/outcome.ts'
 import { giteaPatienceForWork, withWork } from '../engine/one-pass.ts'
-import { short } from '../work/proof.ts'
 import { fellShort } from './acting.ts'
 import { commandActor } from './command-actor.ts'
 import { confirmed } from './gate-confirm.ts'
@@ -34,7 +33,7 @@ export function merge(id: string, { yes }: { yes?: boolean }): Promise<void> {
     const [actor, target] = [commandActor(config, store), workTarget(work, id)]
     const { item } = target
     const commit = item.git?.head ?? ''
-    const name = `${item.repository} ${item.branch ?? '(no branch)'} at ${short(commit)}`
+    const name = `${item.repository} ${item.branch ?? '(no branch)'} at ${shortCommit(commit)}`
     print([item.title ? `${item.title} (${name})` : name, ...standing(item)].map(oneLine).join('\n'))
     if (!yes) {
       requireActions(actor, target.machine)

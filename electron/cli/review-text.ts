@@ -3,7 +3,7 @@ import { doneWhenSummary } from '../../shared/done-when.ts'
 import { oneLine, plainText } from '../../shared/excerpt.ts'
 import type { Snapshot } from '../../shared/snapshot.ts'
 import { someOf } from '../../shared/verify.ts'
-import { ago, counted, workWords } from '../../shared/wording.ts'
+import { ago, counted, shortCommit, workWords } from '../../shared/wording.ts'
 import type { ChangedFile, FileDiff, GitFacts, WorkItem, WorkState } from '../../shared/work.ts'
 import { linesOf, usualWidth } from './columns.ts'
 import { type Style, styled } from './output.ts'
@@ -83,7 +83,7 @@ export function queueText({ work, machines, problems }: Snapshot): string {
 
 function baseWords({ head, base, lookedAt }: GitFacts): string {
   const age = base.fetchedAt === null ? '' : `, last fetched ${ago(base.fetchedAt, lookedAt)}`
-  return `Commit ${head.slice(0, 7)} against ${base.name}${age}.`
+  return `Commit ${shortCommit(head)} against ${base.name}${age}.`
 }
 
 export function itemText(item: WorkItem, { agents, work }: Snapshot): string {

@@ -3,10 +3,11 @@ import { type DoneWhen, isUnmet, shortfallOf, unmetWords } from '../../shared/do
 import { excerpt } from '../../shared/excerpt.ts'
 import { isSecretFile } from '../../shared/secret-files.ts'
 import { someOf } from '../../shared/verify.ts'
+import { shortCommit } from '../../shared/wording.ts'
 import { type Blocker, blockerCodes, objectionsOf } from '../../shared/work.ts'
 import { isSource, isThrowaway, isWork } from '../audit/read/files.ts'
 import { doneWhenOf } from './done-when.ts'
-import { ciOf, type Doubt, doubtOf, short, type Work } from './proof.ts'
+import { ciOf, type Doubt, doubtOf, type Work } from './proof.ts'
 
 type Finding = Omit<Blocker, 'code'>
 type Rule = (work: Work & { doubt: Doubt | null; doneWhen: DoneWhen | undefined }) => Finding | false | null | undefined
@@ -116,7 +117,7 @@ const rules: Record<Blocker['code'], Rule> = {
     const jobs = ci.failed.map(({ name }) => `“${name}”`)
     const url = ci.failed.find((job) => job.url)?.url
     return {
-      why: `Commit ${short(ci.commit)} failed ${jobs.length > 0 ? `${listed(jobs)} ` : ''}in CI.`,
+      why: `Commit ${shortCommit(ci.commit)} failed ${jobs.length > 0 ? `${listed(jobs)} ` : ''}in CI.`,
       remedy: 'Find out why CI failed, fix it and push.',
       ...(url && { url }),
     }

@@ -1,6 +1,7 @@
 /** Whether a proof covers the head commit of a piece of work, and if not, why. */
 import { isCheckedByHand } from '../../shared/correction.ts'
 import { second } from '../../shared/duration.ts'
+import { shortCommit } from '../../shared/wording.ts'
 import type { GitFacts, HostFacts } from '../../shared/work.ts'
 import { isProse } from '../audit/read/files.ts'
 import type { Contribution } from './contribution.ts'
@@ -24,8 +25,6 @@ type GitCommit = GitFacts['commits'][number]
 /** Git keeps whole seconds, and an agent may write a call's row just after the call has begun. */
 const slack = 2 * second
 
-export const short = (sha: string): string => sha.slice(0, 7)
-
 export function ciOf({ git, host }: Work): HostFacts['ci'] {
   return host?.ci?.commit === git.head ? host.ci : null
 }
@@ -47,7 +46,7 @@ export function doubtOf(work: Work): Doubt | null {
   const { contributions, git, host } = work
   const pushed = host ? host.head : git.pushedHead
   if (pushed && pushed !== git.head && git.unpushed === 0 && git.branch !== git.base.name && !git.merged)
-    return { code: 'unproven', why: `The server has the branch at ${short(pushed)}, which this clone is not at.` }
+    return { code: 'unproven', why: `The server has the branch at ${shortCommit(pushed)}, which this clone is not at.` }
 
   const speaker = lastToSpeak(contributions)
   const claim = speaker && standingClaim(speaker, git)
@@ -76,10 +75,13 @@ export function doubtOf(work: Work): Doubt | null {
   const isScripted = contributions.every(({ changedAt }) => changedAt === null)
   const later = commitAfter((checkedAt ?? 0) - (isScripted ? second : 0), work)
   if (later)
-    return { code: 'unproven', why: `Commit ${short(later.sha)} was made after the last check, and nothing ran on it.` }
+    return {
+      code: 'unproven',
+      why: `Commit ${shortCommit(later.sha)} was made after the last check, and nothing ran on it.`,
+    }
   const lost = lostCommit(checkedAt ?? 0, work)
   return lost
-    ? { code: 'unproven', why: `The last check was of commit ${short(lost)}, which the work no longer has.` }
+    ? { code: 'unproven', why: `The last check was of commit ${shortCommit(lost)}, which the work no longer has.` }
     : null
 }
 

@@ -1,7 +1,7 @@
 /** In the order in which a user asks: can I merge it, what should I look at, what did others say, and who made it. */
 import type { ReactNode } from 'react'
 import { isSecretFile } from '../../shared/secret-files.ts'
-import { shortSessionId } from '../../shared/wording.ts'
+import { shortCommit, shortSessionId } from '../../shared/wording.ts'
 import type { WorkItem } from '../../shared/work.ts'
 import { show } from '../bridge/requests.ts'
 import { usePrivacy, useView } from '../bridge/view.ts'
@@ -17,7 +17,6 @@ import { Body, Section } from '../page/PageFrame.tsx'
 import { Row, Rows } from '../page/Rows.tsx'
 import { titleOf } from '../review/words.ts'
 import { Link } from './Link.tsx'
-import { shortCommit } from './merging.ts'
 import { Standing } from './Standing.tsx'
 import { WorkFacts } from './WorkFacts.tsx'
 

@@ -1,7 +1,7 @@
 /** Where a piece of work is, and what git and the code host last said of it. */
 import type { ReactNode } from 'react'
 import { oneLine } from '../../shared/excerpt.ts'
-import { counted } from '../../shared/wording.ts'
+import { counted, shortCommit } from '../../shared/wording.ts'
 import type { HostFacts, WorkItem } from '../../shared/work.ts'
 import { useSending } from '../actions/sending.ts'
 import { request, send } from '../bridge/requests.ts'
@@ -10,7 +10,6 @@ import { Age } from '../controls/time.tsx'
 import { Details, Section } from '../page/PageFrame.tsx'
 import { LineCounts } from './LineCounts.tsx'
 import { Link } from './Link.tsx'
-import { shortCommit } from './merging.ts'
 
 const ciWords = {
   passed: 'Passed',

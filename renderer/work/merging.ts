@@ -1,9 +1,5 @@
 import type { WorkItem } from '../../shared/work.ts'
 
-export function shortCommit(sha: string): string {
-  return sha.slice(0, 7)
-}
-
 /** The next step towards merging, or why there is none. */
 export function mergeStep({ git, host, branch }: WorkItem): 'merge' | 'open' | { why: string } {
   if (!git) return { why: 'Git has not answered about this work yet.' }

@@ -4,7 +4,6 @@ import { isOversize } from '../agents/limits.ts'
 import type { Located } from '../agents/locate.ts'
 import { markdownOf } from '../report/markdown.ts'
 import { reportOf } from '../report/report.ts'
-import { entryOf } from '../sessions/index-entry.ts'
 import { auditOf, loadLineage, type LoadOptions } from '../sessions/open.ts'
 import { longSession } from '../sessions/packed-turns.ts'
 import { type Audits, isLasting, packed } from '../sessions/reading.ts'
@@ -49,14 +48,13 @@ const isLong = ({ turns }: SessionAudit): boolean => turns.length >= longSession
 
 export async function renderLineage(lineage: Located[], format: AuditFormat, options: LoadOptions): Promise<Rendered> {
   const warnings: string[] = []
-  const loaded = await loadLineage(lineage, { ...options, onWarning: (text) => warnings.push(text) })
-  const judged = loaded.map((session) => ({ session, audit: auditOf(session) }))
-  const rendered = renderReading({ sessions: judged, warnings }, format)
-  // An entry takes as much memory again as its audit, and packing holds both as one string.
-  if (judged.some(({ audit }) => isLong(audit))) return rendered
-  const sessions = judged.map(({ session, audit }) => ({ audit, entry: entryOf(session, audit, loaded) }))
-  const reading = { sessions, warnings }
-  return isLasting(reading) ? { ...rendered, reading: packed(reading) } : rendered
+  const onWarning = (text: string): void => void warnings.push(text)
+  const loaded = await loadLineage(lineage, { ...options, onWarning, withoutNotes: true })
+  const audits = { sessions: loaded.map((session) => ({ audit: auditOf(session) })), warnings }
+  const rendered = renderReading(audits, format)
+  // Packing holds a whole audit as one string.
+  const isKept = isLasting(audits) && !audits.sessions.some(({ audit }) => isLong(audit))
+  return isKept ? { ...rendered, reading: packed(audits) } : rendered
 }
 
 export function renderReading({ sessions, warnings }: Audits, format: AuditFormat): Rendered {

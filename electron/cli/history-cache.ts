@@ -4,10 +4,9 @@ import type { Config } from '../../shared/config.ts'
 import { fileSource } from '../agents/file-source.ts'
 import type { HeadingCache, Located } from '../agents/locate.ts'
 import { localName } from '../discovery/host-name.ts'
-import { findingsIn } from '../sessions/index-entry.ts'
 import { openKept } from '../sessions/kept-folds.ts'
 import { auditOf, type Grounds } from '../sessions/open.ts'
-import { type Audits, packed, type Reading, sourcesOf, stampOf, unpacked, unpackedAudits } from '../sessions/reading.ts'
+import { type Audits, packed, sourcesOf, stampOf, unpacked } from '../sessions/reading.ts'
 import { agentIdOf } from '../status/agent-view.ts'
 import { isIgnored } from '../status/ignore.ts'
 import { MachineCache } from '../store/index/cache.ts'
@@ -38,7 +37,7 @@ export function auditCache(paths: string[], config: Config, grounds: Grounds): A
   const mayBeIgnored = (reading: Uint8Array): boolean =>
     config.ignore.length > 0 &&
     !unpacked(reading)?.sessions.every(
-      ({ entry: { cwd } }) => cwd !== null && !isIgnored(cwd, config.ignore, os.homedir()),
+      ({ audit: { cwd } }) => cwd !== null && !isIgnored(cwd, config.ignore, os.homedir()),
     )
   const tables = indexTables(vantagePaths().dataFolder)
   const cache = new MachineCache(tables, localName())
@@ -47,16 +46,15 @@ export function auditCache(paths: string[], config: Config, grounds: Grounds): A
   const judged: { lineage: Located[]; reading: Uint8Array }[] = []
 
   /** Null unless the index has the folds of these very files. */
-  function judgedAgain(lineage: Located[], stale: Reading): Reading | null {
+  function judgedAgain(lineage: Located[], stale: Audits): Audits | null {
     const versions = new Set<string | null>(sourcesOf(lineage).map(({ version }) => version))
-    const sessions: Reading['sessions'] = []
-    for (const { entry } of stale.sessions) {
-      const folds = foldsOf(tables, agentIdOf(localName(), entry))
+    const sessions: Audits['sessions'] = []
+    for (const { audit } of stale.sessions) {
+      const folds = foldsOf(tables, agentIdOf(localName(), audit))
       const loaded = folds && openKept(folds, grounds.proofs)
       if (!loaded || !isSame(loaded.root.checks, grounds.checks)) return null
       if (![loaded.root, ...loaded.children].every(({ version }) => versions.has(version))) return null
-      const audit = auditOf(loaded)
-      sessions.push({ audit, entry: { ...entry, ...findingsIn(audit) } })
+      sessions.push({ audit: auditOf(loaded) })
     }
     const reading = { ...stale, sessions }
     judged.push({ lineage, reading: packed(reading) })
@@ -76,9 +74,8 @@ export function auditCache(paths: string[], config: Config, grounds: Grounds): A
     },
     get(lineage) {
       const saved = attempt(() => cache.reading(stampOf(lineage, grounds)))
-      if (saved?.isJudged) return unpackedAudits(saved.value)
-      const stale = saved && unpacked(saved.value)
-      return stale && attempt(() => judgedAgain(lineage, stale))
+      const audits = saved && unpacked(saved.value)
+      return !audits || saved.isJudged ? audits : attempt(() => judgedAgain(lineage, audits))
     },
     finish(fresh) {
       attempt(() => {

@@ -78,6 +78,7 @@ function loadOptions(transcript: string, cwd: string | null, { files, store, con
     checks: config.audit.checks,
     // Which ones are the session's is known only once it is read.
     proofs: new Map(),
+    withoutNotes: true,
     shelf: {
       get: (key) => folds.get(key),
       set(key, fold) {

@@ -42,6 +42,7 @@ export class Fold implements JoinedSink {
   ledger = emptyLedger()
   clues = emptyClues()
   notes = emptyNotes()
+  takesNotes = true
   /** The ids of the prompts that were read from the file of the session that this one is a fork of. */
   borrowed: string[] = []
   /** The id of a file that held its earlier turns, and is gone. */
@@ -87,7 +88,7 @@ export class Fold implements JoinedSink {
     noteClue(this.clues, event)
     // A fold of a source's two ends serves status alone.
     if (this.reader.skipped) return
-    noteTurn(this.notes, event)
+    if (this.takesNotes) noteTurn(this.notes, event)
     recordEvent(this.ledger, event, this.#options)
   }
 

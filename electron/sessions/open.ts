@@ -44,6 +44,8 @@ export interface LoadOptions extends Grounds {
   /** Awaited after each piece, with the bytes that it took. What it throws ends the load. */
   onPiece?(bytes: number): void | Promise<void>
   onWarning?(text: string): void
+  /** Leaves out what only the index needs of each turn. */
+  withoutNotes?: boolean
 }
 
 /** `root` and each of `children` hold the ledger, the situation and the clues of one source. */
@@ -203,6 +205,7 @@ async function foldWhole(
   const shelf = isOversize(source) ? undefined : options.shelf
   const fold =
     Fold.restored(agent, shelf?.get(source.key) ?? null, checks) ?? new Fold(agent, { from: 'start' }, checks)
+  fold.takesNotes = !options.withoutNotes
   let problem: string | null
   try {
     const refusal = fold.version === source.version ? null : await readRest(fold, source, { ...options, shelf })

@@ -3,7 +3,6 @@ import { deflateRawSync, inflateRawSync } from 'node:zlib'
 import type { SessionAudit } from '../../shared/audit.ts'
 import type { Source } from '../agents/agent.ts'
 import type { Located } from '../agents/locate.ts'
-import { asBuffer } from '../agents/row-decoder.ts'
 import { readingVersion } from './cache-version.ts'
 import { entryOf, type IndexEntry } from './index-entry.ts'
 import { judgedUnder } from './kept-folds.ts'
@@ -45,7 +44,7 @@ export async function readLineage(
 }
 
 /** A file can become readable without changing. */
-export function isLasting({ warnings }: Reading): boolean {
+export function isLasting({ warnings }: Audits): boolean {
   return !warnings.some((text) => text.includes(': Unreadable: '))
 }
 
@@ -68,39 +67,16 @@ export function stampOf(lineage: Located[], { checks, proofs }: Grounds): Stamp 
   }
 }
 
-const lengthBytes = 4
-
-/** The length of the audits, the audits, and then the entries, which `vantage audit` need not unpack. */
-export function packed({ sessions, warnings }: Reading): Uint8Array {
-  const deflated = (value: unknown): Buffer => deflateRawSync(JSON.stringify(value), { level: 1 })
-  const audits = deflated({ sessions: sessions.map(({ audit }) => ({ audit })), warnings } satisfies Audits)
-  const length = Buffer.alloc(lengthBytes)
-  length.writeUInt32BE(audits.length)
-  // A copy, since a small Buffer holds on to a larger one.
-  return new Uint8Array(Buffer.concat([length, audits, deflated(sessions.map(({ entry }) => entry))]))
+export function packed({ sessions, warnings }: Audits): Uint8Array {
+  const audits: Audits = { sessions: sessions.map(({ audit }) => ({ audit })), warnings }
+  // A copy, since zlib's result holds on to a larger buffer.
+  return new Uint8Array(deflateRawSync(JSON.stringify(audits), { level: 1 }))
 }
 
 /** Null if it is damaged. */
-export function unpacked(bytes: Uint8Array): Reading | null {
-  const audits = unpackedAudits(bytes)
-  const entries =
-    audits && (inflated(bytes.subarray(lengthBytes + asBuffer(bytes).readUInt32BE())) as IndexEntry[] | null)
-  if (!audits || entries?.length !== audits.sessions.length) return null
-  return {
-    ...audits,
-    sessions: audits.sessions.map(({ audit }, place) => ({ audit, entry: entries[place] as IndexEntry })),
-  }
-}
-
-/** Null if it is damaged. */
-export function unpackedAudits(bytes: Uint8Array): Audits | null {
-  if (bytes.length < lengthBytes) return null
-  return inflated(bytes.subarray(lengthBytes, lengthBytes + asBuffer(bytes).readUInt32BE())) as Audits | null
-}
-
-function inflated(bytes: Uint8Array): unknown {
+export function unpacked(bytes: Uint8Array): Audits | null {
   try {
-    return JSON.parse(inflateRawSync(bytes).toString())
+    return JSON.parse(inflateRawSync(bytes).toString()) as Audits
   } catch {
     return null
   }

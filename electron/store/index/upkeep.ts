@@ -7,6 +7,7 @@ import { maskingVersion } from '../masking.ts'
 import type { StoredRecord } from '../records.ts'
 import type { Store } from '../store.ts'
 import { type NamedEntry, saveEntry } from './entries.ts'
+import { wipeRemnants } from './hidden.ts'
 import { takeOverPrompts } from './passages.ts'
 import type { Tables } from './tables.ts'
 import { partsOf } from './words.ts'
@@ -89,7 +90,7 @@ export function maskIndex(tables: Tables): void {
         DELETE FROM folds;
         DELETE FROM readings`),
     )
-    tables.exec('PRAGMA wal_checkpoint(TRUNCATE)')
+    wipeRemnants(tables)
   }
   tables.run(`INSERT OR REPLACE INTO marks VALUES ('masking', :version)`, { version })
 }

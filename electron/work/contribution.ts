@@ -69,9 +69,9 @@ export interface SessionInput {
 }
 
 /** None for a session outside a repository. One that changed nothing is there too, since its checks can prove others' work. */
-export function contributionsOf({ view, loaded, checkout, machineId, repository }: SessionInput): Contribution[] {
+export function contributionsOf(input: SessionInput): Contribution[] {
+  const { view, loaded, checkout } = input
   if (!checkout || loaded.problem !== null) return []
-  const { root, mainRoot, remotes } = checkout
   const endedAt = loaded.children.reduce((at, { ledger }) => Math.max(at, ledger.at), loaded.root.ledger.at)
   const audit = auditOf(loaded)
   const { claims, provenInTurn = 0 } = audit
@@ -89,13 +89,7 @@ export function contributionsOf({ view, loaded, checkout, machineId, repository 
     const checkedAt = merges.find((merge) => merge.checked && merge.from === began)?.until ?? began
     const editedAt = work.lastEdit && editTimes.length > 0 ? work.lastEdit.at : null
     const contribution: Contribution = {
-      agentId: view.id,
-      sessionId: view.sessionId,
-      machineId,
-      machine: view.machine,
-      repository,
-      remotes,
-      folders: mainRoot ? [root, mainRoot] : [root],
+      ...originOf(input, checkout),
       branch,
       current: to === Infinity,
       until,
@@ -174,4 +168,20 @@ function provenTreesOf({ proofs }: LoadedSession): string[] {
   return [...newest.values()]
     .filter(({ result, proves, covers }) => result === 'passed' && !covers.lacks?.length && proves[0] !== 'lint')
     .map(({ covers }) => covers.tree)
+}
+
+/** Whose work it is, and where it was done. */
+export function originOf(
+  { view, machineId, repository }: Omit<SessionInput, 'loaded'>,
+  { root, mainRoot, remotes }: NonNullable<SessionInput['checkout']>,
+): Pick<Contribution, 'agentId' | 'sessionId' | 'machineId' | 'machine' | 'repository' | 'remotes' | 'folders'> {
+  return {
+    agentId: view.id,
+    sessionId: view.sessionId,
+    machineId,
+    machine: view.machine,
+    repository,
+    remotes,
+    folders: mainRoot ? [root, mainRoot] : [root],
+  }
 }

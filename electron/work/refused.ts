@@ -1,6 +1,6 @@
 /** What a session that is too large to audit contributes: that nothing is known of its branch's work. */
 import { isRefusal } from '../agents/limits.ts'
-import type { Contribution, SessionInput } from './contribution.ts'
+import { type Contribution, originOf, type SessionInput } from './contribution.ts'
 
 interface Refused extends Omit<SessionInput, 'loaded'> {
   refusal: string
@@ -12,19 +12,12 @@ interface Refused extends Omit<SessionInput, 'loaded'> {
 
 /** `earlier` are from before it grew too large. It is taken to have changed the code at its last write. */
 export function refusedContributions(refused: Refused, earlier: Contribution[]): Contribution[] {
-  const { view, checkout, machineId, repository, refusal, branch, until, lastActivityAt } = refused
+  const { checkout, refusal, branch, until, lastActivityAt } = refused
   if (!checkout) return []
-  const { root, mainRoot, remotes } = checkout
   const standing = { verdict: 'unclear', why: refusal, editedAt: until, checkedAt: null } as const
   const same = earlier.find((each) => each.branch === branch)
   const own: Contribution = {
-    agentId: view.id,
-    sessionId: view.sessionId,
-    machineId,
-    machine: view.machine,
-    repository,
-    remotes,
-    folders: mainRoot ? [root, mainRoot] : [root],
+    ...originOf(refused, checkout),
     branch,
     current: true,
     until,
